@@ -1,0 +1,1 @@
+"""What a club keeps. Every call takes the acting user and checks their role."""

@@ -1,0 +1,1 @@
+"""The dashboard's shell and shared widgets: the only package that imports Streamlit."""

@@ -1,0 +1,9 @@
+"""scikit-learn estimators and samplers that know nothing of sport."""
+
+from sportsrisk.lazy import lazy_names
+
+_MODULES = {
+    "Column": "columns",
+}
+__all__ = list(_MODULES)
+__getattr__ = lazy_names(__name__, _MODULES)

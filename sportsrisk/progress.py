@@ -1,0 +1,66 @@
+"""Progress and cancellation for long work, without handing a callback through every layer."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar, copy_context
+from dataclasses import dataclass, field
+from itertools import count
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+class Cancelled(BaseException):
+    """Raised by a listener to stop the work. Not an `Exception`, so that no library swallows it."""
+
+
+@dataclass(frozen=True)
+class Update:
+    """One piece of news. Empty fields leave the listener's last value standing."""
+
+    message: str = ""
+    fraction: float | None = None
+    curves: Mapping[str, list[float]] = field(default_factory=dict)
+
+
+_listener: ContextVar[Callable[[Update], None] | None] = ContextVar("listener", default=None)
+
+
+@contextmanager
+def listening(listener: Callable[[Update], None] | None) -> Iterator[None]:
+    """Send every `report` made inside the block to `listener`, which may raise `Cancelled`."""
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
+
+
+def report(
+    message: str = "", fraction: float | None = None, curves: Mapping[str, list[float]] | None = None
+) -> None:
+    """Tell the listener, if any, how the work stands. Each call is also a chance to cancel."""
+    if listener := _listener.get():
+        listener(Update(message, fraction, curves or {}))
+
+
+def parallel_map(
+    function: Callable[[Item], Result], items: Iterable[Item], message: str = "", workers: int = -1
+) -> list[Result]:
+    """Map over threads, in order. With a `message`, report the share of items done."""
+    from joblib import Parallel, delayed
+
+    jobs, done = list(items), count(1)
+
+    def run(item: Item) -> Result:
+        report()
+        result = function(item)
+        if message:
+            report(message, next(done) / len(jobs))
+        return result
+
+    report(message, 0.0 if message else None)
+    if workers == 1:
+        return [run(item) for item in jobs]
+    return Parallel(workers, prefer="threads")(delayed(copy_context().run)(run, item) for item in jobs)

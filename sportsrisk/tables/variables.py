@@ -1,0 +1,47 @@
+"""A variable is declared once, and drives the template, matching, checks, forms and simulators."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+Kind = Literal["number", "ordinal", "category", "multi", "date", "id", "text"]
+FACTOR_KINDS: tuple[Kind, ...] = ("number", "ordinal", "category", "multi")
+
+
+@dataclass(frozen=True)
+class Variable:
+    """One thing that a column can hold.
+
+    `ordinal` and `category` take one of `levels`, the first in their true order; `multi` takes several
+    in one cell. With `open_levels`, answers outside `levels` are kept as further levels. `units` gives
+    the factor that turns each other accepted unit into `unit`. A number outside `possible` cannot be
+    real. `cutoffs` are published limits: a value equal to one belongs to the band above it.
+    """
+
+    name: str
+    label: str
+    kind: Kind = "number"
+    unit: str = ""
+    aliases: tuple[str, ...] = ()
+    units: Mapping[str, float] = field(default_factory=dict)
+    possible: tuple[float, float] | None = None
+    levels: tuple[str, ...] = ()
+    level_aliases: Mapping[str, str] = field(default_factory=dict)
+    open_levels: bool = False
+    cutoffs: tuple[float, ...] = ()
+    group: str = ""
+    help: str = ""
+
+    @property
+    def title(self) -> str:
+        """The readable name with its unit."""
+        return f"{self.label} ({self.unit})" if self.unit else self.label
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the user has said about a table: header by variable, and unit or kind by header."""
+
+    mapping: Mapping[str, str] = field(default_factory=dict)
+    units: Mapping[str, str] = field(default_factory=dict)
+    kinds: Mapping[str, Kind] = field(default_factory=dict)

@@ -1,0 +1,1 @@
+"""Folds, metrics, calibration and the verdict, for every task."""
