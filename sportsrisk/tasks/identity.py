@@ -13,8 +13,9 @@ ATHLETE = Variable(
     aliases=("id", "athlete id", "player id", "person id", "player", "name", "athlete name", "player name"),
 )
 DATE = Variable("date", "Date", "date", aliases=("screening date", "test date", "sample date"))
+SEASON = Variable("season", "Season", "text")
 ORIGIN = Variable("data_origin", "Data origin", "text")
-IDENTITY = (ATHLETE, DATE, ORIGIN)
+IDENTITY = (ATHLETE, DATE, SEASON, ORIGIN)
 
 
 def simulated_ids(count: int, start: int = 1) -> list[str]:

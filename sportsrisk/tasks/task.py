@@ -6,13 +6,15 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from sportsrisk.errors import InputError
+
 if TYPE_CHECKING:
     import numpy as np
     import pandas as pd
 
     from sportsrisk.learners.columns import Column
     from sportsrisk.tables import Readings
-    from sportsrisk.tables.variables import Variable
+    from sportsrisk.tables.variables import Choices, Variable
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,8 @@ class Task:
     details : tables about the final fit (curves, surfaces) that are saved with the model.
     finish : (answers, readings of `variables`, classes) to the answers that users get; safety rules go here.
     rival : class names that rules give each row; a model must beat them to be supported.
+    gravest : classes whose recall is shown beside accuracy.
+    explain : (model, table, row, choices) to the task's own explanation, or None for SHAP reasons.
     """
 
     name: str
@@ -97,3 +101,21 @@ class Task:
     details: Callable[[Fitted], Mapping[str, pd.DataFrame]] | None = None
     finish: Callable[[pd.DataFrame, Readings, tuple[str, ...]], pd.DataFrame] | None = None
     rival: Callable[[Readings], pd.Series] | None = None
+    gravest: tuple[str, ...] = ()
+    explain: Callable[[Any, Any, int, Choices], Any] | None = None
+
+    def method(self, name: str) -> Method:
+        """The method of that name, in any letter case."""
+        methods = self.all_methods()
+        by_name = {key.casefold(): method for key, method in methods.items()}
+        if name.casefold() not in by_name:
+            raise InputError(
+                f"The {self.name} task has no method '{name}'. Choose from: {', '.join(methods)}."
+            )
+        return by_name[name.casefold()]
+
+    def all_methods(self) -> dict[str, Method]:
+        """The task's own methods, then the base rate."""
+        from sportsrisk.tasks.baselines import BASE_RATE
+
+        return {**self.methods(), BASE_RATE.name: BASE_RATE}

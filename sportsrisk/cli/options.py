@@ -1,0 +1,97 @@
+"""Options that several commands share, and how commands read and write. Heavy imports wait until used."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from sportsrisk.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from sportsrisk.tables import Choices, Sheet
+
+READING = "Reading the file"
+
+TableFile = Annotated[Path, Argument(metavar="FILE", help="A CSV, TSV, Excel or OpenDocument table.")]
+Maps = Annotated[
+    list[str] | None,
+    Option(
+        "--map", metavar="VARIABLE=HEADER", help="Which column holds a variable.", rich_help_panel=READING
+    ),
+]
+Units = Annotated[
+    list[str] | None,
+    Option("--unit", metavar="HEADER=UNIT", help="The unit of a column.", rich_help_panel=READING),
+]
+SheetName = Annotated[
+    str | None, Option("--sheet", help="The workbook's sheet to read.", rich_help_panel=READING)
+]
+Decimal = Annotated[
+    str | None, Option("--decimal", help="The decimal mark, '.' or ','.", rich_help_panel=READING)
+]
+DayFirst = Annotated[
+    bool | None,
+    Option("--day-first/--month-first", help="The order in dates like 01/02/2026.", rich_help_panel=READING),
+]
+SheetOut = Annotated[
+    Path | None, Option("--out", help="A .csv or .xlsx file. Without it, CSV goes to standard output.")
+]
+AsJson = Annotated[bool, Option("--json", help="Print the result as JSON.")]
+Seed = Annotated[int, Option(min=0, max=2**31 - 1, help="The same input and seed give the same result.")]
+
+
+def open_sheet(file: Path, sheet: str | None, decimal: str | None, day_first: bool | None) -> Sheet:
+    """Read a table, and say on standard error what was skipped or assumed."""
+    from sportsrisk.tables import read_sheet
+
+    table = read_sheet(file, sheet=sheet, decimal=decimal, day_first=day_first)
+    emit_notes(table.notes)
+    return table
+
+
+def parse_choices(maps: list[str] | None, units: list[str] | None) -> Choices:
+    """`--map` and `--unit` as the readers take them. A header may itself hold an equals sign."""
+    from sportsrisk.tables.variables import Choices
+
+    for pair in (maps or []) + (units or []):
+        if "=" not in pair:
+            raise InputError(f"'{pair}' needs an equals sign: --map VARIABLE=HEADER or --unit HEADER=UNIT.")
+    return Choices(
+        mapping=dict(pair.split("=", 1) for pair in maps or []),
+        units=dict(pair.rsplit("=", 1) for pair in units or []),
+    )
+
+
+def emit_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        print(note, file=sys.stderr)
+
+
+def emit_json(result: object) -> None:
+    """Strict JSON on standard output: NaN becomes null, and NumPy values become plain ones."""
+
+    def plain(value: Any) -> Any:
+        return value.tolist() if hasattr(value, "tolist") else str(value)
+
+    without_nan = json.loads(json.dumps(result, default=plain), parse_constant=lambda _: None)
+    print(json.dumps(without_nan, indent=2))
+
+
+def emit_sheet(
+    sheet: Sheet, answers: pd.DataFrame, out: Path | None, about: Mapping[str, str], inputs: Iterable[Path]
+) -> None:
+    """The user's sheet with its answers, to `out` or standard output. `inputs` are never replaced."""
+    from sportsrisk.tables import answers_bytes, write_whole
+
+    if out is None:
+        sys.stdout.buffer.write(answers_bytes(sheet, answers, ".csv", about))
+    else:
+        write_whole(out, answers_bytes(sheet, answers, out.suffix.lower(), about), inputs=inputs)
+        emit_notes([f"Wrote {len(sheet):,} rows to {out}."])

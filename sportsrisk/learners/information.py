@@ -1,0 +1,44 @@
+"""Information gain: how many bits of the class one factor gives away."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.special import xlogy
+
+from sportsrisk.learners.columns import Column
+
+
+def information_gain(X: np.ndarray, y: np.ndarray, columns: Sequence[Column]) -> np.ndarray:
+    """Bits for each factor, on its cut-offs or else on four bins of equal frequency."""
+    return binned_gain(bin_factors(X, columns), y)
+
+
+def bin_factors(X: np.ndarray, columns: Sequence[Column]) -> np.ndarray:
+    """Bin numbers from 0, a row for each factor; -1 is missing. Each set of answers is a bin of its own."""
+    bins = np.full(X.shape[::-1], -1, dtype=np.int32)
+    for index, column in enumerate(columns):
+        known = ~np.isnan(X[:, index])
+        values = X[known, index]
+        distinct, codes = np.unique(values, return_inverse=True)
+        if column.cutoffs:
+            codes = np.searchsorted(column.cutoffs, values, side="right")
+        elif column.kind == "number" and len(distinct) > 4:
+            codes = np.searchsorted(np.quantile(values, [0.25, 0.5, 0.75]), values)
+        bins[index, known] = codes
+    return bins
+
+
+def binned_gain(bins: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """Gain among the rows that have the factor, scaled by their share, as in Quinlan's C4.5."""
+    factors, classes, width = len(bins), int(y.max()) + 1, int(bins.max()) + 2
+    cells = (np.arange(factors)[:, None] * width + bins + 1) * classes + y
+    counts = np.bincount(cells.ravel(), minlength=factors * width * classes)
+    counts = counts.reshape(factors, width, classes)[:, 1:]
+    gain = _total_entropy(counts.sum(axis=1)) - _total_entropy(counts).sum(axis=1)
+    return np.maximum(gain, 0.0) / (len(y) * np.log(2))
+
+
+def _total_entropy(counts: np.ndarray) -> np.ndarray:
+    """Entropy in nats of the last axis, times its number of rows."""
+    total = counts.sum(axis=-1)
+    return xlogy(total, total) - xlogy(counts, counts).sum(axis=-1)

@@ -1,0 +1,49 @@
+"""The plain methods that stand beside every task's own."""
+
+from typing import Any
+
+from sportsrisk.tasks.task import Method, Problem
+
+
+def _base_rate(problem: Problem) -> Any:
+    from sklearn.dummy import DummyClassifier
+
+    return DummyClassifier()
+
+
+def _ridge(problem: Problem) -> Any:
+    from sportsrisk.learners.linear import RidgeClassifier
+
+    return RidgeClassifier(problem.columns)
+
+
+def _random_forest(problem: Problem) -> Any:
+    from sklearn.ensemble import RandomForestClassifier
+
+    return _coded(problem, RandomForestClassifier(random_state=problem.seed))
+
+
+def _gradient_boosting(problem: Problem) -> Any:
+    from sklearn.ensemble import HistGradientBoostingClassifier
+
+    # Early stopping splits by class, which fails on a class of one row.
+    return _coded(problem, HistGradientBoostingClassifier(early_stopping=False, random_state=problem.seed))
+
+
+def _coded(problem: Problem, classifier: Any) -> Any:
+    from sklearn.pipeline import make_pipeline
+
+    from sportsrisk.learners.coding import OneHotCoder
+
+    return make_pipeline(OneHotCoder(problem.columns), classifier)
+
+
+BASE_RATE = Method("base_rate", "Base rate for everyone", _base_rate, calibrated=True)
+BASELINES = {
+    method.name: method
+    for method in (
+        Method("ridge", "Ridge logistic regression", _ridge),
+        Method("random_forest", "Random forest", _random_forest),
+        Method("gradient_boosting", "Gradient boosting", _gradient_boosting),
+    )
+}
