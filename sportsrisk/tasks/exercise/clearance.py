@@ -1,0 +1,156 @@
+"""Pre-participation screening by the ACSM's 2015 algorithm and a blood-pressure stop line.
+
+No model takes part. An answer that is blank or cannot be read never counts as a reassuring one.
+"""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+SYSTOLIC_STOP, DIASTOLIC_STOP = 180, 110
+SYSTOLIC_RAISED, DIASTOLIC_RAISED = 160, 100
+
+
+class Status(StrEnum):
+    """The outcomes of screening, most urgent first."""
+
+    STOP = "stop: no exercise until seen by a doctor"
+    NEEDED = "medical clearance needed"
+    UNCLEAR = "not screened: an unclear answer may be a warning sign"
+    NOT_SCREENED = "not screened"
+    UP_TO_MODERATE = "clearance not needed for light to moderate exercise"
+    NOT_NEEDED = "clearance not needed"
+
+
+@dataclass(frozen=True)
+class Answers:
+    """One person's screening, where `None` is unanswered and an empty tuple is "none".
+
+    `other_conditions` are those that the algorithm does not count. `unclear` quotes unreadable answers.
+    """
+
+    symptoms: tuple[str, ...] | None = None
+    diseases: tuple[str, ...] | None = None
+    active: bool | None = None
+    vigorous: bool | None = None
+    systolic: float | None = None
+    diastolic: float | None = None
+    other_conditions: tuple[str, ...] = ()
+    unclear: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Clearance:
+    """The status, and sentences that say why and what to do."""
+
+    status: Status
+    advice: str
+
+
+def screen(answers: Answers) -> Clearance:
+    """The most urgent status that the answers support, with every finding that bears on it."""
+    findings = [
+        finding
+        for rule in (_symptoms, _blood_pressure, _known_disease, _unclear, _unanswered)
+        if (finding := rule(answers))
+    ] or [_without_warning(answers)]
+    advice = [finding.advice for finding in findings] + _cautions(answers)
+    return Clearance(findings[0].status, " ".join(advice))
+
+
+def _symptoms(answers: Answers) -> Clearance | None:
+    if not answers.symptoms:
+        return None
+    action = "Do not start exercise" if answers.active is False else "Stop exercising"
+    return Clearance(
+        Status.STOP,
+        f"Reported: {'; '.join(answers.symptoms)}. {action} until medically cleared. "
+        "Chest pain, fainting or breathlessness happening now needs emergency care.",
+    )
+
+
+def _blood_pressure(answers: Answers) -> Clearance | None:
+    if not _pressure_reaches(answers, SYSTOLIC_STOP, DIASTOLIC_STOP):
+        return None
+    reading = "/".join(
+        "?" if value is None else f"{value:g}" for value in (answers.systolic, answers.diastolic)
+    )
+    return Clearance(
+        Status.STOP,
+        f"Resting blood pressure of {reading} mmHg reaches the stop line of {SYSTOLIC_STOP}/{DIASTOLIC_STOP}. "
+        "Measure it again, and allow no exercise until a doctor has reviewed it.",
+    )
+
+
+def _known_disease(answers: Answers) -> Clearance | None:
+    if not answers.diseases or (answers.active and answers.vigorous is False):
+        return None
+    if answers.active:
+        action = "Get medical clearance before vigorous exercise; it holds for 12 months if nothing changes."
+    elif answers.active is None:
+        action = "No regular exercise habit is recorded, so get medical clearance before any exercise."
+    else:
+        action = "Get medical clearance before starting, then build up from light to moderate exercise."
+    return Clearance(Status.NEEDED, f"Known disease: {'; '.join(answers.diseases)}. {action}")
+
+
+def _unclear(answers: Answers) -> Clearance | None:
+    if not answers.unclear:
+        return None
+    return Clearance(Status.UNCLEAR, f"Check before any exercise: {'; '.join(answers.unclear)}.")
+
+
+def _unanswered(answers: Answers) -> Clearance | None:
+    questions = {
+        "symptoms": answers.symptoms,
+        "known disease": answers.diseases,
+        "regular exercise": answers.active,
+        "intended intensity": answers.vigorous,
+        "systolic pressure": answers.systolic,
+        "diastolic pressure": answers.diastolic,
+    }
+    blank = [question for question, answer in questions.items() if answer is None]
+    if not blank:
+        return None
+    disease = f" Known disease: {'; '.join(answers.diseases)}." if answers.diseases else ""
+    shown_already = _known_disease(answers) is not None
+    return Clearance(
+        Status.NOT_SCREENED, f"Still to answer: {', '.join(blank)}.{'' if shown_already else disease}"
+    )
+
+
+def _without_warning(answers: Answers) -> Clearance:
+    if answers.diseases:
+        return Clearance(
+            Status.UP_TO_MODERATE,
+            f"Known disease: {'; '.join(answers.diseases)}. Active and without symptoms, so light to moderate "
+            "exercise may go on. Get medical clearance before vigorous exercise.",
+        )
+    if answers.active:
+        return Clearance(
+            Status.NOT_NEEDED,
+            "Active, with no symptoms or known disease. Moderate or vigorous exercise may go on.",
+        )
+    return Clearance(
+        Status.UP_TO_MODERATE,
+        "No symptoms or known disease, but not yet active. Start with light to moderate exercise, "
+        "and build up to vigorous gradually.",
+    )
+
+
+def _cautions(answers: Answers) -> list[str]:
+    cautions = []
+    raised = _pressure_reaches(answers, SYSTOLIC_RAISED, DIASTOLIC_RAISED)
+    if raised and not _pressure_reaches(answers, SYSTOLIC_STOP, DIASTOLIC_STOP):
+        cautions.append(
+            f"Resting blood pressure reaches {SYSTOLIC_RAISED}/{DIASTOLIC_RAISED}: "
+            "have it brought under control before vigorous or heavy static exercise."
+        )
+    if answers.other_conditions:
+        cautions.append(
+            f"Not counted by the ACSM algorithm, but may need precautions: {'; '.join(answers.other_conditions)}."
+        )
+    return cautions
+
+
+def _pressure_reaches(answers: Answers, systolic: float, diastolic: float) -> bool:
+    return (answers.systolic or 0) >= systolic or (answers.diastolic or 0) >= diastolic
