@@ -1,0 +1,58 @@
+"""The tables that every other part of the store rests on: workspaces, accounts, sign-ins and the audit log."""
+
+from datetime import UTC, datetime
+
+from sqlalchemy import Column, DateTime, ForeignKey, Index, Integer, MetaData, Table, Text
+
+# SQLite alters a table by copying it, which works only if every constraint has a name.
+metadata = MetaData(
+    naming_convention={
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_N_name)s",
+        "pk": "pk_%(table_name)s",
+    }
+)
+
+
+def now() -> datetime:
+    """The time in UTC, without a zone, as the store keeps it."""
+    return datetime.now(UTC).replace(tzinfo=None)
+
+
+def workspace_column() -> Column[str]:
+    """The column by which a `Transaction` keeps the Demo's rows and the Club's apart."""
+    return Column("workspace", Text, ForeignKey("workspaces.name"), nullable=False)
+
+
+workspaces = Table("workspaces", metadata, Column("name", Text, primary_key=True))
+
+accounts = Table(
+    "accounts",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("role", Text, nullable=False),
+    Column("password_hash", Text, nullable=False),
+    Column("created_at", DateTime, nullable=False),
+)
+
+sessions = Table(
+    "sessions",
+    metadata,
+    Column("token_hash", Text, primary_key=True),
+    Column("account", Text, ForeignKey("accounts.name", ondelete="CASCADE"), nullable=False),
+    Column("expires_at", DateTime, nullable=False),
+)
+
+# `account` is plain text, so that the record outlives the account.
+audit_log = Table(
+    "audit",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("at", DateTime, nullable=False),
+    workspace_column(),
+    Column("account", Text, nullable=False),
+    Column("action", Text, nullable=False),
+    Column("subject", Text, nullable=False),
+    Index(None, "at"),
+)

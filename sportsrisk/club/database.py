@@ -1,0 +1,191 @@
+"""The one SQLite file in the data folder: opening it, keeping it current, and saying plainly why it failed."""
+
+import os
+import sqlite3
+import stat
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache, partial
+from pathlib import Path
+
+from platformdirs import user_data_path
+from sqlalchemy import Connection, Engine, QueuePool, create_engine, event, inspect
+from sqlalchemy.exc import StatementError
+
+from sportsrisk.errors import SportsriskError
+
+MIGRATIONS = Path(__file__).with_name("migrations")
+WAIT_FOR_OTHER_PROCESS_S = 120
+
+_REMEDIES = {
+    sqlite3.SQLITE_FULL: "The disk is full, so nothing was saved. Free some space and try again.",
+    sqlite3.SQLITE_IOERR: "The disk refused, so nothing was saved. It may be full: free some space and try again.",
+    sqlite3.SQLITE_CANTOPEN: "The store cannot be opened. Check the folder's permissions and free space.",
+    sqlite3.SQLITE_BUSY: "Another program is holding the store. Close it and try again.",
+    sqlite3.SQLITE_CORRUPT: "The store is damaged. Put back a backup with `sportsrisk restore FILE`.",
+    sqlite3.SQLITE_NOTADB: "The store is damaged. Put back a backup with `sportsrisk restore FILE`.",
+}
+
+# SQLite lets one writer in at a time. Threads queue here, so that none of them times out.
+write_lock = threading.RLock()
+_opening = threading.Lock()
+_this_thread = threading.local()
+
+
+class StoreError(SportsriskError):
+    """The store could not be read or written. The message never holds a stored value."""
+
+
+class DamagedStoreError(StoreError):
+    """The file is no longer a sound database."""
+
+
+def data_folder() -> Path:
+    """`SPORTSRISK_HOME`, or else the user's data directory."""
+    named = os.environ.get("SPORTSRISK_HOME")
+    return Path(named).expanduser().absolute() if named else user_data_path("sportsrisk", appauthor=False)
+
+
+def store_path() -> Path:
+    return data_folder() / "sportsrisk.db"
+
+
+@contextmanager
+def reading() -> Iterator[Connection]:
+    """A consistent view that waits for no writer and cannot write. Inside `writing`, it sees those writes."""
+    if outer := getattr(_this_thread, "writer", None):
+        yield outer
+        return
+    with plain_errors(), _engines()[0].begin() as connection:
+        yield connection
+
+
+@contextmanager
+def writing() -> Iterator[Connection]:
+    """All of the block's changes or none. Inside another such block, it stands or falls with that one."""
+    if outer := getattr(_this_thread, "writer", None):
+        with plain_errors(), outer.begin_nested():
+            yield outer
+        return
+    with plain_errors(), write_lock, _engines()[1].begin() as connection:
+        _this_thread.writer = connection
+        try:
+            yield connection
+        finally:
+            _this_thread.writer = None
+
+
+def scrub() -> None:
+    """Empty the write-ahead log, where deleted rows would otherwise linger."""
+    if getattr(_this_thread, "writer", None):
+        return
+    with plain_errors(), write_lock, _engines()[1].connect() as connection:
+        connection.connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """Turn a database error into a `StoreError`, dropping the statement and its values."""
+    try:
+        yield
+    except (StatementError, sqlite3.Error) as error:
+        cause = error.orig if isinstance(error, StatementError) else error
+        code = getattr(cause, "sqlite_errorcode", 0) & 0xFF
+        # SQLite's own messages name tables and columns; those of a value's converter may quote the value.
+        detail = cause if code else type(cause).__name__
+        remedy = _REMEDIES.get(code, f"The store refused ({detail}), so nothing was changed.")
+        kind = DamagedStoreError if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) else StoreError
+        raise kind(f"{remedy} The data folder is {data_folder()}.") from None
+
+
+def connect(path: Path, *pragmas: str) -> sqlite3.Connection:
+    """A connection that leaves it to the caller to begin each transaction."""
+    connection = sqlite3.connect(
+        path, timeout=WAIT_FOR_OTHER_PROCESS_S, isolation_level=None, check_same_thread=False
+    )
+    try:
+        for pragma in ("journal_mode=WAL", "synchronous=FULL", "secure_delete=ON", *pragmas):
+            connection.execute(f"PRAGMA {pragma}")
+    except sqlite3.Error:
+        connection.close()
+        raise
+    return connection
+
+
+def migrate(path: Path) -> None:
+    """Bring the store at `path` up to this release, in one transaction."""
+    revisions = sorted(file.name[:4] for file in (MIGRATIONS / "versions").glob("[0-9]*.py"))
+    # Foreign keys stay off: a migration that copies a table would otherwise delete that table's children.
+    engine = _engine(path, "BEGIN IMMEDIATE")
+    try:
+        with engine.begin() as connection:
+            current = _revision(connection)
+            if current is not None and current not in revisions:
+                raise StoreError(
+                    f"This data was written by a newer release of sportsrisk (store version {current}; this "
+                    f"release reads up to {revisions[-1]}). Upgrade sportsrisk. Nothing was changed."
+                )
+            if current != revisions[-1]:
+                _upgrade(connection)
+    finally:
+        engine.dispose()
+
+
+def create_private(path: Path) -> None:
+    """Make the data folder and the store's file, for their owner alone."""
+    folder = path.parent
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if folder.stat().st_mode & stat.S_ISVTX:
+            raise StoreError(
+                f"{folder} is shared between users. Set SPORTSRISK_HOME to a folder of your own."
+            )
+        folder.chmod(0o700)
+        if not path.exists():
+            path.touch(mode=0o600)
+    except OSError as error:
+        raise StoreError(
+            f"The data folder {folder} cannot be used: {error.strerror}. "
+            "Set SPORTSRISK_HOME to a folder of your own with free space."
+        ) from None
+
+
+def _engines() -> tuple[Engine, Engine]:
+    with _opening:
+        return _open(store_path())
+
+
+@lru_cache(maxsize=1)
+def _open(path: Path) -> tuple[Engine, Engine]:
+    """The reading engine and the writing one. A writer takes the lock first, so it never fails midway."""
+    create_private(path)
+    migrate(path)
+    return _engine(path, "BEGIN", "query_only=ON"), _engine(path, "BEGIN IMMEDIATE", "foreign_keys=ON")
+
+
+def _engine(path: Path, begin: str, *pragmas: str) -> Engine:
+    engine = create_engine(
+        "sqlite://",
+        creator=partial(connect, path, *pragmas),
+        poolclass=QueuePool,
+        max_overflow=-1,
+        hide_parameters=True,
+    )
+    event.listen(engine, "begin", lambda connection: connection.exec_driver_sql(begin))
+    return engine
+
+
+def _revision(connection: Connection) -> str | None:
+    if not inspect(connection).has_table("alembic_version"):
+        return None
+    return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+
+
+def _upgrade(connection: Connection) -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    command.upgrade(config, "head")
