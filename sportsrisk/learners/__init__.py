@@ -4,6 +4,7 @@ from sportsrisk.lazy import lazy_names
 
 _MODULES = {
     "Column": "columns",
+    "ADTreeClassifier": "trees.classifiers",
 }
 __all__ = list(_MODULES)
 __getattr__ = lazy_names(__name__, _MODULES)

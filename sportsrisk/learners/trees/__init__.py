@@ -1,0 +1,1 @@
+"""Four kinds of tree, and the committees of them that learn from imbalanced classes."""
