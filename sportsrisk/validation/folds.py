@@ -1,0 +1,66 @@
+"""Splits that keep each athlete's rows on one side."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+# A season's screenings, late signings included, fall within nine months.
+SEASON = np.timedelta64(270, "D")
+LEAST_PER_CLASS = 3
+
+
+class Split(NamedTuple):
+    """Row numbers to fit on, and row numbers to judge on."""
+
+    train: np.ndarray
+    test: np.ndarray
+
+
+def grouped_folds(y: np.ndarray, groups: np.ndarray, splits: int, seed: int, repeats: int = 1) -> list[Split]:
+    """Stratified folds, `repeats` times over. Athletes are dealt in turn, so rare classes spread evenly."""
+    random = np.random.default_rng(seed)
+    folds = []
+    for _ in range(repeats):
+        fold_of_row = _places(y, groups, random) % splits
+        folds += [_split(fold_of_row == fold) for fold in np.unique(fold_of_row)]
+    return folds
+
+
+def grouped_holdout(y: np.ndarray, groups: np.ndarray, share: float, seed: int) -> list[Split]:
+    """One stratified split that holds out `share` of the athletes."""
+    places = _places(y, groups, np.random.default_rng(seed))
+    return [_split(np.floor((places + 1) * share) > np.floor(places * share))]
+
+
+def later_season(y: np.ndarray, groups: np.ndarray, dates: np.ndarray, splits: int, seed: int) -> list[Split]:
+    """Fit on earlier seasons and judge on the last; empty when the dates do not allow it.
+
+    Athletes who return are split into folds, so that none is judged by a model that saw their past.
+    """
+    dated = ~np.isnat(dates)
+    if not dated.any():
+        return []
+    later = dates > dates[dated].max() - SEASON
+    earlier = dated & ~later
+    if any(np.sum(np.bincount(y[side]) >= LEAST_PER_CLASS) < 2 for side in (earlier, later)):
+        return []
+    returning = np.isin(groups[later], groups[earlier]).any()
+    folds = []
+    for fold in grouped_folds(y[later], groups[later], splits if returning else 1, seed):
+        test = np.flatnonzero(later)[fold.test]
+        folds.append(Split(np.flatnonzero(earlier & ~np.isin(groups, groups[test])), test))
+    return folds if all(len(np.unique(y[fold.train])) > 1 for fold in folds) else []
+
+
+def _places(y: np.ndarray, groups: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """Each row's athlete's place in a queue: shuffled, then sorted by the rarest class that they have."""
+    athletes, athlete_of_row = np.unique(groups, return_inverse=True)
+    rarity = np.argsort(np.argsort(np.bincount(y), kind="stable"))
+    stratum = np.full(len(athletes), len(rarity))
+    np.minimum.at(stratum, athlete_of_row, rarity[y])
+    queue = np.lexsort((random.random(len(athletes)), stratum))
+    return np.argsort(queue)[athlete_of_row]
+
+
+def _split(held_out: np.ndarray) -> Split:
+    return Split(np.flatnonzero(~held_out), np.flatnonzero(held_out))
