@@ -1,0 +1,17 @@
+"""The methods that the injury task offers, the default first."""
+
+from typing import Any
+
+from sportsrisk.tasks.baselines import BASELINES
+from sportsrisk.tasks.injury.schemes import PAPER, SCHEMES
+from sportsrisk.tasks.task import Method, Problem
+
+
+def _recommended(problem: Problem) -> Any:
+    from sportsrisk.learners.blend import BlendClassifier
+
+    return BlendClassifier(problem.columns, random_state=problem.seed)
+
+
+RECOMMENDED = Method("recommended", "Recommended: ADTrees blended with ridge", _recommended, calibrated=True)
+METHODS = {RECOMMENDED.name: RECOMMENDED, PAPER.name: PAPER, **BASELINES, **SCHEMES}
