@@ -4,6 +4,7 @@ from sportsrisk.lazy import lazy_names
 
 _MODULES = {
     "Column": "columns",
+    "RidgeClassifier": "linear",
     "ADTreeClassifier": "trees.classifiers",
 }
 __all__ = list(_MODULES)
