@@ -1,0 +1,198 @@
+"""Where each athlete stands now. Nothing here is medical, so the doctor and the coach read the same board."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date
+from functools import cache
+from typing import Any, NamedTuple
+
+from sqlalchemy import Select, bindparam, func, select
+
+from sportsrisk.club.access import Actor
+from sportsrisk.club.schema import athletes, decisions, injuries, models, results, stops
+from sportsrisk.club.statuses import CHECKS, NO_RESULT, STALE_ADVICE, Level
+from sportsrisk.club.store import Transaction, transaction
+
+
+class Cell(NamedTuple):
+    """One athlete's standing in one check.
+
+    Attributes
+    ----------
+    status : the doctor's decision on the latest result, or else that result's own status.
+    level : its urgency. A stale status that was reassuring counts as unknown.
+    held_since : the day of an earlier stop that no doctor has lifted, and that therefore is the status.
+    previous : the label of the status before, if it was another.
+    verdict : the verdict's code, if a model gave the status.
+    """
+
+    status: str = ""
+    label: str = NO_RESULT.label
+    level: Level = NO_RESULT.level
+    advice: str = NO_RESULT.advice
+    result_id: int | None = None
+    taken_on: date | None = None
+    age_days: int | None = None
+    stale: bool = False
+    decided: bool = False
+    waiting: bool = False
+    held_since: date | None = None
+    previous: str = ""
+    verdict: str = ""
+
+    @property
+    def held(self) -> bool:
+        return self.held_since is not None
+
+
+@dataclass(frozen=True)
+class Standing:
+    """One row of the board. `out_since` is the day of an injury from which the athlete has not returned."""
+
+    athlete_id: int
+    name: str
+    cells: dict[str, Cell]
+    out_since: date | None
+
+    @property
+    def waiting(self) -> bool:
+        return any(cell.waiting for cell in self.cells.values())
+
+    @property
+    def stopped(self) -> bool:
+        return any(cell.level is Level.STOP for cell in self.cells.values())
+
+    @property
+    def stale(self) -> bool:
+        return any(cell.stale for cell in self.cells.values())
+
+    @property
+    def changed(self) -> bool:
+        return any(cell.previous and not cell.stale for cell in self.cells.values())
+
+
+def squad_board(actor: Actor) -> list[Standing]:
+    """Everyone in the squad: the stopped first, then those who wait for a decision, then by urgency."""
+    with transaction(actor, "coach", ("viewed", "squad board")) as tx:
+        return sorted(read_standings(tx), key=_urgency)
+
+
+def current_status(actor: Actor, athlete_id: int, task: str) -> Cell:
+    with transaction(actor, "coach", ("viewed", "squad board")) as tx:
+        return read_cell(tx, athlete_id, task)
+
+
+def read_cell(tx: Transaction, athlete_id: int, task: str) -> Cell:
+    return _read_cells(tx, task, athlete_id).get(athlete_id, Cell())
+
+
+def read_standings(tx: Transaction, athlete_id: int | None = None) -> list[Standing]:
+    """The standing of one athlete, or of all who have not left."""
+    cells = {task: _read_cells(tx, task, athlete_id) for task in CHECKS}
+    still_out = tx.select(injuries, injuries.c.athlete_id, func.min(injuries.c.injured_on))
+    out = dict(tx.execute(still_out.filter_by(returned_on=None).group_by("athlete_id")).all())
+    squad = _narrow(tx.select(athletes, athletes.c.id, athletes.c.name), athlete_id)
+    empty = Cell()
+    return [
+        Standing(who, name, {task: cells[task].get(who, empty) for task in CHECKS}, out.get(who))
+        for who, name in tx.execute(squad)
+    ]
+
+
+def _urgency(standing: Standing) -> tuple[bool, bool, list[Level], str]:
+    levels = sorted(cell.level for cell in standing.cells.values())
+    return not standing.stopped, not standing.waiting, levels, standing.name.casefold()
+
+
+def _narrow(query: Select, athlete_id: int | None) -> Select:
+    return query.where(
+        athletes.c.left_on.is_(None) if athlete_id is None else athletes.c.id == int(athlete_id)
+    )
+
+
+def _read_cells(tx: Transaction, task: str, athlete_id: int | None) -> dict[int, Cell]:
+    standing_stops: dict[int, dict[int, date]] = defaultdict(dict)
+    unlifted = tx.select(stops, results.c.athlete_id, results.c.id, results.c.taken_on).filter_by(
+        lifted_by=None
+    )
+    for who, result_id, day in tx.execute(unlifted.join(results).filter_by(task=task)):
+        standing_stops[who][result_id] = day
+    latest = tx.execute(_narrow(_latest_two().where(tx.owns(athletes)), athlete_id), {"task": task})
+    today = date.today()
+    return {who: _cell(task, _Latest(*rest), standing_stops.get(who, {}), today) for who, *rest in latest}
+
+
+class _Latest(NamedTuple):
+    result_id: int
+    taken_on: date
+    status: str
+    advice: str
+    verdict: str | None
+    decided_status: str | None
+    decided_advice: str | None
+    status_before: str | None
+    overridden_before: bool | None
+
+
+@cache
+def _latest_two() -> Select:
+    """Each athlete's last two results and their decisions. It seeks an index, so old seasons cost nothing."""
+    last, before = results.alias(), results.alias()
+    decision, decision_before = decisions.alias(), decisions.alias()
+    newest_first = (
+        select(results.c.id)
+        .where(results.c.athlete_id == athletes.c.id, results.c.task == bindparam("task"))
+        .order_by(results.c.taken_on.desc(), results.c.id.desc())
+        .limit(1)
+    )
+
+    def final_decision(result: Any) -> Any:
+        return select(func.max(decisions.c.id)).where(decisions.c.result_id == result.c.id).scalar_subquery()
+
+    return (
+        select(
+            athletes.c.id,
+            *last.c["id", "taken_on", "status", "advice"],
+            models.c.verdict,
+            *decision.c["status", "advice"],
+            func.coalesce(decision_before.c.status, before.c.status),
+            decision_before.c.overrides,
+        )
+        .join_from(athletes, last, last.c.id == newest_first.scalar_subquery())
+        .outerjoin(before, before.c.id == newest_first.offset(1).scalar_subquery())
+        .outerjoin(models, models.c.id == last.c.model_id)
+        .outerjoin(decision, decision.c.id == final_decision(last))
+        .outerjoin(decision_before, decision_before.c.id == final_decision(before))
+    )
+
+
+def _cell(task: str, latest: _Latest, standing_stops: dict[int, date], today: date) -> Cell:
+    check = CHECKS[task]
+    code, advice = latest.status, latest.advice
+    if latest.decided_status is not None:
+        code, advice = latest.decided_status, latest.decided_advice or ""
+    held_since = min((day for stop, day in standing_stops.items() if stop != latest.result_id), default=None)
+    if held_since and check.stop and latest.decided_status != check.stop:
+        code, advice = check.stop, ""
+    status, decided = check.status(code), code == latest.decided_status
+    age = (today - latest.taken_on).days
+    stale = age > check.fresh_days
+    lapsed = stale and status.level > Level.ATTENTION
+    changed = latest.status_before is not None and latest.status_before != code
+    from_model = check.decided_by != "rules" and code == latest.status and status.level is not Level.STOP
+    return Cell(
+        status=code,
+        label=status.label,
+        level=Level.UNKNOWN if lapsed else status.level,
+        advice=STALE_ADVICE if lapsed else advice or status.advice,
+        result_id=latest.result_id,
+        taken_on=latest.taken_on,
+        age_days=age,
+        stale=stale,
+        decided=decided,
+        # An override ends with its result, so the doctor is asked again even if the new one looks well.
+        waiting=not decided and (status.level <= Level.ATTENTION or bool(latest.overridden_before)),
+        held_since=held_since,
+        previous=check.status(latest.status_before or "").label if changed else "",
+        verdict=(latest.verdict or "") if from_model else "",
+    )

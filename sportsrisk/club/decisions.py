@@ -1,0 +1,75 @@
+"""The doctor's word on a status, and the labels that those words give the club's own load model."""
+
+import pandas as pd
+from sqlalchemy import select
+
+from sportsrisk.club.access import Actor
+from sportsrisk.club.base import now
+from sportsrisk.club.board import read_cell
+from sportsrisk.club.inputs import spread_inputs
+from sportsrisk.club.results import MEASUREMENT, read_scorings
+from sportsrisk.club.schema import decisions, results, stops
+from sportsrisk.club.statuses import CHECKS
+from sportsrisk.club.store import Transaction, transaction
+from sportsrisk.errors import InputError
+from sportsrisk.tasks import get_task
+
+
+def decide(actor: Actor, result_id: int, status: str, reason: str = "", advice: str = "") -> None:
+    """Confirm or override the status that rests on an athlete's latest result.
+
+    An override needs a `reason`, which only doctors see. The coach is told `advice`, or the status's default.
+    This is the only call that lifts a stop, and it does so for every stop that stands in that check.
+    """
+    with transaction(actor, audit=("changed", f"decision on result {result_id}")) as tx:
+        whose = tx.select(results, *results.c["athlete_id", "task", "status"]).filter_by(id=result_id)
+        result = tx.execute(whose).first()
+        if result is None or (cell := read_cell(tx, result.athlete_id, result.task)).result_id != result_id:
+            raise InputError("The results have changed since this page was drawn. Look again, then decide.")
+        check = CHECKS[result.task]
+        if not check.status(status).decidable:
+            raise InputError(f"Choose one of the {check.title.lower()} statuses to decide on.")
+        if status != cell.status and not reason.strip():
+            raise InputError(f"Give a reason for changing “{cell.label}” to “{check.status(status).label}”.")
+        decision_id = tx.insert(
+            decisions,
+            result_id=result_id,
+            status=status,
+            overrides=status != result.status,
+            advice=advice.strip(),
+            reason=reason.strip(),
+            account=tx.user.name,
+            decided_at=now(),
+        )
+        if status == check.stop:
+            tx.insert(stops, result_id=result_id)
+        else:
+            own = select(results.c.id).filter_by(athlete_id=result.athlete_id, task=result.task)
+            standing = tx.update(stops).where(stops.c.lifted_by.is_(None), stops.c.result_id.in_(own))
+            tx.execute(standing.values(lifted_by=decision_id))
+
+
+def read_decisions(tx: Transaction, athlete_id: int | None = None) -> pd.DataFrame:
+    """Decisions in the order made, each with its result's `task`, `date` and status as `scored`."""
+    query = tx.select(
+        decisions,
+        *decisions.c["result_id", "status", "overrides", "reason", "advice", "account", "decided_at"],
+        results.c.task,
+        results.c.taken_on.label("date"),
+        results.c.status.label("scored"),
+    ).join(results)
+    if athlete_id is not None:
+        query = query.where(results.c.athlete_id == athlete_id)
+    return tx.frame(query.order_by(decisions.c.id)).astype({"result_id": int})
+
+
+def load_training_table(actor: Actor) -> pd.DataFrame:
+    """Athlete, date, markers and the doctor's last word on each blood sample, unless that was `refer`."""
+    with transaction(actor, audit=("viewed", "load decisions")) as tx:
+        words = read_decisions(tx)[["result_id", "status"]].rename(columns={"status": "decided"})
+        decided = words.merge(read_scorings(tx, "load"), on="result_id")
+    last = decided.drop_duplicates(MEASUREMENT, keep="last")
+    labelled = last[last["decided"] != CHECKS["load"].stop].sort_values(
+        "date", kind="stable", ignore_index=True
+    )
+    return spread_inputs(labelled).assign(**{get_task("load").outcome.name: labelled["decided"]})

@@ -1,0 +1,48 @@
+"""A result's inputs: plain values by variable name, in the variable's own unit, that read back as a table."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from sportsrisk.tables.variables import FACTOR_KINDS, Variable
+from sportsrisk.tasks.identity import ATHLETE, DATE, mark_simulated
+
+if TYPE_CHECKING:
+    from sportsrisk.tables import Readings
+
+
+def input_records(readings: Readings, variables: Iterable[Variable]) -> list[dict[str, Any]]:
+    """Each row's values of the variables that the table has. None is missing; `>2000` stays text."""
+    columns = {
+        variable.name: _plain_column(readings, variable)
+        for variable in variables
+        if variable.name in readings.headers and variable.kind in FACTOR_KINDS
+    }
+    return [{name: column[row] for name, column in columns.items()} for row in range(len(readings.values))]
+
+
+def spread_inputs(history: pd.DataFrame) -> pd.DataFrame:
+    """Athlete, date and a column for each input, as a model can score it. The Demo's rows keep their mark."""
+    inputs = pd.DataFrame(history["inputs"].tolist(), index=history.index)
+    table = pd.concat([history[[ATHLETE.name, DATE.name]], inputs], axis="columns")
+    return mark_simulated(table) if history["simulated"].any() else table
+
+
+def _plain_column(readings: Readings, variable: Variable) -> list[Any]:
+    values = readings.values[variable.name]
+    column = values.astype(object).where(values.notna(), None).tolist()
+    if variable.kind == "multi":
+        return [None if mask is None else _levels_in(int(mask), variable) for mask in column]
+    if variable.name in readings.bounds:
+        return [
+            f"{'<' if side < 0 else '>'}{value:.10g}" if side and value is not None else value
+            for value, side in zip(column, readings.bounds[variable.name], strict=True)
+        ]
+    return column
+
+
+def _levels_in(mask: int, variable: Variable) -> str:
+    return "; ".join(level for bit, level in enumerate(variable.levels) if mask >> bit & 1) or "None"

@@ -1,0 +1,27 @@
+"""Small JSON settings, kept for each workspace."""
+
+from typing import Any
+
+from sportsrisk.club.access import Actor
+from sportsrisk.club.schema import settings
+from sportsrisk.club.store import Transaction, transaction
+
+
+def get_setting(actor: Actor, key: str, default: Any = None) -> Any:
+    with transaction(actor) as tx:
+        return read_setting(tx, key, default)
+
+
+def set_setting(actor: Actor, key: str, value: Any) -> None:
+    with transaction(actor, audit=("changed", f"setting {key}")) as tx:
+        write_setting(tx, key, value)
+
+
+def read_setting(tx: Transaction, key: str, default: Any = None) -> Any:
+    found = tx.execute(tx.select(settings, settings.c.value).filter_by(key=key)).first()
+    return default if found is None else found.value
+
+
+def write_setting(tx: Transaction, key: str, value: Any) -> None:
+    tx.execute(tx.delete(settings).filter_by(key=key))
+    tx.insert(settings, key=key, value=value)

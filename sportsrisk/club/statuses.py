@@ -1,0 +1,98 @@
+"""The statuses on the board: how urgent each is, how long it holds, and what a coach is told by default."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Literal
+
+from sportsrisk.tasks.exercise.clearance import Status as Clearance
+
+HIGH_RISK, LOWER_RISK = "high risk", "lower risk"
+
+
+class Level(IntEnum):
+    """Most urgent first. Not knowing is never as good as knowing that all is well."""
+
+    STOP = 0
+    ATTENTION = 1
+    UNKNOWN = 2
+    STEADY = 3
+    CLEAR = 4
+
+
+@dataclass(frozen=True)
+class Status:
+    """`advice` is for the coach, so it names no marker, finding or diagnosis."""
+
+    label: str
+    level: Level
+    advice: str
+    decidable: bool = True
+
+
+@dataclass(frozen=True)
+class Check:
+    """One column of the board. Its statuses come from rules, from a model, or from both."""
+
+    title: str
+    fresh_days: int
+    decided_by: Literal["rules", "model", "both"]
+    statuses: Mapping[str, Status]
+
+    @property
+    def stop(self) -> str | None:
+        """The status that only a doctor can lift, if this check has one."""
+        return next((code for code, status in self.statuses.items() if status.level is Level.STOP), None)
+
+    def status(self, code: str) -> Status:
+        return self.statuses.get(code, NO_STATUS)
+
+
+NO_STATUS = Status("No status", Level.UNKNOWN, "The last result gave no status. Ask the doctor.", False)
+NO_RESULT = Status("No result", Level.UNKNOWN, "", False)
+STALE_ADVICE = "This is out of date, so do not rely on it. A new check is due."
+
+# Injury's freshness is the nine months that its models predict; the other two are our own defaults.
+CHECKS = {
+    "injury": Check(
+        "Injury",
+        fresh_days=274,
+        decided_by="model",
+        statuses={
+            HIGH_RISK: Status("High risk", Level.ATTENTION, "Ask the doctor about a prevention programme."),
+            LOWER_RISK: Status("Lower risk", Level.CLEAR, "Keep to the usual injury prevention."),
+            "undetermined": Status("Undetermined", Level.UNKNOWN, "Injury risk is not known.", False),
+        },
+    ),
+    "load": Check(
+        "Load",
+        fresh_days=14,
+        decided_by="both",
+        statuses={
+            "refer": Status("Refer", Level.STOP, "Stop: no training until the doctor has decided."),
+            "reduce": Status("Reduce", Level.ATTENTION, "Reduce the load and allow more recovery."),
+            "hold": Status("Hold", Level.STEADY, "Keep the load as it is."),
+            "raise": Status("Raise", Level.CLEAR, "There is room for a planned increase."),
+        },
+    ),
+    "exercise": Check(
+        "Exercise",
+        fresh_days=365,
+        decided_by="rules",
+        statuses={
+            Clearance.STOP: Status("Stop", Level.STOP, "Stop: no exercise until the doctor has decided."),
+            Clearance.NEEDED: Status("Needs clearance", Level.ATTENTION, "Wait for the doctor's clearance."),
+            Clearance.UNCLEAR: Status(
+                "Unclear", Level.ATTENTION, "Ask the doctor before any exercise.", False
+            ),
+            Clearance.NOT_SCREENED: Status(
+                "Not screened", Level.UNKNOWN, "Screening is not complete.", False
+            ),
+            Clearance.UP_TO_MODERATE: Status(
+                "Up to moderate", Level.STEADY, "Light to moderate exercise only."
+            ),
+            Clearance.NOT_NEEDED: Status("No limits", Level.CLEAR, "Exercise as planned."),
+            "cleared by the doctor": Status("Cleared", Level.CLEAR, "Exercise as planned."),
+        },
+    ),
+}
