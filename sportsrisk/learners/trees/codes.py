@@ -38,17 +38,18 @@ def from_values(X: np.ndarray, columns: Sequence[Column]) -> Codes:
     """Give every distinct number a bin of its own, so that a search over bins is an exact search."""
     by_factor = np.ascontiguousarray(X.T)
     missing = np.isnan(by_factor)
-    # NumPy's vectorised sort is used only where there is no NaN.
+    # Missing values sort last as infinity, because NumPy's vectorised sort gives way at a NaN.
     order = np.argsort(np.where(missing, np.inf, by_factor), axis=1)
-    ascending = np.take_along_axis(by_factor, order, axis=1)
-    ranks = np.zeros(by_factor.shape, dtype=np.int32)
+    order += len(X) * np.arange(len(columns))[:, None]
+    ascending = by_factor.take(order)
+    ranks, codes = np.zeros((2, *by_factor.shape), dtype=np.int32)
     np.cumsum(ascending[:, 1:] > ascending[:, :-1], axis=1, out=ranks[:, 1:])
-    codes = np.empty_like(ranks)
-    np.put_along_axis(codes, order, ranks, axis=1)
+    codes.ravel()[order] = ranks
     bins = ranks[:, -1].astype(np.int64) + 1
 
     values = np.zeros((len(columns), max(bins.max(), *(column.levels for column in columns))))
-    values[np.nonzero(~missing)[0], codes[~missing]] = by_factor[~missing]
+    places = ranks + values.shape[1] * np.arange(len(columns))[:, None]
+    values.ravel()[places] = np.fmax.accumulate(ascending, axis=1) if missing.any() else ascending
     is_category = np.array([column.kind == "category" for column in columns])
     for factor in np.flatnonzero(is_category):
         check_levels(by_factor[factor], columns[factor])
