@@ -4,6 +4,9 @@ from sportsrisk.lazy import lazy_names
 
 _MODULES = {
     "Column": "columns",
+    "AntColonyClassifier": "ant_network.classifiers",
+    "BackpropClassifier": "ant_network.classifiers",
+    "MonotoneOrdinalClassifier": "ordinal",
     "RidgeClassifier": "linear",
     "ADTreeClassifier": "trees.classifiers",
 }
