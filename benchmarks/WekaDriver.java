@@ -4,6 +4,8 @@ import java.io.InputStreamReader;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.StringJoiner;
+import weka.attributeSelection.ASEvaluation;
+import weka.attributeSelection.AttributeEvaluator;
 import weka.classifiers.Classifier;
 import weka.classifiers.Evaluation;
 import weka.core.Instances;
@@ -12,8 +14,8 @@ import weka.core.Utils;
 /**
  * Answers requests to Weka from one JVM, so that it starts once and stays warm.
  *
- * A request is one line of tab-separated fields: the command, a classifier with its options, the training
- * file and the command's argument. The answer is one line of numbers, or "error" and the reason.
+ * A request is one line of tab-separated fields: the command, a Weka class with its options, the training
+ * file and any argument. The answer is one line of numbers, or "error" and the reason.
  */
 public class WekaDriver {
     public static void main(String[] arguments) throws Exception {
@@ -28,9 +30,12 @@ public class WekaDriver {
     }
 
     static String answer(String[] request) throws Exception {
+        Instances training = read(request[2]);
+        if (request[0].equals("gain")) {
+            return gains(request[1], training);
+        }
         String[] words = Utils.splitOptions(request[1]);
         Classifier classifier = Classifier.forName(words[0], Arrays.copyOfRange(words, 1, words.length));
-        Instances training = read(request[2]);
         if (request[0].equals("predict")) {
             return probabilities(classifier, training, read(request[3]));
         }
@@ -44,6 +49,16 @@ public class WekaDriver {
             for (double probability : classifier.distributionForInstance(rows.instance(row))) {
                 numbers.add(Double.toString(probability));
             }
+        }
+        return numbers.toString();
+    }
+
+    static String gains(String name, Instances training) throws Exception {
+        ASEvaluation evaluator = ASEvaluation.forName(name, new String[0]);
+        evaluator.buildEvaluator(training);
+        StringJoiner numbers = new StringJoiner(" ");
+        for (int factor = 0; factor < training.classIndex(); factor++) {
+            numbers.add(Double.toString(((AttributeEvaluator) evaluator).evaluateAttribute(factor)));
         }
         return numbers.toString();
     }

@@ -1,4 +1,4 @@
-"""Weka as an outside truth and a peer, for tests and benchmarks. It is run, never linked or copied.
+"""Weka as an outside truth and a peer, for tests and benchmarks. It is run, and never copied.
 
 It is looked for where Debian's `weka` package puts it. Elsewhere, set WEKA_JAR to a Weka 3.6 jar and
 WEKA_EXAMPLES to its folder of ARFF files. A JDK must be on the path.
@@ -81,6 +81,11 @@ class Weka:
         """The shortest of `runs` times, by the JVM's own clock, to fit once or to cross-validate."""
         write_arff(self.folder / "train.arff", factors, pd.Series(label, dtype="category"))
         return min(self._ask("time", classifier, self.folder / "train.arff", folds)[0] for _ in range(runs))
+
+    def information_gain(self, factors: pd.DataFrame, label: pd.Series) -> np.ndarray:
+        """Bits for each factor. Weka bins numbers its own way, so give it `Categorical` columns."""
+        write_arff(self.folder / "train.arff", factors, pd.Series(label, dtype="category"))
+        return self._ask("gain", "weka.attributeSelection.InfoGainAttributeEval", self.folder / "train.arff")
 
     def _ask(self, *fields: object) -> np.ndarray:
         print(*fields, sep="\t", file=self.process.stdin, flush=True)

@@ -19,7 +19,7 @@ class Rule(NamedTuple):
 
 
 class Step(NamedTuple):
-    """One addition to a row's score. The root has no `rule`. A missing value has no `answer` and no `node`."""
+    """One addition to a row's score. The root has no `rule`. A missing value has no `answer` or `node`."""
 
     rule: Rule | None
     answer: bool | None

@@ -1,4 +1,4 @@
-"""Single trees as scikit-learn classifiers."""
+"""The ADTree as a scikit-learn classifier, and what it shares with the other single trees."""
 
 from collections.abc import Sequence
 from numbers import Integral
@@ -13,14 +13,15 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from sportsrisk.errors import InputError
 from sportsrisk.learners.columns import Column
+from sportsrisk.learners.shapley import tree_background, tree_shapley
 from sportsrisk.learners.trees.adtree import Step, logistic
-from sportsrisk.learners.trees.codes import Codes, from_values, split_columns, split_sets
+from sportsrisk.learners.trees.codes import Codes, from_values, split_columns, split_sets, sum_by_source
 from sportsrisk.learners.trees.frames import find_levels, frame_columns, frame_matrix
 
 _FLOATS = {"dtype": np.float64, "ensure_all_finite": "allow-nan"}
 
 
-class _TreeClassifier(ClassifierMixin, BaseEstimator):
+class TreeClassifier(ClassifierMixin, BaseEstimator):
     """Reads the rows, so that a subclass need only supply `_grow` and `predict_proba`."""
 
     columns: Sequence[Column] | None
@@ -41,8 +42,8 @@ class _TreeClassifier(ClassifierMixin, BaseEstimator):
             raise InputError(f"X has {X.shape[1]} columns but `columns` describes {len(self.columns_)}.")
         self.classes_, y = np.unique(y, return_inverse=True)
         tested, self.source_ = split_columns(self.columns_)
-        data = from_values(split_sets(X, self.columns_), tested)
-        self.tree_ = self._grow(data, y, _checked_weights(sample_weight, len(y)))
+        X, weights = split_sets(X, self.columns_), _checked_weights(sample_weight, len(y))
+        self._grow(X, from_values(X, tested), y, weights)
         return self
 
     def matrix(self, X: Any) -> np.ndarray:
@@ -66,7 +67,7 @@ class _TreeClassifier(ClassifierMixin, BaseEstimator):
         return tags
 
 
-class ADTreeClassifier(_TreeClassifier):
+class ADTreeClassifier(TreeClassifier):
     """An alternating decision tree (Freund and Mason, 1999) for two classes.
 
     Boosting adds one test a round, under any node found so far. A row follows every path whose tests it
@@ -94,12 +95,13 @@ class ADTreeClassifier(_TreeClassifier):
         self.rounds = rounds
         self.columns = columns
 
-    def _grow(self, data: Codes, y: np.ndarray, weights: np.ndarray) -> Any:
+    def _grow(self, X: np.ndarray, data: Codes, y: np.ndarray, weights: np.ndarray) -> None:
         from sportsrisk.learners.trees.adtree_search import fit_adtree
 
         check_scalar(self.rounds, "rounds", Integral, min_val=1)
         check_two_classes(self.classes_)
-        return fit_adtree(data, y == 1, weights, rounds=int(self.rounds))
+        self.tree_ = fit_adtree(data, y == 1, weights, rounds=int(self.rounds))
+        self.background_ = tree_background(self.tree_, X)
 
     def decision_function(self, X: Any) -> np.ndarray:
         """Each row's score: the log-odds of `classes_[1]`."""
@@ -114,6 +116,12 @@ class ADTreeClassifier(_TreeClassifier):
         """For each row, the additions that make up its score."""
         return [self.tree_.steps(row) for row in self.matrix(X)]
 
+    def shapley(self, X: Any) -> tuple[float, np.ndarray]:
+        """The base score, and exact SHAP values as (rows, columns) that take it to each row's score."""
+        rows = self.matrix(X)
+        base, values = tree_shapley(self.tree_, self.background_, rows)
+        return base, sum_by_source(values, self.source_, self.n_features_in_)
+
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_class = False
@@ -124,7 +132,8 @@ def check_two_classes(classes: np.ndarray) -> None:
     """Refuse a third class, in the words that scikit-learn expects."""
     if len(classes) > 2:
         raise InputError(
-            f"Only binary classification is supported. The outcome has {len(classes)} classes: merge them into two."
+            "Only binary classification is supported. "
+            f"The outcome has {len(classes)} classes: merge them into two."
         )
 
 

@@ -52,21 +52,24 @@ def from_values(X: np.ndarray, columns: Sequence[Column]) -> Codes:
     values.ravel()[places] = np.fmax.accumulate(ascending, axis=1) if missing.any() else ascending
     is_category = np.array([column.kind == "category" for column in columns])
     for factor in np.flatnonzero(is_category):
-        check_levels(by_factor[factor], columns[factor])
-        codes[factor] = np.nan_to_num(by_factor[factor])
         bins[factor] = max(columns[factor].levels, 1)
         values[factor] = np.arange(values.shape[1])
+    check_levels(X, is_category, bins)
+    codes[is_category] = np.nan_to_num(by_factor[is_category])
     codes[missing] = MISSING
     return Codes(codes, bins, is_category, values)
 
 
-def check_levels(values: np.ndarray, column: Column) -> None:
+def check_levels(X: np.ndarray, has_levels: np.ndarray, levels: np.ndarray) -> None:
     """Refuse codes that are not levels, which compiled code would use as indices unchecked."""
-    wrong = np.flatnonzero((values < 0) | (values >= column.levels) | (values % 1 > 0))
-    if len(wrong):
+    codes = X[:, has_levels]
+    wrong = (codes < 0) | (codes >= levels[has_levels]) | (codes > np.floor(codes))
+    if wrong.any():
+        row, place = np.argwhere(wrong)[0]
+        column = np.flatnonzero(has_levels)[place]
         raise InputError(
-            f"Row {wrong[0] + 1} of column {column.name!r} holds {values[wrong[0]]:g}. "
-            f"Give each of its {column.levels} levels as a whole number from 0, or NaN if it is missing."
+            f"Row {row + 1} of column {column + 1} holds {X[row, column]:g}, which is not one of its levels. "
+            f"Give a whole number from 0 to {levels[column] - 1}, or NaN if it is missing."
         )
 
 
@@ -78,14 +81,7 @@ def midpoints(below: np.ndarray, above: np.ndarray) -> np.ndarray:
 
 def split_sets(X: np.ndarray, columns: Sequence[Column]) -> np.ndarray:
     """Replace each `multi` column, where it stands, by a 0 or 1 for each of its levels."""
-    if all(column.kind != "multi" for column in columns):
-        return X
-    return np.hstack(
-        [
-            X[:, [j]] // 2.0 ** np.arange(column.levels) % 2 if column.kind == "multi" else X[:, [j]]
-            for j, column in enumerate(columns)
-        ]
-    )
+    return pick_bits(X, split_columns(columns)[1], set_bits(columns))
 
 
 def split_columns(columns: Sequence[Column]) -> tuple[tuple[Column, ...], np.ndarray]:
@@ -94,3 +90,24 @@ def split_columns(columns: Sequence[Column]) -> tuple[tuple[Column, ...], np.nda
     source = np.repeat(np.arange(len(columns)), widths)
     split = [Column(column.name, "category", 2) if column.kind == "multi" else column for column in columns]
     return tuple(split[j] for j in source), source
+
+
+def set_bits(columns: Sequence[Column]) -> np.ndarray:
+    """The level that each column of `split_sets` stands for, or -1 if it is not from a `multi` column."""
+    return np.array(
+        [bit for column in columns for bit in (range(column.levels) if column.kind == "multi" else [-1])]
+    )
+
+
+def pick_bits(X: np.ndarray, source: np.ndarray, bits: np.ndarray) -> np.ndarray:
+    """`split_sets`, for columns whose sources and bits are already known."""
+    split, is_set = X.take(source, axis=1).astype(float, copy=False), bits >= 0
+    split[:, is_set] = split[:, is_set] // 2.0 ** bits[is_set] % 2
+    return split
+
+
+def sum_by_source(values: np.ndarray, source: np.ndarray, factors: int) -> np.ndarray:
+    """Add up (rows, split columns) into (rows, factors)."""
+    sums = np.zeros((len(values), factors))
+    np.add.at(sums.T, source, values.T)
+    return sums

@@ -1,0 +1,179 @@
+"""The injury paper's model, and the 67 others that it was compared with."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
+from functools import partial
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
+from sklearn.utils.metaestimators import available_if
+from sklearn.utils.validation import check_is_fitted
+
+from sportsrisk.errors import InputError
+from sportsrisk.learners.columns import Column
+from sportsrisk.learners.trees.adtree import logistic
+from sportsrisk.learners.trees.classifiers import check_two_classes, class_probabilities
+from sportsrisk.learners.trees.codes import sum_by_source
+from sportsrisk.learners.trees.kinds import KINDS, grow_tree, tree_class
+from sportsrisk.learners.trees.preparation import Preparation
+from sportsrisk.learners.trees.sampling import Sampler
+from sportsrisk.learners.trees.schemes import SCHEMES, Trainer, says_yes
+
+
+class TreeCommittee(ClassifierMixin, BaseEstimator):
+    """Impute, bin, then grow trees of one kind under one scheme for imbalanced classes.
+
+    The defaults are the final model of "A Preventive Model for Muscle Injuries: A Novel Approach based on
+    Learning Algorithms": SMOTEBagging of ten cost-sensitive ADTrees. The votes decide `predict`, and a tie
+    goes to `classes_[1]`. Rows are ranked by the trees' mean score, which is not calibrated.
+
+    Parameters
+    ----------
+    columns : what each column of the float matrix holds. NaN is missing.
+    scheme : a key of `schemes.SCHEMES`.
+    tree : "c45", "cart", "adtree" or "random_tree".
+    miss_cost, false_alarm_cost : what the cost-sensitive schemes pay to miss `classes_[1]` and `classes_[0]`.
+
+    Attributes
+    ----------
+    preparation_ : the bin edges and the values imputed. No training row is kept.
+    trees_ : the fitted trees, which test the bins of `preparation_.transform`.
+    say_ : each tree's weight in the vote. They add up to 1, and differ only under boosting.
+    """
+
+    def __init__(
+        self,
+        columns: Sequence[Column],
+        scheme: str = "cs_smote_bagging",
+        tree: str = "adtree",
+        miss_cost: float = 14.0,
+        false_alarm_cost: float = 2.0,
+        random_state: int | None = 0,
+    ) -> None:
+        self.columns = columns
+        self.scheme = scheme
+        self.tree = tree
+        self.miss_cost = miss_cost
+        self.false_alarm_cost = false_alarm_cost
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Learn the preparation and the trees from these rows alone."""
+        self._check_settings()
+        X = self._checked(X)
+        self.classes_, y = np.unique(y, return_inverse=True)
+        check_two_classes(self.classes_)
+        if y.shape != (len(X),) or not X.size:
+            raise InputError(
+                f"X is {X.shape} and y is {y.shape}. Give at least one factor, and a label a row."
+            )
+        prepared = self.preparation_ = Preparation.learn(X, self.columns)
+        random = np.random.default_rng(self.random_state)
+        sampler = Sampler(prepared.transform(X), y, prepared.bins, prepared.is_ordered, random)
+        trainer = Trainer(
+            sampler, partial(grow_tree, self.tree), np.array([self.false_alarm_cost, self.miss_cost])
+        )
+        # With one class there is nothing to balance.
+        members = SCHEMES[self.scheme if len(self.classes_) == 2 else "plain"](trainer)
+        self.trees_: list[Any] = [tree for tree, _ in members]
+        say = np.array([say for _, say in members])
+        self.say_ = say / say.sum() if say.any() else np.full(len(say), 1 / len(say))
+        return self
+
+    def tree_scores(self, X: Any) -> np.ndarray:
+        """Each tree's score, as (rows, trees). Above 0 is for `classes_[1]`."""
+        binned = self._binned(X)
+        return np.column_stack([tree.score(binned) for tree in self.trees_])
+
+    def votes(self, X: Any) -> np.ndarray:
+        """Whether each tree votes for `classes_[1]`, as (rows, trees)."""
+        return says_yes(self.tree_scores(X))
+
+    def predict(self, X: Any) -> np.ndarray:
+        """The class that wins the vote. A tie goes to `classes_[1]`."""
+        support = self.votes(X) @ self.say_
+        return self.classes_[np.where(support >= 0.5 - 1e-9, -1, 0)]
+
+    def decision_function(self, X: Any) -> np.ndarray:
+        """The trees' mean score, weighted by their say."""
+        return (self.tree_scores(X) * self.say_).sum(axis=1)
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """`decision_function` read as log-odds. Resampling and costs inflate it until it is calibrated."""
+        return class_probabilities(logistic(self.decision_function(X)), self.classes_)
+
+    @available_if(lambda self: self.tree == "adtree")
+    def shapley(self, X: Any) -> tuple[float, np.ndarray]:
+        """The base score, and exact SHAP values as (rows, factors) that take it to `decision_function`."""
+        from sportsrisk.learners.terms import merge_trees
+
+        binned, prepared = self._binned(X), self.preparation_
+        base, values = merge_trees(self.trees_, self.say_.tolist(), prepared.shares).shapley(binned)
+        return base, sum_by_source(values, prepared.source, len(self.columns))
+
+    def to_arrays(self) -> dict[str, np.ndarray]:
+        """The whole fitted model as plain arrays. Each field of the trees is one array, with its ends."""
+        check_is_fitted(self)
+        about = {"settings": self.get_params(), "classes": self.classes_.tolist()}
+        arrays = {
+            "about": np.array(json.dumps(about, default=lambda number: number.item())),
+            "say": self.say_,
+        }
+        for field in fields(Preparation):
+            arrays[f"preparation_{field.name}"] = getattr(self.preparation_, field.name)
+        for field in fields(tree_class(self.tree)):
+            parts = [getattr(tree, field.name) for tree in self.trees_]
+            arrays[f"trees_{field.name}"] = np.concatenate(parts)
+            arrays[f"ends_{field.name}"] = np.cumsum([len(part) for part in parts])
+        return arrays
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> Self:
+        """The model that gave these arrays."""
+        about = json.loads(arrays["about"].item())
+        columns = [Column(*column) for column in about["settings"].pop("columns")]
+        model = cls(
+            tuple(column._replace(cutoffs=tuple(column.cutoffs)) for column in columns), **about["settings"]
+        )
+        model.classes_, model.say_ = np.array(about["classes"]), arrays["say"]
+        model.preparation_ = Preparation(
+            *(arrays[f"preparation_{field.name}"] for field in fields(Preparation))
+        )
+        kind = tree_class(model.tree)
+        parts = [
+            np.split(arrays[f"trees_{f.name}"].copy(), arrays[f"ends_{f.name}"][:-1]) for f in fields(kind)
+        ]
+        model.trees_ = [kind(*tree) for tree in zip(*parts, strict=True)]
+        return model
+
+    def _binned(self, X: Any) -> np.ndarray:
+        check_is_fitted(self)
+        return self.preparation_.transform(self._checked(X))
+
+    def _checked(self, X: Any) -> np.ndarray:
+        """scikit-learn's validation would take about as long as growing a tree."""
+        X = np.asarray(X, dtype=float)
+        if X.shape[1:] != (len(self.columns),) or np.isinf(X).any():
+            raise InputError(
+                f"X is {X.shape}. Give a matrix of {len(self.columns)} columns of finite numbers, NaN if missing."
+            )
+        return X
+
+    def _check_settings(self) -> None:
+        if self.scheme not in SCHEMES:
+            raise InputError(f"There is no scheme {self.scheme!r}. Choose one of: {', '.join(SCHEMES)}.")
+        if self.tree not in KINDS:
+            raise InputError(f"There is no tree {self.tree!r}. Choose one of: {', '.join(KINDS)}.")
+        if not (0 < self.miss_cost < np.inf and 0 < self.false_alarm_cost < np.inf):
+            raise InputError("Give miss_cost and false_alarm_cost as numbers above 0.")
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "say_")
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan, tags.classifier_tags.multi_class = True, False
+        return tags

@@ -1,0 +1,144 @@
+"""Growing a decision tree from the top down. Rows that lack a value go down every branch, in fractions."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from sportsrisk.learners.trees.codes import MISSING, Codes, midpoints
+from sportsrisk.learners.trees.decision_splits import NO_SPLIT, RANDOM, TINY, Lesson, choose_split
+from sportsrisk.learners.trees.decision_tree import DecisionTree
+
+# The columns of `Draft.nodes`. An ordered factor sends codes up to BELOW down its first branch.
+FACTOR, BELOW, ABOVE, FIRST_CHILD, CHILDREN, FIRST_ROUTE = range(6)
+
+
+class Draft(NamedTuple):
+    """A `DecisionTree` whose cuts are still codes. Setting a node's CHILDREN to 0 prunes it."""
+
+    nodes: np.ndarray
+    routes: np.ndarray
+    counts: np.ndarray
+
+
+def fit_random_tree(
+    data: Codes, y: np.ndarray, weights: np.ndarray, random: np.random.Generator, classes: int = 2
+) -> DecisionTree:
+    """An unpruned tree that tries log2(factors) + 1 random factors at each node, and more if none gains."""
+    return finish(grow(Lesson(data, y, classes, RANDOM, 1.0), weights, int(random.integers(2**31))), data)
+
+
+def finish(
+    draft: Draft, data: Codes, place: Callable[[np.ndarray, np.ndarray], np.ndarray] = midpoints
+) -> DecisionTree:
+    """Drop what was pruned away, and `place` each threshold between the values on its two sides."""
+    kept = find_parents(draft.nodes) >= 0
+    factor, below, above, first_child, children, first_route = draft.nodes[kept].T.copy()
+    threshold = place(data.values[factor, below], data.values[factor, above])
+    levels = data.bins[factor] * data.is_category[factor]
+    first_child = (np.cumsum(kept) - 1)[first_child]
+    return DecisionTree(
+        factor, threshold, first_child, children, first_route, levels, draft.routes, draft.counts[kept]
+    )
+
+
+@njit(cache=True, nogil=True)
+def grow(lesson: Lesson, weights: np.ndarray, seed: int) -> Draft:
+    """Split until nodes are pure, too light, or gain nothing. Rows of weight 0 are ignored."""
+    np.random.seed(seed)  # numba keeps one generator for each thread
+    data, widest = lesson.data, 2
+    for factor in range(len(data.bins)):
+        widest = max(widest, data.bins[factor] * data.is_category[factor])
+    room = 1 + widest * len(weights)
+    nodes, routes = np.zeros((room, 6), np.int64), np.zeros(room, np.int64)
+    draft = Draft(nodes, routes, np.zeros((room, lesson.classes)))
+    size, routed = 1, 0
+    waiting = [(0, *weighted_rows(weights))]
+    while waiting:
+        node, rows, shares = waiting.pop()
+        counts = draft.counts[node]
+        count_classes(lesson.y, rows, shares, counts)
+        too_light = counts.sum() < 2 * lesson.min_leaf - TINY
+        if too_light or errors(counts) < TINY or max(size, routed) + widest > room:
+            continue
+        factor, children, below, above = choose_split(lesson, rows, shares, counts.argmax(), routes[routed:])
+        if factor == NO_SPLIT:
+            continue
+        for column, value in enumerate((factor, below, above, size, children, routed)):
+            nodes[node, column] = value
+        for branch in range(children):
+            waiting.append((size + branch, *descend(data, draft, node, branch, rows, shares)))
+        size, routed = size + children, routed + data.bins[factor] * data.is_category[factor]
+    return Draft(nodes[:size].copy(), routes[:routed].copy(), draft.counts[:size].copy())
+
+
+@njit(cache=True, nogil=True)
+def descend(
+    data: Codes, draft: Draft, node: int, branch: int, rows: np.ndarray, weights: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The rows that take one branch, with their weights there."""
+    split, routes = draft.nodes[node], draft.routes
+    codes, is_category = data.codes[split[FACTOR]], data.is_category[split[FACTOR]]
+    taken, shares = np.empty(len(rows), np.uint32), np.empty(len(rows))
+    count, known, here = 0, 0.0, 0.0
+    for i in range(len(rows)):
+        code = codes[rows[i]]
+        if code != MISSING:
+            known += weights[i]
+            if branch == (routes[split[FIRST_ROUTE] + code] if is_category else int(code > split[BELOW])):
+                taken[count], shares[count], count, here = rows[i], weights[i], count + 1, here + weights[i]
+    fraction = here / known if known > 0 else 1 / split[CHILDREN]
+    for i in range(len(rows)):
+        if fraction > 0 and codes[rows[i]] == MISSING:
+            taken[count], shares[count], count = rows[i], weights[i] * fraction, count + 1
+    return taken[:count].copy(), shares[:count].copy()
+
+
+@njit(cache=True, nogil=True)
+def tally(lesson: Lesson, draft: Draft, start: int, rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The class weights that every node would hold if these rows entered at node `start`."""
+    counts = np.zeros(draft.counts.shape)
+    waiting = [(start, rows, weights)]
+    while waiting:
+        node, rows, weights = waiting.pop()
+        count_classes(lesson.y, rows, weights, counts[node])
+        for branch in range(draft.nodes[node, CHILDREN] if len(rows) else 0):
+            child = draft.nodes[node, FIRST_CHILD] + branch
+            waiting.append((child, *descend(lesson.data, draft, node, branch, rows, weights)))
+    return counts
+
+
+@njit(cache=True, nogil=True)
+def find_parents(nodes: np.ndarray) -> np.ndarray:
+    """Each node's parent: 0 for the root, and -1 for a node that was pruned away."""
+    parents = np.empty(len(nodes), np.int64)
+    parents[0], parents[1:] = 0, -1
+    for node in range(len(nodes)):
+        for branch in range(nodes[node, CHILDREN] if parents[node] >= 0 else 0):
+            parents[nodes[node, FIRST_CHILD] + branch] = node
+    return parents
+
+
+@njit(cache=True, nogil=True)
+def weighted_rows(weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The rows that have any weight, and their weights."""
+    rows, kept, count = np.empty(len(weights), np.uint32), np.empty(len(weights)), 0
+    for row in range(len(weights)):
+        rows[count], kept[count] = row, weights[row]
+        count += weights[row] > 0
+    return rows[:count], kept[:count]
+
+
+@njit(cache=True, nogil=True)
+def count_classes(y: np.ndarray, rows: np.ndarray, weights: np.ndarray, counts: np.ndarray) -> None:
+    """Set `counts` to the weight of each class among `rows`."""
+    counts[:] = 0.0
+    for i in range(len(rows)):
+        counts[y[rows[i]]] += weights[i]
+
+
+@njit(cache=True, nogil=True)
+def errors(counts: np.ndarray) -> float:
+    """The weight that a leaf with these class weights gets wrong."""
+    return counts.sum() - counts[counts.argmax()]

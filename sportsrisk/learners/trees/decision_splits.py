@@ -1,0 +1,217 @@
+"""How C4.5, CART and a random tree each choose the split of one node.
+
+Rows that lack a factor's value take no part in its gain, which so shrinks with the share that is known.
+Gains and impurities are multiplied by the weight of their rows.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from sportsrisk.learners.trees.codes import MISSING, Codes
+
+C45, CART, RANDOM = 0, 1, 2
+NO_SPLIT = -1
+TINY = 1e-6
+
+# A histogram is (bins + 4, classes). Its last row takes the missing values, and the three before hold sums.
+_KNOWN, _LEFT, _RIGHT = MISSING - 3, MISSING - 2, MISSING - 1
+
+
+class Lesson(NamedTuple):
+    """What a tree learns from, and how. `rule` is `C45`, `CART` or `RANDOM`."""
+
+    data: Codes
+    y: np.ndarray
+    classes: int
+    rule: int
+    min_leaf: float
+
+
+@njit(cache=True, nogil=True)
+def choose_split(
+    lesson: Lesson, rows: np.ndarray, weights: np.ndarray, commonest: int, routes: np.ndarray
+) -> tuple[int, int, int, int]:
+    """The factor, the number of branches and, for an ordered factor, the codes below and above the cut.
+
+    For a category, each level's branch is written to `routes`. `commonest` is the node's largest class.
+    """
+    data, rule, total = lesson.data, lesson.rule, weights.sum()
+    codes, y, count = data.codes, lesson.y, len(data.bins)
+    histogram = np.empty((data.values.shape[1] + 4, lesson.classes))
+    order, key = np.zeros(len(histogram), np.int64), np.empty(len(histogram))
+    gains, split_bits, cuts = np.zeros(count), np.zeros(count), np.zeros((count, 2), np.int64)
+    candidates, best = np.arange(count), NO_SPLIT
+    for tried in range(count):
+        if rule == RANDOM:
+            if tried >= int(np.log2(count)) + 1 and best != NO_SPLIT:
+                break
+            drawn = tried + int(np.random.random() * (count - tried))
+            candidates[tried], candidates[drawn] = candidates[drawn], candidates[tried]
+        factor = candidates[tried]
+        bins, is_category = data.bins[factor], data.is_category[factor]
+        known = _fill(histogram, bins, codes, factor, y, rows, weights)
+        if is_category and rule != CART:
+            gain, bits = _branch_per_level(histogram, bins, lesson.min_leaf if rule == C45 else TINY)
+        else:
+            occupied = _arrange(histogram, bins, is_category, commonest, order, key)
+            gain, bits, cut = _cut_in_two(histogram, order, occupied, known, rule, lesson.min_leaf)
+            cuts[factor, 0], cuts[factor, 1] = order[cut], order[cut + 1]
+        gains[factor] = gain
+        split_bits[factor] = bits + _bits(total) - _bits(total - known) if rule == C45 else 0.0
+        if gain > (0.0 if best == NO_SPLIT else gains[best]) + TINY:
+            best = factor
+    if rule == C45:
+        best = _best_gain_ratio(data, gains, split_bits, total)
+    if best == NO_SPLIT or not data.is_category[best]:
+        return best, 2, cuts[best, 0], cuts[best, 1]
+    for level in range(data.bins[best]):
+        routes[level] = level
+    if rule != CART:
+        return best, data.bins[best], 0, 0
+    _fill(histogram, data.bins[best], codes, best, y, rows, weights)
+    occupied = _arrange(histogram, data.bins[best], True, commonest, order, key)
+    _route_in_two(histogram, order[:occupied], cuts[best, 0], routes[: data.bins[best]])
+    return best, 2, 0, 0
+
+
+@njit(cache=True, nogil=True)
+def _best_gain_ratio(data: Codes, gains: np.ndarray, split_bits: np.ndarray, total: float) -> int:
+    """The greatest gain ratio among the factors whose gain is at least the average.
+
+    Categories with very many levels gain by chance, so they count towards the average only if all do.
+    """
+    sums, sizes, all_many = np.zeros(2), np.zeros(2), True
+    for factor in range(len(gains)):
+        many = data.is_category[factor] and data.bins[factor] >= 0.3 * data.codes.shape[1]
+        all_many &= many
+        if gains[factor] > -np.inf:
+            sums[int(many)] += gains[factor]
+            sizes[int(many)] += 1
+    if sizes[int(all_many)] == 0:
+        return NO_SPLIT
+    enough = sums[int(all_many)] / sizes[int(all_many)] - 1e-3 * total
+    best, best_ratio = NO_SPLIT, 0.0
+    for factor in range(len(gains)):
+        if gains[factor] >= enough and gains[factor] > (best_ratio + TINY) * split_bits[factor]:
+            best, best_ratio = factor, gains[factor] / split_bits[factor]
+    return best
+
+
+@njit(cache=True, nogil=True)
+def _branch_per_level(histogram: np.ndarray, bins: int, min_leaf: float) -> tuple[float, float]:
+    """The information gain, and the split's own bits less a constant. Two branches must reach `min_leaf`."""
+    gain, bits, large = _impurity(histogram, _KNOWN, False), 0.0, 0
+    for code in range(bins):
+        weight = _weight(histogram, code)
+        gain -= _impurity(histogram, code, False)
+        bits -= _bits(weight)
+        large += weight > min_leaf - TINY / 2
+    return gain if large >= 2 else -np.inf, bits
+
+
+@njit(cache=True, nogil=True)
+def _cut_in_two(
+    histogram: np.ndarray, order: np.ndarray, occupied: int, known: float, rule: int, min_leaf: float
+) -> tuple[float, float, int]:
+    """The best gain, the split's own bits less a constant, and the last place in `order` that goes left."""
+    classes, gini = histogram.shape[1], rule == CART
+    if rule == C45:
+        min_leaf = max(min_leaf, min(0.1 * known / classes, 25.0))
+    before = _impurity(histogram, _KNOWN, gini)
+    best, best_cut, best_left, left, tried = -np.inf, 0, 0.0, 0.0, 0
+    for cut in range(occupied - 1):
+        for label in range(classes):
+            histogram[_LEFT, label] += histogram[order[cut], label]
+            histogram[_RIGHT, label] = histogram[_KNOWN, label] - histogram[_LEFT, label]
+            left += histogram[order[cut], label]
+        if min(left, known - left) > min_leaf - TINY:
+            tried += 1
+            gain = before - _impurity(histogram, _LEFT, gini) - _impurity(histogram, _RIGHT, gini)
+            if gain > best + TINY:
+                best, best_cut, best_left = gain, cut, left
+    if rule != C45 or not tried:
+        return best, 0.0, best_cut
+    # A number pays for the choice of its threshold (Quinlan, 1996).
+    best -= np.log2(tried)
+    return best if best > TINY else -np.inf, -_bits(best_left) - _bits(known - best_left), best_cut
+
+
+@njit(cache=True, nogil=True)
+def _arrange(
+    histogram: np.ndarray, bins: int, is_category: bool, label: int, order: np.ndarray, key: np.ndarray
+) -> int:
+    """Put the occupied bins in `order`, and count them.
+
+    Levels are sorted by their share of class `label`. With two classes, the best of all ways to part
+    them in two is a cut in that order (Breiman and others, 1984).
+    """
+    occupied = 0
+    for code in range(bins):
+        weight = _weight(histogram, code)
+        if weight > 0:
+            at, share = occupied, histogram[code, label] / weight
+            while is_category and at and key[at - 1] > share:
+                order[at], key[at], at = order[at - 1], key[at - 1], at - 1
+            order[at], key[at], occupied = code, share, occupied + 1
+    return occupied
+
+
+@njit(cache=True, nogil=True)
+def _route_in_two(histogram: np.ndarray, order: np.ndarray, last_left: int, routes: np.ndarray) -> None:
+    """Send `order` up to `last_left` down branch 0, the rest down 1, and unseen levels with the heavier."""
+    branch, balance = 0, 0.0
+    for level in order:
+        routes[level] = branch
+        balance += _weight(histogram, level) * (2 * branch - 1)
+        branch |= level == last_left
+    for level in range(len(routes)):
+        if _weight(histogram, level) == 0:
+            routes[level] = balance > 0
+
+
+@njit(cache=True, nogil=True)
+def _fill(
+    histogram: np.ndarray,
+    bins: int,
+    codes: np.ndarray,
+    factor: int,
+    y: np.ndarray,
+    rows: np.ndarray,
+    weights: np.ndarray,
+) -> float:
+    """Weigh one factor's bins by class, and return the weight of the rows that have a value."""
+    for label in range(histogram.shape[1]):
+        for code in range(_KNOWN, bins):
+            histogram[code, label] = 0.0
+    for i in range(len(rows)):
+        histogram[codes[factor, rows[i]], y[rows[i]]] += weights[i]
+    for label in range(histogram.shape[1]):
+        for code in range(bins):
+            histogram[_KNOWN, label] += histogram[code, label]
+    return _weight(histogram, _KNOWN)
+
+
+@njit(cache=True, nogil=True)
+def _impurity(histogram: np.ndarray, at: int, gini: bool) -> float:
+    """The Gini index or the entropy of one row of the histogram, times its weight."""
+    weight = parts = 0.0
+    for label in range(histogram.shape[1]):
+        part = histogram[at, label]
+        weight += part
+        parts += part * part if gini else _bits(part)
+    return weight - parts / max(weight, TINY) if gini else _bits(weight) - parts
+
+
+@njit(cache=True, nogil=True)
+def _weight(histogram: np.ndarray, at: int) -> float:
+    weight = 0.0
+    for label in range(histogram.shape[1]):
+        weight += histogram[at, label]
+    return weight
+
+
+@njit(cache=True, nogil=True)
+def _bits(weight: float) -> float:
+    return weight * np.log2(weight) if weight > TINY else 0.0

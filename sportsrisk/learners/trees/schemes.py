@@ -1,0 +1,140 @@
+"""The 17 ways of learning from imbalanced classes that the injury paper compares (Galar and others, 2012).
+
+A scheme turns a `Trainer` into trees, each with its say in the vote.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Protocol
+
+import numpy as np
+
+from sportsrisk.learners.trees.codes import Codes, from_bins
+from sportsrisk.learners.trees.sampling import Draw, Sampler
+from sportsrisk.progress import report
+
+MEMBERS = 10
+
+
+class Tree(Protocol):
+    """An `ADTree` or a `DecisionTree`."""
+
+    def score(self, X: np.ndarray) -> np.ndarray: ...
+    def chance(self, X: np.ndarray) -> np.ndarray: ...
+
+
+Grower = Callable[[Codes, np.ndarray, np.ndarray, np.random.Generator], Tree]
+Members = list[tuple[Tree, float]]
+
+
+@dataclass(frozen=True)
+class Trainer:
+    """Grows one kind of tree on draws from the training rows. `costs[c]` is the cost of missing class `c`."""
+
+    sampler: Sampler
+    grow: Grower
+    costs: np.ndarray
+
+    def fit(self, draw: Draw, costly: bool = False, y: np.ndarray | None = None) -> Tree:
+        """One tree. If `costly`, rows are reweighted by their class's cost, with the total unchanged."""
+        report()
+        sampler, weights = self.sampler, draw.weights
+        binned, y = sampler.binned, sampler.y if y is None else y
+        if draw.synthetic is not None:
+            binned = np.vstack([binned, draw.synthetic])
+            y = np.append(y, np.full(len(draw.synthetic), sampler.rare_class))
+            weights = np.append(weights, np.ones(len(draw.synthetic)))
+        if costly:
+            weights = _scaled(weights * self.costs[y], weights.sum())
+        # As in the paper, a tree sees bins as unordered categories.
+        data = from_bins(binned, sampler.bins, np.ones(len(sampler.bins), dtype=bool))
+        return self.grow(data, y, weights, sampler.random)
+
+
+def says_yes(score: np.ndarray) -> np.ndarray:
+    """A tree's vote. One that cannot tell takes the cautious side, as a split committee does."""
+    return score >= 0
+
+
+def _single(trainer: Trainer, draw: Callable[[Sampler], Draw], costly: bool = False) -> Members:
+    return [(trainer.fit(draw(trainer.sampler), costly), 1.0)]
+
+
+def _bagging(trainer: Trainer, draw: Callable[[Sampler], Draw], costly: bool = False) -> Members:
+    return [(trainer.fit(draw(trainer.sampler), costly), 1.0) for _ in range(MEMBERS)]
+
+
+def _smote_bagging(trainer: Trainer, costly: bool = False) -> Members:
+    """Wang and Yao (2009): bag i draws 10·i % of its rare rows by resampling, and the rest by SMOTE."""
+    bags = (trainer.sampler.over_bag(synthetic_share=1 - bag / MEMBERS) for bag in range(1, MEMBERS + 1))
+    return [(trainer.fit(bag, costly), 1.0) for bag in bags]
+
+
+def _metacost(trainer: Trainer) -> Members:
+    """Domingos (1999): bagging gives each row the label of least expected cost, and one tree learns those."""
+    bagged = _bagging(trainer, Sampler.bootstrap)
+    chance = np.mean([tree.chance(trainer.sampler.binned) for tree, _ in bagged], axis=0)
+    cheapest = chance * trainer.costs[1] >= (1 - chance) * trainer.costs[0]
+    return [(trainer.fit(trainer.sampler.whole(), y=cheapest.astype(np.int64)), 1.0)]
+
+
+def _boosting(trainer: Trainer, draw: Callable[[Sampler, np.ndarray], Draw], confident: bool) -> Members:
+    """Freund and Schapire's AdaBoost; if `confident`, their M2, which judges probabilities and not votes.
+
+    The committee always fills. A flawless tree is charged half a row, and one that is no better than
+    chance gets no say and restarts the weights.
+    """
+    sampler, rows = trainer.sampler, len(trainer.sampler.y)
+    weights, members = np.ones(rows), []
+    for _ in range(MEMBERS):
+        tree = trainer.fit(draw(sampler, weights))
+        answer = tree.chance(sampler.binned) if confident else says_yes(tree.score(sampler.binned))
+        loss = abs(sampler.y - answer)
+        error = np.average(loss, weights=weights) or 0.5 / rows
+        say = max(float(np.log((1 - min(error, 0.5)) / error)), 0.0)
+        weights = _scaled(weights * np.exp(say * loss), rows) if say else np.ones(rows)
+        members.append((tree, say))
+    return members
+
+
+def _reweighted(sampler: Sampler, weights: np.ndarray) -> Draw:
+    return Draw(weights)
+
+
+def _resampled(sampler: Sampler, weights: np.ndarray) -> Draw:
+    return sampler.bootstrap(weights / weights.sum())
+
+
+def _with_smote(sampler: Sampler, weights: np.ndarray) -> Draw:
+    return Draw(weights, sampler.smote().synthetic)
+
+
+def _undersampled(sampler: Sampler, weights: np.ndarray) -> Draw:
+    kept = sampler.undersample().weights
+    return Draw(_scaled(weights * kept, kept.sum()))
+
+
+def _scaled(weights: np.ndarray, total: float) -> np.ndarray:
+    return weights * (total / weights.sum())
+
+
+SCHEMES: dict[str, Callable[[Trainer], Members]] = {
+    "plain": partial(_single, draw=Sampler.whole),
+    "smote": partial(_single, draw=Sampler.smote),
+    "oversampling": partial(_single, draw=Sampler.oversample),
+    "undersampling": partial(_single, draw=Sampler.undersample),
+    "adaboost": partial(_boosting, draw=_reweighted, confident=False),
+    "adaboost_m1": partial(_boosting, draw=_resampled, confident=False),
+    "bagging": partial(_bagging, draw=Sampler.bootstrap),
+    "smote_boost": partial(_boosting, draw=_with_smote, confident=True),
+    "rus_boost": partial(_boosting, draw=_undersampled, confident=True),
+    "over_bagging": partial(_bagging, draw=Sampler.over_bag),
+    "under_bagging": partial(_bagging, draw=Sampler.under_bag),
+    "smote_bagging": _smote_bagging,
+    "metacost": _metacost,
+    "cost_sensitive": partial(_single, draw=Sampler.whole, costly=True),
+    "cs_smote_bagging": partial(_smote_bagging, costly=True),
+    "cs_over_bagging": partial(_bagging, draw=Sampler.over_bag, costly=True),
+    "cs_under_bagging": partial(_bagging, draw=Sampler.under_bag, costly=True),
+}
