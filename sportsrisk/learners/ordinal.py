@@ -136,7 +136,9 @@ class MonotoneOrdinalClassifier(ClassifierMixin, BaseEstimator):
     def _code(self, X: np.ndarray) -> np.ndarray:
         return self.coder_.transform(self._logs(X)).clip(-_FARTHEST, _FARTHEST)
 
-    def _fit_member(self, Z: np.ndarray, y: np.ndarray, signs: np.ndarray, rng: np.random.Generator) -> _Network:
+    def _fit_member(
+        self, Z: np.ndarray, y: np.ndarray, signs: np.ndarray, rng: np.random.Generator
+    ) -> _Network:
         progress.report()
         inner = rng.normal(0, 0.5, (Z.shape[1], self.hidden))
         start = _Network(
@@ -193,4 +195,6 @@ def _average(members: Sequence[_Network]) -> _Network:
     """The mean of the members' scores is the score of one wider network."""
     linear, inner, biases, outer, gaps = zip(*members, strict=True)
     mean_outer = np.concatenate(outer) / len(members)
-    return _Network(np.mean(linear, 0), np.hstack(inner), np.concatenate(biases), mean_outer, np.mean(gaps, 0))
+    return _Network(
+        np.mean(linear, 0), np.hstack(inner), np.concatenate(biases), mean_outer, np.mean(gaps, 0)
+    )

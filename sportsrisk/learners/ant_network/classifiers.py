@@ -30,7 +30,7 @@ class BackpropClassifier(ClassifierMixin, BaseEstimator):
     Parameters
     ----------
     hidden : the number of hidden units. None tries `round(sqrt(factors + 1)) + α` for α from 1 to 10, each
-        for a tenth of the schedule, and keeps the best on a quarter of the rows (or of their `groups`).
+        for a tenth of the schedule, and keeps the best on a quarter of the rows.
     learning_rate : the step on the summed gradient. Beyond 170 rows the sum is scaled back to 170, since
         it would otherwise diverge.
     tolerance : training stops once half the mean squared error is under this.
@@ -57,13 +57,13 @@ class BackpropClassifier(ClassifierMixin, BaseEstimator):
         self.tolerance = tolerance
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any, groups: np.ndarray | None = None) -> Self:
+    def fit(self, X: Any, y: Any) -> Self:
         X, y = validate_data(self, X, y)
         check_classification_targets(y)
         self.classes_, codes = np.unique(y, return_inverse=True)
         targets = self._targets()[codes]
         rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31))
-        self.hidden_ = self.hidden or self._choose_hidden(X, targets, groups, rng)
+        self.hidden_ = self.hidden or self._choose_hidden(X, targets, rng)
         self.weights_, self.loss_curve_ = self._train(X, targets, self.hidden_, rng)
         return self
 
@@ -109,12 +109,9 @@ class BackpropClassifier(ClassifierMixin, BaseEstimator):
                 break
         return weights, np.concatenate(curves)
 
-    def _choose_hidden(
-        self, X: np.ndarray, targets: np.ndarray, groups: np.ndarray | None, rng: np.random.Generator
-    ) -> int:
+    def _choose_hidden(self, X: np.ndarray, targets: np.ndarray, rng: np.random.Generator) -> int:
         sizes = round(np.sqrt(X.shape[1] + 1)) + np.arange(1, 11)
-        names, owners = np.unique(np.arange(len(X)) if groups is None else groups, return_inverse=True)
-        held = rng.permutation(len(names))[owners] < _VALIDATION_SHARE * len(names)
+        held = rng.permutation(len(X)) < _VALIDATION_SHARE * len(X)
         if held.all():
             return int(sizes[0])
         trials = (self._train(X[~held], targets[~held], size, rng, _TRIAL_EFFORT)[0] for size in sizes)

@@ -1,0 +1,116 @@
+"""The load check of a table: safety rules, then ranges and baselines, then a model if it has earned a say."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from sportsrisk.errors import InputError
+from sportsrisk.tables import Choices, Readings, Sheet, as_sheet, read_variables
+from sportsrisk.tasks.identity import ATHLETE, DATE, IDENTITY
+from sportsrisk.tasks.load import variables as v
+from sportsrisk.tasks.load.advice import Opinion, advise
+from sportsrisk.tasks.load.rules import apply_rules
+from sportsrisk.tasks.load.thresholds import Limits, complete_limits
+
+if TYPE_CHECKING:
+    from sportsrisk.tasks.model import Model
+
+NO_CHOICES = Choices()
+_JUDGED = (v.CK, v.UREA, v.BUN, v.HAEMOGLOBIN, *v.RED_FLAGS, v.SYMPTOMS)
+
+
+def check_load(
+    table: Sheet | pd.DataFrame | str | Path,
+    model: Model | None = None,
+    *,
+    choices: Choices = NO_CHOICES,
+    limits: Limits | None = None,
+    sex_codes: Mapping[str, str] | None = None,
+) -> pd.DataFrame:
+    """The table, followed by `status`, `advice`, `decided_by`, `gauge` and `note`.
+
+    Parameters
+    ----------
+    table : a row for each result. With athlete and date, earlier rows give each athlete a baseline.
+    model : takes part only if its verdict is `supported`, and can only make a status more cautious.
+    choices : which header holds which variable, and in which unit.
+    limits : thresholds to change, by their name in `sportsrisk.tasks.load.thresholds.THRESHOLDS`.
+    sex_codes : what coded sexes mean, such as `{"1": "male", "2": "female"}`. They are never guessed.
+
+    Examples
+    --------
+    >>> blood = pd.DataFrame({"sex": "f", "CK": [150, 600, ">2000"], "urea": 5.0, "Hb (g/dL)": 13.5})
+    >>> check_load(blood)["status"].tolist()
+    ['raise', 'reduce', 'refer']
+    """
+    sheet = as_sheet(table)
+    readings = read_blood(sheet, choices, sex_codes)
+    answers = advise(
+        readings, apply_rules(readings, complete_limits(limits)), ask_model(model, sheet, choices)
+    )
+    return with_answers(table if isinstance(table, pd.DataFrame) else sheet.frame, answers)
+
+
+def read_blood(
+    sheet: Sheet, choices: Choices = NO_CHOICES, sex_codes: Mapping[str, str] | None = None
+) -> Readings:
+    """Read everything that the rules use. A table with nothing to judge is refused."""
+    codes = {str(code): sex for code, sex in (sex_codes or {}).items()}
+    if not set(codes.values()) <= set(v.SEX.levels):
+        raise InputError("Each sex code must stand for male or female, as in 1=male.")
+    sex = replace(v.SEX, level_aliases={**v.SEX.level_aliases, **codes})
+    variables = [sex if variable is v.SEX else variable for variable in (*IDENTITY, *v.VARIABLES)]
+    readings = read_variables(sheet, variables, choices)
+    if not any(variable.name in readings.headers for variable in _JUDGED):
+        raise InputError(
+            f"{sheet.name} has no column for CK, urea, BUN or haemoglobin that could be recognised. Rename the "
+            "headers, or say which is which, as in --map ck=HEADER --map haemoglobin=HEADER --unit HEADER=g/dL."
+        )
+    return readings
+
+
+def ask_model(model: Model | None, sheet: Sheet, choices: Choices = NO_CHOICES) -> Opinion | None:
+    """The model's opinion of each row, or None if it may not take part."""
+    if model is None or why_not(model):
+        return None
+    choices = replace(choices, allow_absent=True)
+    chances = model.probabilities(sheet, choices).reindex(columns=v.OUTCOME.levels, fill_value=0.0)
+    classes = model.predictions(sheet, choices)
+    return Opinion(classes, (chances["raise"] - chances["reduce"]).to_numpy(), model.simulated)
+
+
+def why_not(model: Model) -> str:
+    """Why a model takes no part in a load check; empty if it does."""
+    if model.task != "load":
+        raise InputError(
+            f"That model is for the {model.task} task. Give one that was trained for load, or none."
+        )
+    if not set(model.classes) <= set(v.OUTCOME.levels):
+        return "The model takes no part, as its labels are not reduce, hold and raise (or -1, 0 and 1)."
+    if model.verdict.code != "supported":
+        return f"The model takes no part. Its verdict: {model.verdict.headline}."
+    return ""
+
+
+def assumptions(sheet: Sheet, readings: Readings) -> Iterator[str]:
+    """What the user should know about how the whole table was read."""
+    headers = readings.headers
+    if bare := [f"{headers[x.name]} in {x.unit}" for x in v.NUMBERS if x.name in readings.unstated]:
+        yield f"No unit was stated, so these were read as typed: {', '.join(bare)}."
+    if unknown := int(readings.values[v.SEX.name].isna().sum()):
+        yield f"Sex is not known in {unknown:,} of {len(sheet):,} rows, so the more cautious limits apply there."
+    if ATHLETE.name not in headers or DATE.name not in headers:
+        yield "Without both an athlete and a date column, the rows give no personal baselines."
+    if unused := [header for header in sheet.headers if header not in headers.values()]:
+        yield f"The rules did not read these columns: {', '.join(unused)}."
+
+
+def sex_codes_in(readings: Readings) -> list[str]:
+    """The answers in the sex column that were not understood."""
+    problems = readings.problems
+    return sorted(problems.loc[problems["variable"] == v.SEX.name, "text"].str.strip().unique())

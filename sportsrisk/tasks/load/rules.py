@@ -1,0 +1,161 @@
+"""The rules table, applied to every row at once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from sportsrisk.tasks.identity import ATHLETE, DATE
+from sportsrisk.tasks.load import variables as v
+from sportsrisk.tasks.load.baselines import baselines
+from sportsrisk.tasks.load.findings import Finding, Level, gravest
+from sportsrisk.tasks.load.samples import Marker, read_samples
+from sportsrisk.tasks.load.symptoms import symptom_findings
+from sportsrisk.tasks.load.thresholds import Limits
+
+if TYPE_CHECKING:
+    from sportsrisk.tables import Readings
+
+
+@dataclass(frozen=True)
+class Tracked:
+    """A marker with a personal baseline. `worse` is +1 where a rise is bad, and -1 where a fall is."""
+
+    label: str
+    unit: str
+    worse: int
+    threshold: str
+
+
+# A laboratory's own T/C may be on any scale, so it never shares a baseline with one computed here.
+TRACKED = {
+    "ck": Tracked("CK", v.CK.unit, 1, "ck_change"),
+    "urea": Tracked("Urea", v.UREA.unit, 1, "urea_change"),
+    "haemoglobin": Tracked("Haemoglobin", v.HAEMOGLOBIN.unit, -1, "haemoglobin_change"),
+    "ldh": Tracked("LDH", v.LDH.unit, 1, "ldh_change"),
+    "tc_ratio": Tracked("T/C", "as reported", -1, "tc_change"),
+    "tc_hormones": Tracked("T/C", "from the hormones", -1, "tc_change"),
+}
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """What the rules found in each row, with the values that they used and their baselines."""
+
+    findings: tuple[Finding, ...]
+    levels: np.ndarray
+    markers: Mapping[str, Marker]
+    baselines: pd.DataFrame
+
+
+def apply_rules(readings: Readings, limits: Limits, earlier: pd.DataFrame | None = None) -> Ruling:
+    """Judge each row. Baselines come from the table's own earlier rows and from `earlier`.
+
+    `earlier` holds athlete, date and the `TRACKED` markers, as `baseline_results` gives them.
+    """
+    samples, rows = read_samples(readings), len(readings.values)
+    markers = samples.markers
+    findings = [
+        *symptom_findings(readings),
+        *_referrals(markers, limits),
+        *_ranges(markers, readings.values, limits),
+        *_gaps(markers, readings),
+        *samples.doubts,
+    ]
+    results = baseline_results(readings.values, markers, gravest(findings, rows) <= Level.REFER)
+    usual = baselines(pd.concat([results, earlier], ignore_index=True), limits["baseline_results"]).head(rows)
+    findings += _changes(markers, usual, limits)
+    return Ruling(tuple(findings), gravest(findings, rows), markers, usual)
+
+
+def baseline_results(
+    values: pd.DataFrame, markers: Mapping[str, Marker], referred: np.ndarray
+) -> pd.DataFrame:
+    """Athlete, date, and the values that may enter a baseline: no bound, no doubt, no referred result."""
+    exact = {name: np.where(referred, np.nan, markers[name].exact) for name in TRACKED}
+    return values[[ATHLETE.name, DATE.name]].assign(**exact)
+
+
+def _referrals(markers: Mapping[str, Marker], limits: Limits) -> Iterator[Finding]:
+    """Each red flag is found at the worst that a value could mean."""
+    for name in ("ck", "urea"):
+        marker, limit = markers[name], limits[f"{name}_refer"]
+        label, amount = TRACKED[name].label, f"{limit:,g} {TRACKED[name].unit}"
+        certain, off_scale = marker.value >= limit, np.isinf(marker.high)
+        yield Finding(Level.REFER_TODAY, certain, f"{label} is {amount} or more.")
+        yield Finding(Level.REFER_TODAY, off_scale & ~certain, f"{label} is above the analyser's scale.")
+        possible = (marker.high >= limit) & ~certain & ~off_scale
+        yield Finding(Level.REFER_TODAY, possible, f"{label} may be {amount} or more.")
+
+    marker, graver = markers["haemoglobin"], 0.0
+    for level, name in ((Level.REFER_TODAY, "haemoglobin_today"), (Level.REFER, "haemoglobin_refer")):
+        flagged, certain = (marker.low >= graver) & (marker.low < limits[name]), marker.value < limits[name]
+        yield Finding(level, flagged & certain, f"Haemoglobin is under {limits[name]:g} g/L.")
+        yield Finding(level, flagged & ~certain, f"Haemoglobin may be under {limits[name]:g} g/L.")
+        graver = limits[name]
+
+
+def _ranges(markers: Mapping[str, Marker], values: pd.DataFrame, limits: Limits) -> Iterator[Finding]:
+    ck, urea, haemoglobin = (markers[name].value for name in ("ck", "urea", "haemoglobin"))
+    sex = values[v.SEX.name]
+    for whom, rows, sexes in (
+        ("for men", (sex == "male").to_numpy(), ("men",)),
+        ("for women", (sex == "female").to_numpy(), ("women",)),
+        ("when sex is not known", sex.isna().to_numpy(), ("men", "women")),
+    ):
+        limit = min(limits[f"ck_reduce_{each}"] for each in sexes)
+        over = rows & (ck > limit) & (ck < limits["ck_refer"])
+        yield Finding(Level.REDUCE, over, f"CK is over {limit:,g} U/L, the limit {whom}.")
+        raised = limit * limits["ck_hold_share"] / 100
+        yield Finding(Level.HOLD, rows & (ck > raised) & (ck <= limit), f"CK is over {raised:,g} U/L.")
+
+        limit = max(limits[f"haemoglobin_reduce_{each}"] for each in sexes)
+        under = rows & (haemoglobin < limit) & (haemoglobin >= limits["haemoglobin_refer"])
+        yield Finding(Level.REDUCE_AND_TELL, under, f"Haemoglobin is under {limit:g} g/L, the limit {whom}.")
+
+        limit = min(limits[f"ldh_hold_{each}"] for each in sexes)
+        yield Finding(Level.HOLD, rows & (markers["ldh"].high > limit), f"LDH is over {limit:,g} U/L.")
+
+    for level, least, graver in (
+        (Level.REDUCE, limits["urea_reduce"], limits["urea_refer"]),
+        (Level.HOLD, limits["urea_hold"], limits["urea_reduce"]),
+    ):
+        yield Finding(level, (urea >= least) & (urea < graver), f"Urea is {least:g} mmol/L or more.")
+
+    plus_signs = values[v.URINE_PROTEIN.name].cat.codes.to_numpy() - v.URINE_PROTEIN.levels.index("trace")
+    least = limits["urine_protein_hold"]
+    yield Finding(Level.HOLD, plus_signs >= least, f"Urine protein is {least:g}+ or more: retest after rest.")
+
+
+def _gaps(markers: Mapping[str, Marker], readings: Readings) -> Iterator[Finding]:
+    """What is missing is never taken for normal."""
+    missing = {name: np.isnan(markers[name].value) for name in ("ck", "urea", "haemoglobin")}
+    neither = missing["ck"] & missing["urea"]
+    yield Finding(Level.NO_STATUS, neither, "Neither CK nor urea is known.")
+    for name, rows in missing.items():
+        yield Finding(Level.HOLD, rows & ~neither, f"{TRACKED[name].label} is not known.")
+
+    judged = [variable.name for variable in (*v.NUMBERS, v.URINE_PROTEIN, ATHLETE, DATE)]
+    unusable = readings.problems.loc[readings.problems["variable"].isin(judged), "row"]
+    yield Finding(Level.HOLD, readings.values.index.isin(unusable), "")  # the cell's own message explains
+
+
+def _changes(markers: Mapping[str, Marker], usual: pd.DataFrame, limits: Limits) -> Iterator[Finding]:
+    worse: dict[str, np.ndarray] = {}
+    retest = np.zeros(len(usual), dtype=bool)
+    for name, tracked in TRACKED.items():
+        percent = (100 * tracked.worse * (markers[name].value / usual[name].to_numpy() - 1)).round(6)
+        worse[tracked.label] = worse.get(tracked.label, False) | (percent > limits[tracked.threshold])
+        if tracked.label == "T/C":
+            retest |= percent >= limits["tc_retest"]
+
+    several = np.sum(list(worse.values()), axis=0) >= 2
+    yield Finding(Level.REDUCE, several, "Two or more markers have worsened.", private=True)
+    for label, rows in worse.items():
+        yield Finding(Level.HOLD, rows, f"{label} is worse than the athlete's baseline.", private=True)
+    text = f"T/C is {limits['tc_retest']:g}% or more under the athlete's baseline: retest."
+    yield Finding(Level.HOLD, retest & ~worse["T/C"], text, private=True)

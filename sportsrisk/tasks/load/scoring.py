@@ -1,0 +1,37 @@
+"""How the rules join the path that every task shares: as a model's rival, and above its answers."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from sportsrisk.tasks.load.advice import Opinion, advise
+from sportsrisk.tasks.load.findings import STATUSES, Level
+from sportsrisk.tasks.load.rules import apply_rules
+from sportsrisk.tasks.load.thresholds import complete_limits
+
+if TYPE_CHECKING:
+    from sportsrisk.tables import Readings
+
+
+def rival(readings: Readings) -> pd.Series:
+    """The class that the default rules give each row. A referral counts as `reduce`."""
+    levels = apply_rules(readings, complete_limits()).levels
+    return pd.Series(STATUSES[np.maximum(levels, Level.REDUCE)])
+
+
+def finish(answers: pd.DataFrame, readings: Readings, classes: tuple[str, ...]) -> pd.DataFrame:
+    """Add the load check's `status` and `advice`, and let a referral replace the model's prediction."""
+    trusted = answers["prediction"].where(answers["verdict"] == "supported")
+    opinion = Opinion(trusted, np.full(len(answers), np.nan))
+    checked = advise(readings, apply_rules(readings, complete_limits()), opinion).set_axis(answers.index)
+    referred = checked["status"] == "refer"
+    return answers.assign(
+        prediction=answers["prediction"].mask(referred, "refer"),
+        probability=answers["probability"].mask(referred),
+        note=(checked["note"] + " " + answers["note"].fillna("")).str.strip(),
+        status=checked["status"],
+        advice=checked["advice"],
+    )

@@ -1,0 +1,119 @@
+"""Every number that the load rules use, with where it comes from."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import pairwise
+
+from sportsrisk.errors import InputError
+
+OWN_DEFAULT = "Our own default"
+_WHO = "WHO 2011, haemoglobin concentrations for the diagnosis of anaemia"
+_MOUGIOS = "Mougios 2007, Br J Sports Med 41:674"
+_EXETER = "Reference range of the NHS laboratory in Exeter"
+_SONG = "Song 2023, practice of one provincial hockey team"
+_ANALYTICAL_CV = 0.03
+
+Limits = Mapping[str, float]
+
+
+@dataclass(frozen=True)
+class Threshold:
+    """One limit. `allowed` only keeps out slips of the finger or of the unit."""
+
+    name: str
+    label: str
+    default: float
+    unit: str
+    allowed: tuple[float, float]
+    source: str = OWN_DEFAULT
+
+
+def reference_change(within_person_cv: float, analytical_cv: float = _ANALYTICAL_CV) -> tuple[float, float]:
+    """The rise and the fall, in percent, that chance exceeds in 2.5% of pairs of log-normal results."""
+    spread = math.sqrt(math.log1p(analytical_cv**2) + math.log1p(within_person_cv**2))
+    ratio = math.exp(1.96 * math.sqrt(2) * spread)
+    return 100 * (ratio - 1), 100 * (1 - 1 / ratio)
+
+
+def _rise(marker: str, label: str, cv: float) -> Threshold:
+    return Threshold(
+        f"{marker}_change", f"{label} rises by over", round(reference_change(cv)[0]), "%", (1, 1000)
+    )
+
+
+def _fall(marker: str, label: str, cv: float) -> Threshold:
+    return Threshold(
+        f"{marker}_change", f"{label} falls by over", round(reference_change(cv)[1]), "%", (1, 99)
+    )
+
+
+_CK, _UREA, _HAEMOGLOBIN, _LDH = (100, 50_000), (3, 40), (50, 180), (100, 2000)
+SECTIONS: Mapping[str, tuple[Threshold, ...]] = {
+    "Stop and see the doctor": (
+        Threshold("ck_refer", "Today: CK from", 5000, "U/L", _CK),
+        Threshold("urea_refer", "Today: urea from", 15, "mmol/L", _UREA),
+        Threshold("haemoglobin_today", "Today: haemoglobin under", 80, "g/L", _HAEMOGLOBIN, _WHO),
+        Threshold(
+            "haemoglobin_refer", "Before hard training: haemoglobin under", 110, "g/L", _HAEMOGLOBIN, _WHO
+        ),
+    ),
+    "Reduce": (
+        Threshold("ck_reduce_men", "Men: CK over", 1083, "U/L", _CK, _MOUGIOS),
+        Threshold("ck_reduce_women", "Women: CK over", 513, "U/L", _CK, _MOUGIOS),
+        Threshold("haemoglobin_reduce_men", "Men: haemoglobin under", 130, "g/L", _HAEMOGLOBIN, _WHO),
+        Threshold("haemoglobin_reduce_women", "Women: haemoglobin under", 120, "g/L", _HAEMOGLOBIN, _WHO),
+        Threshold("urea_reduce", "Urea from", 8, "mmol/L", _UREA),
+    ),
+    "Hold": (
+        Threshold("ck_hold_share", "CK over this share of the limit to reduce", 50, "%", (10, 100)),
+        Threshold("urea_hold", "Urea from", 7, "mmol/L", _UREA, _SONG),
+        Threshold("ldh_hold_men", "Men: LDH over", 225, "U/L", _LDH, _EXETER),
+        Threshold("ldh_hold_women", "Women: LDH over", 214, "U/L", _LDH, _EXETER),
+        Threshold("urine_protein_hold", "Urine protein from", 1, "plus signs", (1, 4)),
+        Threshold("tc_retest", "T/C under baseline by", 30, "%", (1, 99)),
+    ),
+    "Worse than the athlete's baseline: one marker holds, two reduce": (
+        Threshold("baseline_results", "Earlier results that make a baseline", 3, "days", (1, 20)),
+        _rise("ck", "CK", 0.23),
+        _rise("urea", "Urea", 0.12),
+        _rise("ldh", "LDH", 0.09),
+        _fall("haemoglobin", "Haemoglobin", 0.03),
+        _fall("tc", "T/C", math.hypot(0.16, 0.18)),
+    ),
+}
+THRESHOLDS = {threshold.name: threshold for section in SECTIONS.values() for threshold in section}
+
+# Each chain must not fall from left to right, or a milder status would need worse blood than a graver one.
+_ORDERS = (
+    ("ck_reduce_men", "ck_refer"),
+    ("ck_reduce_women", "ck_refer"),
+    ("urea_hold", "urea_reduce", "urea_refer"),
+    ("haemoglobin_today", "haemoglobin_refer", "haemoglobin_reduce_men"),
+    ("haemoglobin_refer", "haemoglobin_reduce_women"),
+)
+
+
+def complete_limits(changes: Limits | None = None) -> dict[str, float]:
+    """The defaults with `changes` applied, after checking that the whole still makes sense."""
+    limits = {name: float(threshold.default) for name, threshold in THRESHOLDS.items()}
+    for name, value in (changes or {}).items():
+        if name not in THRESHOLDS:
+            raise InputError(f"There is no threshold '{name}'. Choose from: {', '.join(THRESHOLDS)}.")
+        low, high = THRESHOLDS[name].allowed
+        if not low <= value <= high:
+            raise InputError(
+                f"{_describe(name, value)} is not possible. Give a value from {low:,} to {high:,}."
+            )
+        limits[name] = float(value)
+    for lower, higher in (pair for order in _ORDERS for pair in pairwise(order)):
+        if limits[lower] > limits[higher]:
+            raise InputError(
+                f"{_describe(lower, limits[lower])} is above {_describe(higher, limits[higher])}. "
+                "Change one of them, so that worse blood never gets milder advice."
+            )
+    return limits
+
+
+def _describe(name: str, value: float) -> str:
+    return f"'{THRESHOLDS[name].label} {value:,g} {THRESHOLDS[name].unit}' ({name})"
