@@ -15,7 +15,8 @@ class Variable:
     `ordinal` and `category` take one of `levels`, the first in their true order; `multi` takes several
     in one cell. With `open_levels`, answers outside `levels` are kept as further levels. `units` gives
     the factor that turns each other accepted unit into `unit`. A number outside `possible` cannot be
-    real. `cutoffs` are published limits: a value equal to one belongs to the band above it.
+    real; its `level_aliases` give the number that a worded cell stands for.
+    `cutoffs` are published limits: a value equal to one belongs to the band above it.
     """
 
     name: str
@@ -40,8 +41,12 @@ class Variable:
 
 @dataclass(frozen=True)
 class Choices:
-    """What the user has said about a table: header by variable, and unit or kind by header."""
+    """What the user has said about a table: header by variable, and unit or kind by header.
+
+    A variable mapped to "" is not in the table. `allow_absent` accepts that a model's columns are lacking.
+    """
 
     mapping: Mapping[str, str] = field(default_factory=dict)
     units: Mapping[str, str] = field(default_factory=dict)
     kinds: Mapping[str, Kind] = field(default_factory=dict)
+    allow_absent: bool = False

@@ -1,0 +1,132 @@
+"""Which rows and columns below the header are records, and which are gaps, totals or footnotes."""
+
+import re
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from sportsrisk.errors import InputError
+from sportsrisk.tables.cells import Cells, Conventions
+from sportsrisk.tables.layout import Layout, is_value
+from sportsrisk.tables.numbers import as_mask, matching
+from sportsrisk.tables.sheet import Heading, Sheet, unique_headers, with_conventions
+from sportsrisk.tables.words import MISSING, tidy
+
+_FOOT_ROWS = 12
+_TOTAL = r"(grand |sub-?|squad |team |group )?(totals?|totale?n?|totalt|totaal|gesamt|summe|合计|итого)"
+_AVERAGE = r"(squad |team |group |overall )?(sum|mean|average|avg|median|mittelwert|moyenne|media|promedio)"
+_SUMMARY = re.compile(rf"({_TOTAL}|{_AVERAGE})\s*(\(.*\)|/.*|±.*)?[.:]?", re.IGNORECASE)
+# Max and Min are also names, so these count only in the company of a total or an average.
+_STATISTIC = re.compile(r"(min|max|minimum|maximum|sd|std|st\.? ?dev|std\.? dev|n|count)[.:]?", re.IGNORECASE)
+_FOOTNOTE = re.compile(r"[*#`†].*|\w+: .*|(\S+ ){4}.*|.*\d+ (rows|records).*")
+
+
+def build_sheet(name: str, layout: Layout, columns: list[Cells], conventions: Conventions) -> Sheet:
+    """The table that the columns below a header hold."""
+    everything = np.arange(len(columns[0]))
+    pairs = zip(layout.headings, columns, strict=True)
+    kept = [(heading, cells) for heading, cells in pairs if heading.text or not cells.blank(everything).all()]
+    headings, columns = [heading for heading, _ in kept], [cells for _, cells in kept]
+
+    rows = np.delete(everything, _empty_rows(columns, everything))
+    skipped = np.union1d(_interruptions(headings, columns), _foot(columns, rows)).astype(np.intp)
+    rows = rows[~np.isin(rows, skipped)]
+    if not len(rows):
+        raise InputError(f"{name} has headers but no rows below them. Add a row for each record.")
+    if len(rows) < len(everything):
+        columns = [cells.take(rows) for cells in columns]
+
+    notes = list(layout.notes)
+    for row in skipped[:_FOOT_ROWS]:
+        label = next(filter(None, _row(columns, row)))
+        notes.append(f'Row {row + layout.first_row + 1} ("{label[:40]}") is not a record, and was skipped.')
+    if len(skipped) > _FOOT_ROWS:
+        notes.append(f"So were {len(skipped) - _FOOT_ROWS:,} more rows of totals or repeated headers.")
+    headers = unique_headers(headings, columns)
+    return Sheet(
+        name,
+        dict(zip(headers, with_conventions(columns, conventions), strict=True)),
+        dict(zip(headers, headings, strict=True)),
+        rows + layout.first_row + 1,
+        notes=notes,
+    )
+
+
+def _row(columns: list[Cells], row: int) -> list[str]:
+    return [tidy(_text_at(cells, row)) for cells in columns]
+
+
+def _text_at(cells: Cells, row: int) -> str:
+    """One cell's text, without writing out a whole column of stored numbers for it."""
+    typed = None if cells.typed is None else cells.typed[int(row)].as_py()
+    if typed is None and cells.stored is not None and not np.isnan(cells.stored[row]):
+        return f"{cells.stored[row]:.15g}"
+    return typed or ""
+
+
+def _empty_rows(columns: list[Cells], rows: np.ndarray) -> np.ndarray:
+    for cells in columns:
+        if len(rows):
+            rows = rows[cells.blank(rows)]
+    return rows
+
+
+def _interruptions(headings: list[Heading], columns: list[Cells]) -> np.ndarray:
+    """Subtotals, and the header again where two files were joined."""
+    first = columns[0].typed
+    if first is None or len(columns) < 2:
+        return np.empty(0, np.intp)
+    repeats = np.flatnonzero(as_mask(pc.equal(first, pa.scalar(headings[0].text))))
+    totals = np.flatnonzero(matching(first, rf"^\s*{_TOTAL}:?\s*$", ignore_case=True))
+    found = [row for row in repeats if tidy(_text_at(columns[1], row)) == headings[1].text]
+    return np.array([*found, *(row for row in totals if _summary_label(_row(columns, row)))], np.intp)
+
+
+def _foot(columns: list[Cells], rows: np.ndarray) -> np.ndarray:
+    """The totals, averages and footnotes after the last record."""
+    foot: list[int] = []
+    doubtful: list[int] = []
+    for position in range(len(rows) - 1, max(len(rows) - _FOOT_ROWS, 0), -1):
+        row, above = rows[position], rows[:position]
+        cells = _row(columns, row)
+        label = _summary_label(cells)
+        if label and _STATISTIC.fullmatch(label):
+            doubtful.append(row)
+        elif (
+            label and _SUMMARY.fullmatch(label) and not _is_answer(columns[cells.index(label)], label, above)
+        ):
+            foot, doubtful = [*foot, *doubtful, row], []
+        elif _is_footnote(cells) or _adds_up(columns, cells, row, above):
+            foot.append(row)
+        else:
+            break
+    return np.array(foot if len(columns) > 1 else [], np.intp)
+
+
+def _summary_label(cells: list[str]) -> str:
+    """The one cell with words, in a row that otherwise holds numbers."""
+    words = (cell for cell in cells if cell.casefold() not in MISSING and not is_value(cell))
+    label = next(words, "")
+    return "" if next(words, None) else label
+
+
+def _is_answer(cells: Cells, label: str, above: np.ndarray) -> bool:
+    """`Average` can be a level of fitness, among others such as `Good` that recur in its column."""
+    if re.fullmatch(rf"{_TOTAL}:?", label, re.IGNORECASE):
+        return False
+    answers = {text.casefold() for text in cells.take(above[-1000:]).distinct[0]}
+    return bool(answers & {label.casefold(), "good", "poor", "high", "low", "alta", "baja"})
+
+
+def _is_footnote(cells: list[str]) -> bool:
+    return not any(cells[1:]) and bool(_FOOTNOTE.fullmatch(cells[0]))
+
+
+def _adds_up(columns: list[Cells], cells: list[str], row: int, above: np.ndarray) -> bool:
+    """A row of totals without a label: its first cell is empty, and each other is its column's sum."""
+    if cells[0] or len(above) < 3:
+        return False
+    filled = [column.numbers.values for column, cell in zip(columns, cells, strict=True) if cell]
+    is_sum = all(np.isclose(values[row], np.nansum(values[above]), rtol=1e-6) for values in filled)
+    return is_sum and any(np.count_nonzero(np.nan_to_num(values[above])) > 2 for values in filled)

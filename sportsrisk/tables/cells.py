@@ -1,0 +1,187 @@
+"""One column's cells as they were typed, and what they mean as numbers, dates or answers."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, time
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from sportsrisk.tables.dates import Dates, column_order, parse_dates
+from sportsrisk.tables.numbers import (
+    NO_ROWS,
+    Numbers,
+    as_mask,
+    decimal_marks,
+    doubtful_rows,
+    machine_numbers,
+    number_text,
+    parse_numbers,
+)
+from sportsrisk.tables.words import tidy
+
+_EXACT_INTEGERS = 2**53
+
+
+@dataclass(frozen=True)
+class Conventions:
+    """How a table writes numbers and dates: what the user said, and what the table shows.
+
+    `marks` are the decimal marks seen anywhere in it. With `points_usual`, `1.234` needs no proof of
+    being a decimal: that is so everywhere but in text with semicolons or tabs between the cells.
+    """
+
+    decimal: str | None = None
+    day_first: bool | None = None
+    marks: frozenset[str] = frozenset()
+    points_usual: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """A column. `typed` is its text, null where empty; `stored` holds what the source kept as numbers.
+
+    Either may be absent. Rows taken from a column remember the `whole`, which may settle their spelling.
+    """
+
+    typed: pa.Array | None = None
+    stored: np.ndarray | None = None
+    conventions: Conventions = Conventions()
+    whole: Cells | None = None
+
+    @classmethod
+    def of(cls, values: Sequence[Any]) -> Cells:
+        """The column of a workbook or a data frame, whose values may be of any type. None is empty."""
+        types = set(map(type, values)) - {type(None)}
+        if types <= {float}:
+            return cls(stored=np.array(values, float))
+        if types == {str}:
+            return cls(pa.array([value or None for value in values], pa.string()))
+        stored = np.array([value if _is_number(value) else np.nan for value in values], float)
+        texts = [None if _is_number(value) else cell_text(value) or None for value in values]
+        return cls(pa.array(texts, pa.string()) if any(texts) else None, stored)
+
+    def __len__(self) -> int:
+        return len(self.text if self.stored is None else self.stored)
+
+    def take(self, rows: np.ndarray) -> Cells:
+        typed = None if self.typed is None else self.typed.take(rows)
+        stored = None if self.stored is None else self.stored[rows]
+        return Cells(typed, stored, self.conventions, self if self.whole is None else self.whole)
+
+    def same_as(self, other: Cells) -> bool:
+        return self.text.equals(other.text)
+
+    def text_at(self, row: int) -> str:
+        return self.text[int(row)].as_py() or ""
+
+    @cached_property
+    def text(self) -> pa.Array:
+        """Every cell as text, null where empty."""
+        if self.stored is None:
+            return self.typed
+        shown = number_text(self.stored)
+        return shown if self.typed is None else pc.coalesce(self.typed, shown)
+
+    def blank(self, rows: np.ndarray) -> np.ndarray:
+        """Which of these rows hold nothing, or only spaces."""
+        blank = np.ones(len(rows), bool) if self.stored is None else np.isnan(self.stored[rows])
+        if self.typed is not None:
+            blank &= ~as_mask(pc.not_equal(pc.utf8_trim_whitespace(self.typed.take(rows)), ""))
+        return blank
+
+    @cached_property
+    def distinct(self) -> tuple[list[str], np.ndarray]:
+        """The distinct texts, tidied, and each row's index into them."""
+        coded = self.text.dictionary_encode(null_encoding="encode")
+        return [tidy(text or "") for text in coded.dictionary.to_pylist()], coded.indices.to_numpy()
+
+    @cached_property
+    def floats(self) -> np.ndarray | None:
+        """The values, if the column holds nothing but numbers as a program writes them."""
+        if self.typed is None:
+            return self.stored
+        return machine_numbers(self.typed) if self.stored is None else None
+
+    @cached_property
+    def numbers(self) -> Numbers:
+        """The column read as numbers."""
+        numbers = parse_numbers(self.typed) if self.floats is None else Numbers(self.floats)
+        if self.typed is not None:
+            numbers = self._settle_marks(numbers)
+            if self.stored is not None:
+                numbers = replace(
+                    numbers, values=np.where(np.isnan(self.stored), numbers.values, self.stored)
+                )
+        endless = np.isinf(numbers.values)
+        if not endless.any():
+            return numbers
+        unreadable = np.union1d(numbers.unreadable, np.flatnonzero(endless))
+        return replace(numbers, values=np.where(endless, np.nan, numbers.values), unreadable=unreadable)
+
+    @cached_property
+    def dates(self) -> Dates:
+        """The column read as dates."""
+        day_first = self.conventions.day_first
+        if day_first is None:
+            day_first = column_order((self if self.whole is None else self.whole).distinct[0])
+        return parse_dates(*self.distinct, day_first)
+
+    def _settle_marks(self, numbers: Numbers) -> Numbers:
+        """Decide the likes of `1,234`, which have so far been read as decimals."""
+        if self.floats is not None and self._marks_elsewhere(".") == {"."}:
+            return numbers
+        doubtful = doubtful_rows(self.typed)
+        doubtful = doubtful[~np.isnan(numbers.values[doubtful])]
+        if not len(doubtful):
+            return numbers
+        has_comma = as_mask(pc.match_substring(self.text.take(doubtful), ","))
+        values, unsettled, thousands = numbers.values.copy(), NO_ROWS, NO_ROWS
+        for mark, rows in ((",", doubtful[has_comma]), (".", doubtful[~has_comma])):
+            decimal = self._decimal_mark(mark) if len(rows) else mark
+            if decimal is None:
+                values[rows], unsettled = np.nan, np.union1d(unsettled, rows)
+            elif decimal != mark:
+                values[rows], thousands = np.round(values[rows] * 1000), rows
+        return replace(numbers, values=values, unsettled=unsettled, thousands=thousands)
+
+    def _decimal_mark(self, doubtful: str) -> str | None:
+        """The column alone can show that a mark is decimal; to call it thousands, the table must agree."""
+        if self.conventions.decimal:
+            return self.conventions.decimal
+        source = (self if self.whole is None else self.whole).typed
+        own = frozenset() if source is None else decimal_marks(source)
+        marks = own if own == {doubtful} else own | self._marks_elsewhere(doubtful)
+        return next(iter(marks)) if len(marks) == 1 else None
+
+    def _marks_elsewhere(self, doubtful: str) -> frozenset[str]:
+        if self.conventions.decimal:
+            return frozenset(self.conventions.decimal)
+        usual = self.conventions.points_usual and doubtful == "."
+        return self.conventions.marks | {"."} if usual else self.conventions.marks
+
+
+def cell_text(value: Any) -> str:
+    """One stored value as a spreadsheet shows it, with dates in ISO order."""
+    if value is None:
+        return ""
+    if isinstance(value, bool | np.bool_):
+        return "TRUE" if value else "FALSE"
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    if isinstance(value, datetime) and value.time() == time():
+        return value.date().isoformat()
+    return str(value)
+
+
+def _is_number(value: Any) -> bool:
+    if isinstance(value, float | np.floating):
+        return True
+    return (
+        isinstance(value, int | np.integer) and not isinstance(value, bool) and abs(value) < _EXACT_INTEGERS
+    )

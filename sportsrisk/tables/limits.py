@@ -1,0 +1,72 @@
+"""How large a table may be. Each check runs before the memory is spent."""
+
+import re
+import zipfile
+from typing import BinaryIO
+
+from sportsrisk.errors import InputError
+
+MOST_BYTES = 500_000_000
+MOST_UNPACKED_BYTES = 1_500_000_000
+MOST_ROWS = 5_000_000
+MOST_COLUMNS = 5_000
+MOST_CELLS = 100_000_000
+MOST_WORKBOOK_CELLS = 40_000_000
+
+_CHUNK = 1 << 22
+_DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="(?:[A-Z]+\d+:)?([A-Z]{1,3})(\d+)"')
+_SPLIT = "Split it, or remove what is not needed."
+_STRAYS = "Delete any stray rows and columns beyond the table, or save the table alone as CSV."
+
+
+def check_bytes(name: str, size: int) -> None:
+    if size > MOST_BYTES:
+        raise InputError(
+            f"{name} is {size / 1e6:,.0f} MB, and the limit is {MOST_BYTES / 1e6:,.0f} MB. {_SPLIT}"
+        )
+
+
+def check_shape(name: str, rows: int, columns: int, workbook: bool = False) -> None:
+    """Refuse a table that has too many rows, columns or cells."""
+    most_cells = MOST_WORKBOOK_CELLS if workbook else MOST_CELLS
+    sizes = {
+        "rows": (rows - 1, MOST_ROWS),
+        "columns": (columns, MOST_COLUMNS),
+        "cells": (rows * columns, most_cells),
+    }
+    for what, (count, most) in sizes.items():
+        if count > most:
+            raise InputError(
+                f"{name} is over the limit of {most:,} {what}. {_STRAYS if workbook else _SPLIT}"
+            )
+
+
+def check_text(name: str, file: BinaryIO) -> None:
+    """Count a text file's lines, a piece at a time, and the separators in its first ones."""
+    chunk = file.read(_CHUNK)
+    line_end = b"\n" if b"\n" in chunk else b"\r"
+    first_lines = chunk.split(line_end, 20)[:20]
+    widths = sorted(max(map(line.count, (b",", b";", b"\t", b"|"))) + 1 for line in first_lines)
+    check_shape(name, 1, widths[-1])
+    lines = 0
+    while chunk:
+        lines += chunk.count(line_end)
+        check_shape(name, lines, widths[len(widths) // 2])
+        chunk = file.read(_CHUNK)
+
+
+def check_archive(name: str, archive: zipfile.ZipFile) -> None:
+    """Check a zipped workbook's unpacked size, and the extent that each of its sheets declares."""
+    unpacked = sum(part.file_size for part in archive.infolist())
+    if unpacked > MOST_UNPACKED_BYTES:
+        raise InputError(
+            f"{name} unpacks to {unpacked / 1e6:,.0f} MB, and the limit is "
+            f"{MOST_UNPACKED_BYTES / 1e6:,.0f} MB. {_STRAYS}"
+        )
+    for part in archive.namelist():
+        if part.startswith("xl/worksheets/") and part.endswith(".xml"):
+            with archive.open(part) as sheet:
+                extent = _DIMENSION.search(sheet.read(4096))
+            if extent:
+                columns = sum((letter - 64) * 26**place for place, letter in enumerate(extent[1][::-1]))
+                check_shape(name, int(extent[2]), columns, workbook=True)

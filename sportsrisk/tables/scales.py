@@ -1,0 +1,87 @@
+"""The true order of worded answers, which the alphabet would scramble."""
+
+import re
+from collections.abc import Iterable
+
+from sportsrisk.tables.numbers import parse_number
+from sportsrisk.tables.units import factor, known_unit
+from sportsrisk.tables.variables import Variable
+from sportsrisk.tables.words import answer_key
+
+# Points rise from left to right; a bar separates words for one point.
+_AGREEMENT = (
+    "strongly disagree|completely disagree|totally disagree, disagree, somewhat disagree, slightly disagree, "
+    "neutral|neither agree nor disagree|neither|undecided|not sure|unsure|uncertain, "
+    "slightly agree, somewhat agree, agree, strongly agree|completely agree|totally agree"
+)
+_OTHER_SCALES = (
+    "never, almost never|very rarely, rarely|seldom, occasionally, sometimes, often|frequently, "
+    "usually|very often|very frequently, almost always, always",
+    "never, rarely, yearly, monthly, weekly, daily|every day|everyday",
+    "none, very low, low, medium|moderate|middle|average|normal, high, very high",
+    "none|no, minimal|slight, mild|minor|light, moderate, severe|major|heavy|vigorous, very severe|extreme",
+    "very poor|very bad, poor|bad|unfit, below average, fair, average|ok|okay, above average, good, "
+    "very good, excellent, perfect",
+    "not at all, a little|slightly, somewhat, moderately, quite a bit|quite, very|very much|a lot, extremely",
+    "very dissatisfied, dissatisfied, neutral, satisfied, very satisfied",
+    "very unlikely, unlikely, neutral, likely, very likely",
+    "not at all important|not important|unimportant, slightly important, somewhat important|neutral, "
+    "moderately important, important, very important, extremely important",
+    "no, not always|sometimes|partly|maybe, yes",
+    "beginner|novice, intermediate, advanced, expert|elite",
+    "negative|neg, trace, +|1+, ++|2+, +++|3+, ++++|4+",
+)
+_USUAL_AGREEMENT = ("Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree")
+_BAND = re.compile(
+    r"(?P<below><=?|≤|under |below |less than |up to )?(?P<above>>=?|≥|over |above |more than )?\s*"
+    r"(?P<low>\d+(?:[.,]\d+)?)\s*(?P<high>(?:-|to)\s*\d+(?:[.,]\d+)?)?\s*(?P<plus>\+)?\s*(?P<rest>.*?)"
+    r"\s*(?P<more>(?:and|or) (?:above|over|more|older))?"
+)
+_ENDS = dict.fromkeys(("never", "none", "negative"), -1.0) | {"trace": 0.5}
+_ENDS |= dict.fromkeys(("daily", "everyday", "every day", "always"), float("inf"))
+_SECONDS = Variable("duration", "Duration", unit="s")
+
+
+def _ranks(scale: str) -> dict[str, int]:
+    return {word: rank for rank, point in enumerate(scale.split(", ")) for word in point.split("|")}
+
+
+_AGREEMENT_RANKS = _ranks(_AGREEMENT)
+_SCALES = (_AGREEMENT_RANKS, *map(_ranks, _OTHER_SCALES))
+
+
+def scale_order(answers: Iterable[str]) -> tuple[str, ...] | None:
+    """Answers from a worded scale in rising order. Agreement has its five points, chosen or not."""
+    by_key = {answer_key(answer): answer for answer in answers}
+    ranks = next((ranks for ranks in _SCALES if by_key.keys() <= ranks.keys()), None)
+    if ranks is None:
+        return None
+    if ranks is _AGREEMENT_RANKS:
+        seen = {ranks[key] for key in by_key}
+        by_key |= {point.lower(): point for point in _USUAL_AGREEMENT if ranks[point.lower()] not in seen}
+    return tuple(by_key[key] for key in sorted(by_key, key=lambda key: (ranks[key], key)))
+
+
+def band_order(answers: Iterable[str]) -> tuple[str, ...] | None:
+    """Answers such as `19 to 25`, `40 and above` and `1 - Never` in rising order."""
+    places = {answer: place for answer in answers if (place := _band_place(answer_key(answer)))}
+    if len(places) < len(list(answers)) or len(set(places.values())) < len(places):
+        return None
+    periods = {period for _, _, period in places.values() if period}
+    return tuple(sorted(places, key=places.__getitem__)) if len(periods) < 2 else None
+
+
+def _band_place(key: str) -> tuple[float, int, str] | None:
+    """Where a band starts, which way it opens, and the period that it counts in."""
+    if key in _ENDS:
+        return _ENDS[key], 0, ""
+    band = _BAND.fullmatch(key)
+    low = parse_number(band["low"]) if band else None
+    if not band or not low or re.search(r"\d", band["rest"]):
+        return None
+    size = factor(_SECONDS, band["rest"]) if known_unit(band["rest"]) else None
+    opening = (
+        -1 if band["below"] else 2 if band["above"] or band["plus"] or band["more"] else bool(band["high"])
+    )
+    period = re.search(r"day|week|month|year", band["rest"])
+    return low[0] * (size or 1.0), int(opening), period[0] if period else ""

@@ -1,0 +1,121 @@
+"""The way in for every table: a file, its bytes or a data frame."""
+
+import io
+import warnings
+from pathlib import Path
+from typing import BinaryIO
+
+import pandas as pd
+
+from sportsrisk.errors import InputError
+from sportsrisk.tables.cells import Conventions
+from sportsrisk.tables.delimited import read_delimited
+from sportsrisk.tables.frames import from_frame, remembering
+from sportsrisk.tables.limits import MOST_BYTES, check_bytes, check_text
+from sportsrisk.tables.matching import check_unrivalled
+from sportsrisk.tables.questions import ChoiceNeededError
+from sportsrisk.tables.readings import read_variables
+from sportsrisk.tables.sheet import Sheet
+from sportsrisk.tables.workbooks import OLE_SIGNATURE, ZIP_SIGNATURE, read_workbook
+
+_WARNINGS_SHOWN = 5
+
+
+def read_sheet(
+    source: str | Path | bytes,
+    *,
+    name: str | None = None,
+    sheet: str | None = None,
+    decimal: str | None = None,
+    day_first: bool | None = None,
+) -> Sheet:
+    """Read a CSV, TSV, xlsx, xls or ods table, keeping each cell as it was typed.
+
+    Parameters
+    ----------
+    source : a path, or a file's bytes. Its content decides the format, not its extension.
+    name : what messages call the file.
+    sheet : the sheet of a workbook, where several could hold the table.
+    decimal : "." or ",", where nothing in the file settles a number such as 1,234.
+    day_first : whether 01/02/2024 is in February, where nothing in its column settles that.
+    """
+    if decimal not in (None, ".", ","):
+        raise InputError(f'The decimal mark must be "." or ",", not "{decimal}".')
+    name = name or ("the file" if isinstance(source, bytes) else Path(source).name or str(source))
+    try:
+        with io.BytesIO(source) if isinstance(source, bytes) else _open(Path(source)) as file:
+            data = _within_limits(name, file)
+    except OSError as error:
+        raise InputError(
+            f"{source!s} cannot be read: {error.strerror}. Check the name and folder."
+        ) from error
+    conventions = Conventions(decimal, day_first)
+    if data.startswith((ZIP_SIGNATURE, OLE_SIGNATURE)):
+        return read_workbook(name, data, sheet, conventions)
+    return read_delimited(name, data, conventions)
+
+
+def read_table(
+    source: str | Path | bytes,
+    *,
+    name: str | None = None,
+    sheet: str | None = None,
+    decimal: str | None = None,
+    day_first: bool | None = None,
+) -> pd.DataFrame:
+    """Read a table as numbers, dates and text. The arguments are those of `read_sheet`.
+
+    A cell that cannot be read is missing, and a warning names it. Dates whose order is unsettled stay
+    text, with a warning. The frame remembers its cells: filter, sort or edit it, and a `>2000` that you
+    left alone is still a bound when it is scored.
+
+    Examples
+    --------
+    >>> read_table(b"id;weight\\n007;72,5 kg\\n008;n/a\\n").to_dict("list")
+    {'id': ['007', '008'], 'weight': [72.5, nan]}
+    """
+    table = read_sheet(source, name=name, sheet=sheet, decimal=decimal, day_first=day_first)
+    remarks, measured = [], []
+    for header, variable in table.inferred.items():
+        check_unrivalled(table, variable, header)
+        if variable.kind == "number":
+            measured.append(variable)
+        elif variable.kind == "date":
+            try:
+                remarks += read_variables(table, [variable]).problems["message"].tolist()
+            except ChoiceNeededError as error:
+                remarks.append(f"{error.question} It stays text until you pass day_first.")
+    remarks += read_variables(table, measured).problems["message"].tolist()
+    if remarks:
+        more = [f"And {len(remarks) - _WARNINGS_SHOWN:,} more."] if len(remarks) > _WARNINGS_SHOWN else []
+        warnings.warn("\n".join([*remarks[:_WARNINGS_SHOWN], *more]), stacklevel=2)
+    return remembering(table)
+
+
+def as_sheet(table: Sheet | pd.DataFrame | str | Path) -> Sheet:
+    """Whatever holds a table, as a sheet."""
+    if isinstance(table, Sheet):
+        return table
+    if isinstance(table, pd.DataFrame):
+        return from_frame(table)
+    if isinstance(table, str | Path):
+        return read_sheet(table)
+    raise InputError(f"A table must be a pandas DataFrame or the path of a file, not {type(table).__name__}.")
+
+
+def _open(path: Path) -> BinaryIO:
+    """The file, or for a pipe, which cannot be measured first, its bytes up to just past the limit."""
+    if path.is_file():
+        return path.open("rb")
+    with path.open("rb") as stream:
+        return io.BytesIO(stream.read(MOST_BYTES + 1))
+
+
+def _within_limits(name: str, file: BinaryIO) -> bytes:
+    check_bytes(name, file.seek(0, io.SEEK_END))
+    file.seek(0)
+    if file.read(4) not in (ZIP_SIGNATURE, OLE_SIGNATURE):
+        file.seek(0)
+        check_text(name, file)
+    file.seek(0)
+    return file.read()

@@ -1,0 +1,111 @@
+"""The way out: the user's table with its answers, as CSV or as a workbook, written whole."""
+
+import os
+import tempfile
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from sportsrisk.errors import InputError
+from sportsrisk.tables.cells import Cells
+from sportsrisk.tables.frames import from_frame
+from sportsrisk.tables.sheet import Sheet
+
+_FORMULA = r"^\s*[=+\-@]|^[\t\r]"
+_HARMLESS = r"^\s*([+-]+|[+-][\d.,' ]*\d([eE][+-]?\d+)? ?[a-zA-Zµ%°/]*)\s*$"
+_ROWS_AT_ONCE = 20_000
+
+
+def table_bytes(frame: pd.DataFrame, suffix: str) -> bytes:
+    """A frame as a `.csv` or `.xlsx` file, without its index."""
+    return answers_bytes(from_frame(frame), pd.DataFrame(), suffix)
+
+
+def answers_bytes(
+    sheet: Sheet, answers: pd.DataFrame, suffix: str, about: Mapping[str, str] | None = None
+) -> bytes:
+    """The user's rows and columns as they were typed, then the answers, row for row.
+
+    A workbook has `about` on a sheet of its own. A column of the user's that has an answer's name keeps
+    its values under that name with " (input)" added.
+    """
+    added = from_frame(answers).columns if len(answers.columns) else {}
+    if added and len(answers) != len(sheet):
+        raise ValueError(f"{len(answers)} answers for {len(sheet)} rows")
+    headers = [*_making_way([heading.text for heading in sheet.headings.values()], list(added)), *added]
+    columns = [*sheet.columns.values(), *added.values()]
+    if suffix.lower() == ".csv":
+        return _csv_bytes(headers, columns)
+    if suffix.lower() == ".xlsx":
+        from sportsrisk.tables.excel import workbook_bytes
+
+        return workbook_bytes(headers, columns, len(added), about or {})
+    raise InputError(f'A table cannot be written as "{suffix}". End the file\'s name in .csv or .xlsx.')
+
+
+def with_answers(frame: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFrame:
+    """The frame, with its own index, then the answers. Names that collide are treated as in a file."""
+    own = frame.set_axis(_making_way(list(frame.columns), list(answers.columns)), axis="columns")
+    joined = pd.concat([own.reset_index(drop=True), answers.reset_index(drop=True)], axis="columns")
+    joined.attrs = frame.attrs
+    return joined.set_axis(frame.index)
+
+
+def write_whole(path: str | Path, data: bytes, *, inputs: Iterable[str | Path] = ()) -> None:
+    """Write a file whole or not at all, readable by its owner alone, and never over one of `inputs`."""
+    target = Path(path).resolve()
+    try:
+        if target.exists() and any(Path(source).exists() and target.samefile(source) for source in inputs):
+            raise InputError(
+                f"{path} is an input, and would be replaced. Choose another name for the output."
+            )
+        if target.exists() and not target.is_file():
+            raise InputError(f"{path} is not a file. Give the output a file name.")
+        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".sportsrisk-") as folder:
+            draft = Path(folder, "draft")
+            draft.touch(0o600)
+            with draft.open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+    except OSError as error:
+        raise InputError(
+            f"{path} cannot be written: {error.strerror}. "
+            "Check that its folder exists and has room, and that no other program has the file open."
+        ) from error
+
+
+def _making_way(own: list[str], answers: list[str]) -> list[str]:
+    """The answers keep their names, so that a file scored again never shows old answers under them."""
+    taken, headers = {*own, *answers}, []
+    for header in own:
+        if header in answers:
+            while header in taken:
+                header = f"{header} (input)"
+            taken.add(header)
+        headers.append(header)
+    return headers
+
+
+def _csv_bytes(headers: list[str], columns: list[Cells]) -> bytes:
+    fields = [cells.text if cells.floats is not None else _escaped(cells.text) for cells in columns]
+    parts = [",".join(_escaped(pa.array(headers, pa.string())).to_pylist()).encode()]
+    for start in range(0, len(fields[0]), _ROWS_AT_ONCE):
+        block = [field[start : start + _ROWS_AT_ONCE] for field in fields]
+        lines = pc.binary_join_element_wise(*block, ",", null_handling="replace")
+        parts.append(pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "\n")[0].as_buffer())
+    return b"\n".join([*parts, b""])
+
+
+def _escaped(text: pa.Array) -> pa.Array:
+    """Cells as CSV fields. An apostrophe keeps a spreadsheet from running text as a formula."""
+    coded = text.dictionary_encode()
+    text = coded.dictionary
+    runs = pc.and_not(pc.match_substring_regex(text, _FORMULA), pc.match_substring_regex(text, _HARMLESS))
+    text = pc.if_else(runs, pc.binary_join_element_wise("'", text, ""), text)
+    enclosed = pc.binary_join_element_wise('"', pc.replace_substring(text, '"', '""'), '"', "")
+    return pc.if_else(pc.match_substring_regex(text, r'[",;\t\r\n]'), enclosed, text).take(coded.indices)
