@@ -39,3 +39,4 @@ class User:
 
 
 LOCAL_USER = User("(this computer)", "doctor")
+OWNER = Actor("club", owner=True)

@@ -1,4 +1,4 @@
-"""The tables that every other part of the store rests on: workspaces, accounts, sign-ins and the audit log."""
+"""The tables that the rest of the store rests on: workspaces, accounts, sign-ins and the audit log."""
 
 from datetime import UTC, datetime
 
@@ -42,6 +42,10 @@ sessions = Table(
     Column("token_hash", Text, primary_key=True),
     Column("account", Text, ForeignKey("accounts.name", ondelete="CASCADE"), nullable=False),
     Column("expires_at", DateTime, nullable=False),
+)
+
+last_workspaces = Table(
+    "last_workspaces", metadata, Column("account", Text, primary_key=True), workspace_column()
 )
 
 # `account` is plain text, so that the record outlives the account.

@@ -1,4 +1,4 @@
-"""The one SQLite file in the data folder: opening it, keeping it current, and saying plainly why it failed."""
+"""The one SQLite file in the data folder: opening it, keeping it current, and explaining its errors."""
 
 import os
 import sqlite3
@@ -20,7 +20,7 @@ WAIT_FOR_OTHER_PROCESS_S = 120
 
 _REMEDIES = {
     sqlite3.SQLITE_FULL: "The disk is full, so nothing was saved. Free some space and try again.",
-    sqlite3.SQLITE_IOERR: "The disk refused, so nothing was saved. It may be full: free some space and try again.",
+    sqlite3.SQLITE_IOERR: "The disk failed or is full, so nothing was saved. Free some space and try again.",
     sqlite3.SQLITE_CANTOPEN: "The store cannot be opened. Check the folder's permissions and free space.",
     sqlite3.SQLITE_BUSY: "Another program is holding the store. Close it and try again.",
     sqlite3.SQLITE_CORRUPT: "The store is damaged. Put back a backup with `sportsrisk restore FILE`.",

@@ -24,6 +24,11 @@ def upgrade() -> None:
         Column("expires_at", DateTime, nullable=False),
     )
     op.create_table(
+        "last_workspaces",
+        Column("account", Text, primary_key=True),
+        Column("workspace", Text, ForeignKey("workspaces.name"), nullable=False),
+    )
+    op.create_table(
         "audit",
         Column("id", Integer, primary_key=True),
         Column("at", DateTime, nullable=False, index=True),
