@@ -1,0 +1,60 @@
+"""The colours and the base figure. Every colour reads on both a light and a dark page."""
+
+import html
+import textwrap
+from typing import Any
+
+import plotly.graph_objects as go
+
+TEAL = "#14919b"
+BLUE = "#2f7de1"
+GREEN = "#2e9960"
+AMBER = "#d18a12"
+RED = "#d9483f"
+VIOLET = "#8b67d8"
+GREY = "#808b98"
+# Near black on paper. Streamlit swaps this very value for the page's own text colour, light or dark.
+TEXT = "#000037"
+FONT = '"Source Sans", "Segoe UI", system-ui, sans-serif'
+
+SERIES = (TEAL, AMBER, VIOLET, BLUE, RED, GREEN, GREY)
+
+
+def tint(colour: str, opacity: float = 0.15) -> str:
+    """A see-through fill of a `#rrggbb` colour, on which `TEXT` stays readable."""
+    red, green, blue = bytes.fromhex(colour.removeprefix("#"))
+    return f"rgba({red},{green},{blue},{opacity})"
+
+
+GRID = tint(GREY, 0.2)
+CLEAR = tint(GREY, 0)
+SEQUENTIAL = ((0.0, tint(TEAL, 0.06)), (1.0, tint(TEAL, 0.85)))
+DIVERGING = ((0.0, tint(BLUE, 0.85)), (0.5, tint(GREY, 0.08)), (1.0, tint(RED, 0.85)))
+
+_AXIS = {"gridcolor": GRID, "zerolinecolor": GRID, "automargin": True}
+_TEMPLATE = {"layout": {"xaxis": {**_AXIS, "showgrid": False}, "yaxis": _AXIS}}
+
+
+def figure(*traces: Any, height: int = 320, **layout: Any) -> go.Figure:
+    """A figure in the house style. `layout` takes Plotly's own names, such as `xaxis_title`.
+
+    Dragging is off, so that a finger scrolls the page; a 3D figure passes `dragmode="turntable"`.
+    """
+    base = {
+        "template": _TEMPLATE,
+        "height": height,
+        "colorway": SERIES,
+        "font": {"family": FONT, "size": 13, "color": TEXT},
+        "paper_bgcolor": CLEAR,
+        "plot_bgcolor": CLEAR,
+        "margin": {"l": 8, "r": 8, "t": 28, "b": 8},
+        "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "bgcolor": CLEAR},
+        "dragmode": False,
+    }
+    return go.Figure(traces, base).update_layout(**layout)
+
+
+def escape(text: object, wrap: int | None = None) -> str:
+    """Text that Plotly shows as it is, never as markup; with `wrap`, in lines of about that many letters."""
+    lines = textwrap.wrap(str(text), wrap) if wrap else [str(text)]
+    return "<br>".join(html.escape(line, quote=False).replace("%{", "%&#123;") for line in lines)

@@ -1,0 +1,101 @@
+"""The script that Streamlit runs at every click: the frame round a page, then the page."""
+
+from functools import partial
+
+import streamlit as st
+
+from sportsrisk.club.access import SignedOutError, User
+from sportsrisk.dashboard import session, widgets
+from sportsrisk.dashboard.navigation import HOME, screens_for
+from sportsrisk.dashboard.paths import ASSETS
+from sportsrisk.dashboard.sign_in import templates
+from sportsrisk.errors import SportsriskError
+
+SWITCH = "shell.workspace"
+JUST_SWITCHED = "shell.just_switched"
+
+
+def main() -> None:
+    # Without an icon of our own, a page's icon would be fetched from the internet.
+    st.set_page_config(page_icon=ASSETS / "icon.svg", layout="wide", initial_sidebar_state=250)
+    st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"), size="large")
+    st.html(ASSETS / "style.css")
+    st.html(templates.get_template("watch_sign_in.html").render(), unsafe_allow_javascript=True)
+    try:
+        session.drop_if_taken_over()
+        show_page(session.user())
+    except SignedOutError as error:
+        st.session_state.clear()
+        widgets.show_error(error)
+    except SportsriskError as error:
+        widgets.show_error(error)
+
+
+def show_page(user: User) -> None:
+    page = choose_page(user)
+    st.set_page_config(page_title=f"{page.title} · sportsrisk")
+    st.session_state[widgets.PAGE_TITLE] = page.title
+    if session.actor().token:
+        st.sidebar.html(templates.get_template("sign_out.html").render(user=user))
+    show_workspace()
+    if st.session_state.pop(JUST_SWITCHED, False):
+        start_afresh([])
+        return
+    if session.in_demo():
+        import importlib.util
+
+        if importlib.util.find_spec("sportsrisk.dashboard.demo"):
+            from sportsrisk.dashboard.demo import prepare_demo
+
+            prepare_demo()
+    page.run()
+
+
+def choose_page(user: User) -> st.Page:
+    screens = screens_for(user)
+    sections: dict[str, list[st.Page]] = {}
+    for screen in screens:
+        page = st.Page(screen.path, title=screen.title, icon=screen.symbol, url_path=screen.name)
+        sections.setdefault(screen.section, []).append(page)
+    # The default page has no URL of its own, so it only forwards, and every real page keeps one.
+    names = [screen.name for screen in screens]
+    home = partial(widgets.go_to, HOME[user.role] if HOME[user.role] in names else names[0])
+    sections[screens[0].section].append(
+        st.Page(home, title="Home", url_path="home", default=True, visibility="hidden")
+    )
+    return st.navigation(sections, expanded=True)
+
+
+def show_workspace() -> None:
+    st.session_state[SWITCH] = session.actor().workspace
+    with st.container(horizontal=True, vertical_alignment="center", key="workspace"):
+        st.segmented_control(
+            "Workspace",
+            ["demo", "club"],
+            format_func=str.title,
+            key=SWITCH,
+            required=True,
+            on_change=switch_workspace,
+            label_visibility="collapsed",
+        )
+        if session.in_demo():
+            st.caption(":orange-badge[:material/science: Simulated data] Your own data goes in Club.")
+        else:
+            st.caption(":material/lock: Your club's own data")
+
+
+def switch_workspace() -> None:
+    session.switch(st.session_state[SWITCH])
+    st.session_state[JUST_SWITCHED] = True
+
+
+@st.fragment(run_every=0.1)
+def start_afresh(drawn: list[bool]) -> None:
+    """The browser keeps a widget's value and files until one run ends without it. Be that run, then go on."""
+    if drawn:
+        st.rerun()
+    drawn.append(True)
+    st.skeleton()
+
+
+main()

@@ -1,0 +1,83 @@
+"""Small pieces that every page uses."""
+
+import mimetypes
+import re
+import secrets
+from collections.abc import Callable
+from pathlib import PurePath
+from typing import Any
+
+import streamlit as st
+
+from sportsrisk.club.store import record
+from sportsrisk.dashboard import session
+from sportsrisk.dashboard.gate import owner_mark
+from sportsrisk.dashboard.navigation import SCREENS, screens_for
+from sportsrisk.errors import SportsriskError
+
+PAGE_TITLE = "shell.page_title"
+UNEXPECTED = (
+    "Something went wrong on this page. Reload it to try again; the server's console has the details."
+)
+
+# Streamlit finds addresses, emoji and icons after it has undone the escapes. A word joiner hides them.
+_SPOTTED_LATER = re.compile(r"(?<=:)(?=[^\s\d])|(?<=www)(?=\.)|(?<=@)", re.IGNORECASE)
+
+
+def header(title: str, lead: str = "") -> None:
+    """The page's title, and one sentence on what it answers."""
+    st.title(title, anchor=False)
+    if lead:
+        st.caption(lead)
+
+
+def plain(text: object) -> str:
+    """Users' text, safe wherever Streamlit reads Markdown: it can become no link, image or formatting."""
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", _SPOTTED_LATER.sub("\u2060", str(text)))
+
+
+def show_error(error: Exception) -> bool:
+    """Show a message that was written for the user; any other may quote a patient's data."""
+    st.error(plain(error) if isinstance(error, SportsriskError) else UNEXPECTED, icon=":material/error:")
+    return True
+
+
+def chart(figure: Any, **options: Any) -> Any:
+    """Draw a Plotly figure. Takes the options of `st.plotly_chart`, such as `key` and `alt`."""
+    return st.plotly_chart(figure, config={"displayModeBar": False}, **options)
+
+
+def download(
+    label: str, data: bytes | Callable[[], bytes], file_name: str, *, marked: bool = True, **options: Any
+) -> None:
+    """A download that is logged, and served to this sign-in alone. A callable runs only on the click.
+
+    In the Demo the file's name says that it is simulated, unless it is not `marked`, as for a blank template.
+    """
+    if marked and session.in_demo() and "simulated" not in file_name.lower():
+        file_name = f"SIMULATED-{file_name}"
+    file_name = re.sub(r"[^\w.() -]", "_", file_name)
+    # The file's name may hold an athlete's, which the audit log must not.
+    subject = f"a {PurePath(file_name).suffix} file from {st.session_state.get(PAGE_TITLE, 'a page')}"
+
+    def produce() -> bytes:
+        record(session.actor(), "coach", "exported", subject)
+        return data() if callable(data) else data
+
+    kind = mimetypes.guess_type(file_name)[0] or "application/octet-stream"
+    # Streamlit tells large files apart by samples and their type; the edition keeps it from serving an old one.
+    mime = f"{kind}; {owner_mark(session.actor().token)}; edition={secrets.token_hex(8)}"
+    options = {"key": f"download:{label}:{file_name}", "icon": ":material/download:", **options}
+    st.download_button(label, session.carry(produce), file_name, mime, on_click="ignore", **options)
+
+
+def link(page: str, label: str | None = None) -> None:
+    """A link to a page, such as `"train"`, for those who may open it."""
+    screen = SCREENS[page]
+    if screen in screens_for(session.user()):
+        st.page_link(screen.path, label=label or screen.title, icon=screen.symbol)
+
+
+def go_to(page: str) -> None:
+    """Leave for another page at once."""
+    st.switch_page(SCREENS[page].path)
