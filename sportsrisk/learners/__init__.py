@@ -4,6 +4,11 @@ from sportsrisk.lazy import lazy_names
 
 _MODULES = {
     "Column": "columns",
+    "AECNNClassifier": "networks.estimators",
+    "Autoencoder": "networks.estimators",
+    "ConvClassifier": "networks.estimators",
+    "BorderlineTomek": "bsl",
+    "GainSelector": "selection",
     "SVMSearchClassifier": "svm",
     "SVMSearchRegressor": "svm",
     "AntColonyClassifier": "ant_network.classifiers",

@@ -1,28 +1,52 @@
-"""Exercise risk: medical clearance by rule, then the kind of adverse event that is likeliest if one occurs."""
+"""Exercise risk: medical clearance by rule, then the likeliest kind of adverse event if one occurs."""
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from sportsrisk.tasks.exercise.details import details
+from sportsrisk.tasks.exercise.methods import METHODS
 from sportsrisk.tasks.exercise.screening import clearances
 from sportsrisk.tasks.exercise.simulator import PAPER_ROWS, simulate
-from sportsrisk.tasks.exercise.variables import BMI, EVENT, QUESTIONS, VARIABLES, are_events, derive_bmi
+from sportsrisk.tasks.exercise.variables import (
+    BMI,
+    EVENT,
+    GRAVEST,
+    QUESTIONS,
+    VARIABLES,
+    are_events,
+    derive_bmi,
+)
 from sportsrisk.tasks.task import Task
 
 if TYPE_CHECKING:
-    from sportsrisk.tables import Readings
+    from sportsrisk.tables import Choices, Readings
+    from sportsrisk.tasks.model import Model
+    from sportsrisk.tasks.reasons import Reasons
 
 
 def finish(answers: pd.DataFrame, readings: Readings, classes: tuple[str, ...]) -> pd.DataFrame:
     """Put clearance first, and name the model's answer so that it cannot be read as a chance of harm."""
     if are_events(classes):
-        answers = answers.rename(
-            columns={"prediction": "likeliest_event_if_any", "probability": "share_among_events"}
-        )
+        share = answers["probability"]
+        if len(classes) == 2:
+            # Of two classes the path gives the second's probability, whichever it names.
+            share = share.where(answers["prediction"] != classes[0], 1 - share)
+        names = {"prediction": "likeliest_event_if_any", "probability": "share_among_events"}
+        answers = answers.assign(probability=share).rename(columns=names)
     screened = clearances(readings).set_axis(answers.index)
     return pd.concat([screened["clearance"], answers, screened["clearance_advice"]], axis="columns")
+
+
+def explain(model: Model, table: object, row: int, choices: Choices) -> Reasons:
+    """The model's reasons, on a scale whose name cannot be read as a chance of harm."""
+    reasons = model.reasons(table, row, choices)
+    if not are_events(model.classes):
+        return reasons
+    return replace(reasons, scale=f"{'share' if len(model.classes) > 2 else 'log-odds'} among events")
 
 
 TASK = Task(
@@ -30,7 +54,7 @@ TASK = Task(
     title="Exercise risk",
     variables=VARIABLES,
     outcome=EVENT,
-    methods=dict,
+    methods=lambda: METHODS,
     simulate=simulate,
     example_rows=PAPER_ROWS,
     derived=(BMI,),
@@ -38,5 +62,8 @@ TASK = Task(
     not_factors=frozenset(question.name for question in QUESTIONS),
     repeats=1,
     workers=1,
+    details=details,
     finish=finish,
+    gravest=GRAVEST,
+    explain=explain,
 )

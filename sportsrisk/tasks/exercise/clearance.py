@@ -53,6 +53,7 @@ def screen(answers: Answers) -> Clearance:
         for rule in (_symptoms, _blood_pressure, _known_disease, _unclear, _unanswered)
         if (finding := rule(answers))
     ] or [_without_warning(answers)]
+    findings.sort(key=lambda finding: list(Status).index(finding.status))
     advice = [finding.advice for finding in findings] + _cautions(answers)
     return Clearance(findings[0].status, " ".join(advice))
 
@@ -76,13 +77,13 @@ def _blood_pressure(answers: Answers) -> Clearance | None:
     )
     return Clearance(
         Status.STOP,
-        f"Resting blood pressure of {reading} mmHg reaches the stop line of {SYSTOLIC_STOP}/{DIASTOLIC_STOP}. "
-        "Measure it again, and allow no exercise until a doctor has reviewed it.",
+        f"Resting blood pressure of {reading} mmHg reaches the stop line of "
+        f"{SYSTOLIC_STOP}/{DIASTOLIC_STOP}. Measure it again, and allow no exercise until a doctor has reviewed it.",
     )
 
 
 def _known_disease(answers: Answers) -> Clearance | None:
-    if not answers.diseases or (answers.active and answers.vigorous is False):
+    if not answers.diseases:
         return None
     if answers.active:
         action = "Get medical clearance before vigorous exercise; it holds for 12 months if nothing changes."
@@ -90,7 +91,8 @@ def _known_disease(answers: Answers) -> Clearance | None:
         action = "No regular exercise habit is recorded, so get medical clearance before any exercise."
     else:
         action = "Get medical clearance before starting, then build up from light to moderate exercise."
-    return Clearance(Status.NEEDED, f"Known disease: {'; '.join(answers.diseases)}. {action}")
+    status = Status.UP_TO_MODERATE if answers.active and answers.vigorous is False else Status.NEEDED
+    return Clearance(status, f"Known disease: {'; '.join(answers.diseases)}. {action}")
 
 
 def _unclear(answers: Answers) -> Clearance | None:
@@ -111,20 +113,10 @@ def _unanswered(answers: Answers) -> Clearance | None:
     blank = [question for question, answer in questions.items() if answer is None]
     if not blank:
         return None
-    disease = f" Known disease: {'; '.join(answers.diseases)}." if answers.diseases else ""
-    shown_already = _known_disease(answers) is not None
-    return Clearance(
-        Status.NOT_SCREENED, f"Still to answer: {', '.join(blank)}.{'' if shown_already else disease}"
-    )
+    return Clearance(Status.NOT_SCREENED, f"Still to answer: {', '.join(blank)}.")
 
 
 def _without_warning(answers: Answers) -> Clearance:
-    if answers.diseases:
-        return Clearance(
-            Status.UP_TO_MODERATE,
-            f"Known disease: {'; '.join(answers.diseases)}. Active and without symptoms, so light to moderate "
-            "exercise may go on. Get medical clearance before vigorous exercise.",
-        )
     if answers.active:
         return Clearance(
             Status.NOT_NEEDED,
@@ -147,7 +139,7 @@ def _cautions(answers: Answers) -> list[str]:
         )
     if answers.other_conditions:
         cautions.append(
-            f"Not counted by the ACSM algorithm, but may need precautions: {'; '.join(answers.other_conditions)}."
+            f"Outside the ACSM rules, but may need precautions: {'; '.join(answers.other_conditions)}."
         )
     return cautions
 

@@ -85,12 +85,16 @@ def _with_bad_cells(answers: Answers, cells: Mapping[str, str]) -> Answers:
     first, second = (_numbers(cells.get(q.name, "")) for q in (v.SYSTOLIC, v.DIASTOLIC))
     return replace(
         answers,
-        symptoms=symptoms or answers.symptoms,
-        diseases=(*(answers.diseases or ()), *diseases) or answers.diseases,
+        symptoms=_with(answers.symptoms, symptoms),
+        diseases=_with(answers.diseases, diseases),
         systolic=max((n for n in first if n >= SYSTOLIC_STOP), default=answers.systolic),
         diastolic=max((n for n in first[1:] + second if n >= DIASTOLIC_STOP), default=answers.diastolic),
         unclear=tuple(f"{SCREENED[name].label.lower()} reads “{text}”" for name, text in cells.items()),
     )
+
+
+def _with(answered: tuple[str, ...] | None, found: tuple[str, ...]) -> tuple[str, ...] | None:
+    return tuple(dict.fromkeys((*(answered or ()), *found))) or answered
 
 
 def _mentions(pattern: re.Pattern[str], text: str) -> tuple[str, ...]:

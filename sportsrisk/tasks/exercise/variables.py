@@ -306,4 +306,6 @@ def are_events(classes: Iterable[str]) -> bool:
 
 def derive_bmi(values: pd.DataFrame) -> pd.DataFrame:
     """Body mass index as given, or else from height and weight."""
-    return values[BMI.name].fillna(values["weight"] / (values["height"] / 100) ** 2).to_frame()
+    known = values.reindex(columns=[BMI.name, "weight", "height"])
+    bmi = known[BMI.name].fillna(known["weight"] / (known["height"] / 100) ** 2)
+    return bmi.to_frame().dropna(axis="columns", how="all")

@@ -1,0 +1,81 @@
+"""BSL sampling: Borderline-SMOTE for the smaller classes, then Tomek links against the largest."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from sklearn.base import BaseEstimator
+
+from sportsrisk.learners.coding import OneHotCoder
+from sportsrisk.learners.columns import Column
+from sportsrisk.progress import report
+
+
+class BorderlineTomek(BaseEstimator):
+    """Raise each class to the size of the largest with rows along its border, then clean that border.
+
+    A row is on the border when at least half, but not all, of its `neighbours` are of other classes. A class
+    with no such row, or with one row only, stays as it is. Distances are taken between coded rows. A new row
+    lies between two real ones in its numbers, and takes its categories from the nearer of them.
+
+    Attributes
+    ----------
+    counts_before_, counts_after_ : rows of each of `classes_`.
+    """
+
+    def __init__(
+        self, columns: Sequence[Column] | None = None, neighbours: int = 5, random_state: int = 0
+    ) -> None:
+        self.columns = columns
+        self.neighbours = neighbours
+        self.random_state = random_state
+
+    def fit_resample(self, X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The real rows that survive, unchanged and in order, then the new ones."""
+        from imblearn.under_sampling import TomekLinks
+
+        self.classes_, self.counts_before_ = np.unique(y, return_counts=True)
+        coder = OneHotCoder(self.columns).fit(X)
+        coded = coder.transform(X)
+        new = [self._borderline_rows(coded, y, label) for label in self.classes_]
+        X = np.vstack([X, self._decoded(np.vstack(new), coder)])
+        y = np.r_[y, np.repeat(self.classes_, [len(rows) for rows in new])]
+
+        report("Cleaning the borders between classes")
+        largest = self.classes_[self.counts_before_.argmax()]
+        links = TomekLinks(sampling_strategy=[largest])
+        links.fit_resample(coder.transform(X), y)
+        if np.any(y[links.sample_indices_] == largest):
+            X, y = X[links.sample_indices_], y[links.sample_indices_]
+        self.counts_after_ = np.unique(y, return_counts=True)[1]
+        return X, y
+
+    def _borderline_rows(self, coded: np.ndarray, y: np.ndarray, label: object) -> np.ndarray:
+        from imblearn.over_sampling import BorderlineSMOTE
+
+        report("Balancing the classes")
+        size, wanted = int(np.sum(y == label)), int(self.counts_before_.max())
+        if size in (1, wanted):
+            return coded[:0]
+        smote = BorderlineSMOTE(
+            sampling_strategy={label: wanted},
+            k_neighbors=min(self.neighbours, size - 1),
+            m_neighbors=min(self.neighbours, len(y) - 1),
+            random_state=self.random_state,
+        )
+        return smote.fit_resample(coded, y)[0][len(y) :]
+
+    def _decoded(self, coded: np.ndarray, coder: OneHotCoder) -> np.ndarray:
+        """Back to one column a factor, holding only levels that exist."""
+        spread = coded * coder.scale_ + coder.mean_
+        factors = []
+        for index, column in enumerate(self.columns or [Column("")] * coder.n_features_in_):
+            block = spread[:, coder.source_ == index]
+            if not block.shape[1]:
+                factors.append(np.zeros(len(block)))
+            elif column.kind == "category":
+                factors.append(block.argmax(axis=1))
+            elif column.kind == "multi":
+                factors.append((block > 0.5) @ 2.0 ** np.arange(column.levels))
+            else:
+                factors.append(block[:, 0].round() if column.kind == "ordinal" else block[:, 0])
+        return np.column_stack(factors)

@@ -1,0 +1,35 @@
+"""Keras on first use: on TensorFlow unless told otherwise, and on a GPU where there is one."""
+
+import logging
+import os
+from functools import cache
+from types import ModuleType
+
+_DEFAULTS = {
+    "KERAS_BACKEND": "tensorflow",
+    # Take GPU memory as it is needed, not all at once.
+    "TF_FORCE_GPU_ALLOW_GROWTH": "true",
+    "XLA_PYTHON_CLIENT_PREALLOCATE": "false",
+    "TF_CPP_MIN_LOG_LEVEL": "3",
+}
+_BACKENDS = {"tensorflow": "TensorFlow", "jax": "JAX", "torch": "PyTorch"}
+
+
+@cache
+def load_keras() -> ModuleType:
+    """Import Keras. The first call takes seconds and most of a gigabyte."""
+    for name, value in _DEFAULTS.items():
+        os.environ.setdefault(name, value)
+    import keras
+
+    # TensorFlow takes one trace for each of several networks to be one function retracing, and warns.
+    logging.getLogger("tensorflow").setLevel(logging.ERROR)
+    return keras
+
+
+@cache
+def device_name() -> str:
+    """Where networks run in this process, such as "GPU (TensorFlow)"."""
+    keras = load_keras()
+    kind, backend = keras.distribution.list_devices()[0].split(":")[0], keras.backend.backend()
+    return f"{kind.upper()} ({_BACKENDS.get(backend, backend)})"

@@ -1,0 +1,87 @@
+"""`recommended`, the paper's AE-CNN, and the methods that the paper compares it with."""
+
+from typing import Any
+
+from sportsrisk.tasks.baselines import BASELINES, _coded
+from sportsrisk.tasks.task import Method, Problem
+
+PAPER_FACTORS = 10
+
+
+def _recommended(problem: Problem) -> Any:
+    from sportsrisk.learners.contest import ContestClassifier
+
+    return ContestClassifier(problem.columns, random_state=problem.seed)
+
+
+def _paper(problem: Problem) -> Any:
+    from sportsrisk.learners.networks.estimators import Autoencoder
+
+    return _papers_pipeline(problem, Autoencoder(random_state=problem.seed))
+
+
+def _cnn(problem: Problem) -> Any:
+    return _papers_pipeline(problem, autoencoder=None)
+
+
+def _papers_pipeline(problem: Problem, autoencoder: Any) -> Any:
+    from sportsrisk.learners.bsl import BorderlineTomek
+    from sportsrisk.learners.holdout import HoldoutCalibrated
+    from sportsrisk.learners.networks.estimators import AECNNClassifier, ConvClassifier
+    from sportsrisk.learners.selection import GainSelector, SelectingClassifier
+
+    pipeline = SelectingClassifier(
+        GainSelector(problem.columns, PAPER_FACTORS),
+        AECNNClassifier(autoencoder, ConvClassifier(random_state=problem.seed)),
+        BorderlineTomek(problem.columns, random_state=problem.seed),
+    )
+    return HoldoutCalibrated(pipeline, random_state=problem.seed)
+
+
+def _naive_bayes(problem: Problem) -> Any:
+    from sklearn.naive_bayes import GaussianNB
+
+    # With the default smoothing, a level that a class never showed would rule that class out.
+    return _coded(problem, GaussianNB(var_smoothing=0.05))
+
+
+def _knn(problem: Problem) -> Any:
+    from sklearn.neighbors import KNeighborsClassifier
+
+    return _coded(problem, KNeighborsClassifier(min(15, max(1, problem.rows // 8)), algorithm="brute"))
+
+
+def _svm(problem: Problem) -> Any:
+    from sklearn.svm import SVC
+
+    from sportsrisk.learners.holdout import HoldoutCalibrated
+
+    return HoldoutCalibrated(_coded(problem, SVC()), most_per_class=5000, random_state=problem.seed)
+
+
+def _mlp(problem: Problem) -> Any:
+    from sklearn.neural_network import MLPClassifier
+
+    from sportsrisk.learners.holdout import HoldoutCalibrated
+
+    # Its own early stopping fails on a class of one row, so a firm penalty keeps it from overfitting.
+    network = MLPClassifier(
+        alpha=0.1, learning_rate_init=0.003, max_iter=500, tol=2e-3, random_state=problem.seed
+    )
+    return HoldoutCalibrated(_coded(problem, network), random_state=problem.seed)
+
+
+METHODS = {
+    method.name: method
+    for method in (
+        Method("recommended", "Recommended", _recommended, calibrated=True),
+        Method("paper", "AE-CNN, as in the paper", _paper, calibrated=True, decides=True),
+        Method("cnn", "CNN without the autoencoder", _cnn, calibrated=True, decides=True),
+        Method("naive_bayes", "Naive Bayes", _naive_bayes),
+        Method("knn", "Nearest neighbours (KNN)", _knn, personal=True),
+        Method("svm", "Support vector machine", _svm, calibrated=True, personal=True),
+        Method("mlp", "Multilayer perceptron", _mlp, calibrated=True),
+        BASELINES["gradient_boosting"],
+        BASELINES["ridge"],
+    )
+}
