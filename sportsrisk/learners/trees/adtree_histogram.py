@@ -59,7 +59,7 @@ def new_search(data: Codes, positive: np.ndarray, factors: np.ndarray, smoothing
 def best_test(
     search: Search, member: np.ndarray, weights: np.ndarray, plus: float, minus: float, tie: float
 ) -> tuple[float, int, int, int]:
-    """The greatest gain, with its factor and codes, for the `member` rows, of class weights `plus`, `minus`."""
+    """The greatest gain among the `member` rows, whose classes weigh `plus` and `minus`, with its test."""
     ceilings = _ceilings(search, member, weights, plus, minus)
     likeliest = 0
     for k in range(len(ceilings)):

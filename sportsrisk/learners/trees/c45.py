@@ -7,7 +7,10 @@ from numba import njit
 
 from sportsrisk.learners.trees.codes import Codes
 from sportsrisk.learners.trees.decision_growth import (
+    ABOVE,
+    BELOW,
     CHILDREN,
+    FACTOR,
     FIRST_CHILD,
     Draft,
     count_classes,
@@ -18,7 +21,7 @@ from sportsrisk.learners.trees.decision_growth import (
     tally,
     weighted_rows,
 )
-from sportsrisk.learners.trees.decision_splits import C45, TINY, Lesson
+from sportsrisk.learners.trees.decision_splits import C45, TINY, Lesson, new_lesson
 from sportsrisk.learners.trees.decision_tree import DecisionTree
 
 CONFIDENCE = 0.25
@@ -29,20 +32,21 @@ _GRACE = 0.1
 
 def fit_c45(data: Codes, y: np.ndarray, weights: np.ndarray, classes: int = 2) -> DecisionTree:
     """Grow and prune a tree in which every split has two branches of weight 2 or more."""
-    lesson = Lesson(data, y, classes, C45, 2.0)
+    lesson = new_lesson(data, y, classes, C45, 2.0)
     draft = grow(lesson, weights, 0)
+    _snap_cuts(draft, data)
     _collapse(draft)
     _prune(lesson, draft, weights)
-    return _snap_thresholds(finish(draft, data), data)
+    return finish(draft, data, place=np.nextafter)
 
 
-def _snap_thresholds(tree: DecisionTree, data: Codes) -> DecisionTree:
-    """C4.5 asks `x <= v`, where v is the greatest training value that does not pass the midpoint."""
-    for node in np.flatnonzero((tree.children > 0) & (tree.levels == 0)):
-        values = data.values[tree.factor[node], : data.bins[tree.factor[node]]]
-        midpoint = tree.threshold[node] + 1e-12 * abs(tree.threshold[node])  # in spite of rounding
-        tree.threshold[node] = np.nextafter(values[values <= midpoint][-1], np.inf)
-    return tree
+def _snap_cuts(draft: Draft, data: Codes) -> None:
+    """C4.5 asks `x <= v`, where v is the greatest value in all the rows that does not pass the midpoint."""
+    nodes = draft.nodes
+    for node in np.flatnonzero((nodes[:, CHILDREN] > 0) & ~data.is_category[nodes[:, FACTOR]]):
+        values = data.values[nodes[node, FACTOR], nodes[node, BELOW] : nodes[node, ABOVE] + 1]
+        halfway = (values[-1] - values[0]) * (0.5 + TINY)
+        nodes[node, BELOW] += np.count_nonzero(values[1:] - values[0] <= halfway)
 
 
 @njit(cache=True, nogil=True)
@@ -102,7 +106,7 @@ def _expected_below(lesson: Lesson, draft: Draft, start: int, rows: np.ndarray, 
 
 @njit(cache=True, nogil=True)
 def expected_errors(counts: np.ndarray) -> float:
-    """The upper confidence limit on a leaf's errors: exact for none, and a straight line from there to one."""
+    """The upper confidence limit on a leaf's errors: exact for none, and linear from there to one."""
     weight, wrong = counts.sum(), errors(counts)
     if weight < TINY:
         return 0.0

@@ -15,7 +15,7 @@ from sportsrisk.learners.trees.decision_growth import (
     tally,
     weighted_rows,
 )
-from sportsrisk.learners.trees.decision_splits import CART, Lesson
+from sportsrisk.learners.trees.decision_splits import CART, Lesson, new_lesson
 from sportsrisk.learners.trees.decision_tree import DecisionTree
 
 FOLDS = 5
@@ -25,16 +25,15 @@ _TIE = 1e-9
 def fit_cart(
     data: Codes, y: np.ndarray, weights: np.ndarray, random: np.random.Generator, classes: int = 2
 ) -> DecisionTree:
-    """Of the nested subtrees that some cost per leaf makes best, the smallest with the fewest held-out errors."""
-    lesson = Lesson(data, y, classes, CART, 2.0)
+    """Of the subtrees that are best at some cost per leaf, the smallest with the fewest held-out errors."""
+    lesson = new_lesson(data, y, classes, CART, 2.0)
     draft = grow(lesson, weights, 0)
     limits = cost_limits(draft)
     steps = np.unique(limits)
     # A subtree is best for a range of costs, and stands in the folds for their geometric middle.
     costs = np.append(np.sqrt(steps[:-1] * steps[1:]), np.inf)
-    folds = _deal_folds(y, weights, random)
-    wrong = sum(_held_out_errors(lesson, weights, folds == fold, costs) for fold in range(FOLDS))
-    chosen = np.flatnonzero(wrong <= np.min(wrong) + _TIE)[-1]
+    wrong = _held_out_errors(lesson, weights, _deal_folds(y, weights, random), costs)
+    chosen = np.flatnonzero(wrong <= wrong.min() + _TIE)[-1]
     draft.nodes[limits <= steps[chosen], CHILDREN] = 0
     return finish(draft, data)
 
@@ -47,17 +46,22 @@ def _deal_folds(y: np.ndarray, weights: np.ndarray, random: np.random.Generator)
     return folds
 
 
-def _held_out_errors(
-    lesson: Lesson, weights: np.ndarray, held_out: np.ndarray, costs: np.ndarray
-) -> np.ndarray:
-    """The held-out weight that a tree of the other rows gets wrong, when pruned at each of `costs`."""
-    draft = grow(lesson, weights * ~held_out, 0)
-    counts = tally(lesson, draft, 0, *weighted_rows(weights * held_out))
-    wrong = counts.sum(axis=1) - counts[np.arange(len(counts)), draft.counts.argmax(axis=1)]
-    is_closed = cost_limits(draft) <= costs[:, None]
-    is_leaf = is_closed & ~is_closed[:, find_parents(draft.nodes)]
-    is_leaf[:, 0] = is_closed[:, 0]
-    return is_leaf @ wrong
+@njit(cache=True, nogil=True)
+def _held_out_errors(lesson: Lesson, weights: np.ndarray, folds: np.ndarray, costs: np.ndarray) -> np.ndarray:
+    """The weight that each fold's tree gets wrong among the rows left out of it, pruned at each of `costs`."""
+    wrong, training, held_out = np.zeros(len(costs)), np.empty(len(weights)), np.empty(len(weights))
+    for fold in range(FOLDS):
+        for row, weight in enumerate(weights):
+            training[row], held_out[row] = (0.0, weight) if folds[row] == fold else (weight, 0.0)
+        draft = grow(lesson, training, np.int64(0))
+        counts = tally(lesson, draft, np.int64(0), *weighted_rows(held_out))
+        limits, parents = cost_limits(draft), find_parents(draft.nodes)
+        for node in range(len(limits)):
+            as_leaf = counts[node].sum() - counts[node, draft.counts[node].argmax()]
+            for step, cost in enumerate(costs):
+                if limits[node] <= cost and (node == 0 or cost < limits[parents[node]]):
+                    wrong[step] += as_leaf
+    return wrong
 
 
 @njit(cache=True, nogil=True)

@@ -42,7 +42,8 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
             raise InputError(f"X has {X.shape[1]} columns but `columns` describes {len(self.columns_)}.")
         self.classes_, y = np.unique(y, return_inverse=True)
         tested, self.source_ = split_columns(self.columns_)
-        X, weights = split_sets(X, self.columns_), _checked_weights(sample_weight, len(y))
+        weights = _checked_weights(sample_weight, len(y))
+        X, y, weights = split_sets(X[weights > 0], self.columns_), y[weights > 0], weights[weights > 0]
         self._grow(X, from_values(X, tested), y, weights)
         return self
 

@@ -157,9 +157,7 @@ class TreeCommittee(ClassifierMixin, BaseEstimator):
         """scikit-learn's validation would take about as long as growing a tree."""
         X = np.asarray(X, dtype=float)
         if X.shape[1:] != (len(self.columns),) or np.isinf(X).any():
-            raise InputError(
-                f"X is {X.shape}. Give a matrix of {len(self.columns)} columns of finite numbers, NaN if missing."
-            )
+            raise InputError(f"X is {X.shape}. Give {len(self.columns)} columns, each value finite or NaN.")
         return X
 
     def _check_settings(self) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 from numba import njit
 
 from sportsrisk.learners.trees.codes import MISSING, Codes, midpoints
-from sportsrisk.learners.trees.decision_splits import NO_SPLIT, RANDOM, TINY, Lesson, choose_split
+from sportsrisk.learners.trees.decision_splits import NO_SPLIT, RANDOM, TINY, Lesson, choose_split, new_lesson
 from sportsrisk.learners.trees.decision_tree import DecisionTree
 
 # The columns of `Draft.nodes`. An ordered factor sends codes up to BELOW down its first branch.
@@ -26,7 +26,7 @@ def fit_random_tree(
     data: Codes, y: np.ndarray, weights: np.ndarray, random: np.random.Generator, classes: int = 2
 ) -> DecisionTree:
     """An unpruned tree that tries log2(factors) + 1 random factors at each node, and more if none gains."""
-    return finish(grow(Lesson(data, y, classes, RANDOM, 1.0), weights, int(random.integers(2**31))), data)
+    return finish(grow(new_lesson(data, y, classes, RANDOM, 1.0), weights, int(random.integers(2**31))), data)
 
 
 def finish(
@@ -46,7 +46,8 @@ def finish(
 @njit(cache=True, nogil=True)
 def grow(lesson: Lesson, weights: np.ndarray, seed: int) -> Draft:
     """Split until nodes are pure, too light, or gain nothing. Rows of weight 0 are ignored."""
-    np.random.seed(seed)  # numba keeps one generator for each thread
+    if lesson.rule == RANDOM:
+        np.random.seed(seed)  # numba keeps one generator for each thread
     data, widest = lesson.data, 2
     for factor in range(len(data.bins)):
         widest = max(widest, data.bins[factor] * data.is_category[factor])

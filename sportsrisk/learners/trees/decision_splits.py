@@ -15,18 +15,41 @@ C45, CART, RANDOM = 0, 1, 2
 NO_SPLIT = -1
 TINY = 1e-6
 
-# A histogram is (bins + 4, classes). Its last row takes the missing values, and the three before hold sums.
-_KNOWN, _LEFT, _RIGHT = MISSING - 3, MISSING - 2, MISSING - 1
+# A factor's histogram is (bins + 3, classes): its bins, then room for three sums. Missing
+# values are dropped in the last of those, which is overwritten.
+_SPARE, _KNOWN, _LEFT, _RIGHT = 3, -3, -2, -1
 
 
 class Lesson(NamedTuple):
-    """What a tree learns from, and how. `rule` is `C45`, `CART` or `RANDOM`."""
+    """What a tree learns from, and how. `rule` is `C45`, `CART` or `RANDOM`.
+
+    The factors' histograms lie end to end, each from its place in `starts`, and are filled together.
+    `cells` is (rows, factors), and gives each value's place in them when flattened.
+    """
 
     data: Codes
     y: np.ndarray
     classes: int
     rule: int
     min_leaf: float
+    starts: np.ndarray
+    cells: np.ndarray
+
+
+def new_lesson(data: Codes, y: np.ndarray, classes: int, rule: int, min_leaf: float) -> Lesson:
+    """A lesson in which the branches of a split must weigh `min_leaf`."""
+    return Lesson(data, y, classes, rule, min_leaf, *_lay_out(data, y, classes))
+
+
+@njit(cache=True, nogil=True)
+def _lay_out(data: Codes, y: np.ndarray, classes: int) -> tuple[np.ndarray, np.ndarray]:
+    starts, cells = np.zeros(len(data.bins) + 1, np.int64), np.empty((len(y), len(data.bins)), np.uint32)
+    for factor, bins in enumerate(data.bins):
+        starts[factor + 1] = starts[factor] + bins + _SPARE
+        for row, code in enumerate(data.codes[factor]):
+            place = starts[factor + 1] + _RIGHT if code == MISSING else starts[factor] + code
+            cells[row, factor] = place * classes + y[row]
+    return starts, cells
 
 
 @njit(cache=True, nogil=True)
@@ -37,43 +60,80 @@ def choose_split(
 
     For a category, each level's branch is written to `routes`. `commonest` is the node's largest class.
     """
-    data, rule, total = lesson.data, lesson.rule, weights.sum()
-    codes, y, count = data.codes, lesson.y, len(data.bins)
-    histogram = np.empty((data.values.shape[1] + 4, lesson.classes))
-    order, key = np.zeros(len(histogram), np.int64), np.empty(len(histogram))
+    data, rule, starts, count = lesson.data, lesson.rule, lesson.starts, len(lesson.data.bins)
+    histograms, total = _fill(lesson, rows, weights), weights.sum()
+    ceilings = _gini_ceilings(histograms, starts) if rule == CART else np.empty(0)
+    order, key = np.zeros(data.values.shape[1] + 1, np.int64), np.empty(data.values.shape[1])
     gains, split_bits, cuts = np.zeros(count), np.zeros(count), np.zeros((count, 2), np.int64)
-    candidates, best = np.arange(count), NO_SPLIT
+    candidates, best, to_beat = np.arange(count), NO_SPLIT, TINY
     for tried in range(count):
         if rule == RANDOM:
-            if tried >= int(np.log2(count)) + 1 and best != NO_SPLIT:
+            if tried > np.log2(count) and best != NO_SPLIT:
                 break
             drawn = tried + int(np.random.random() * (count - tried))
             candidates[tried], candidates[drawn] = candidates[drawn], candidates[tried]
         factor = candidates[tried]
-        bins, is_category = data.bins[factor], data.is_category[factor]
-        known = _fill(histogram, bins, codes, factor, y, rows, weights)
+        if rule == CART and ceilings[factor] <= to_beat:
+            continue
+        histogram, is_category = histograms[starts[factor] : starts[factor + 1]], data.is_category[factor]
+        known = _sum_known(histogram)
         if is_category and rule != CART:
-            gain, bits = _branch_per_level(histogram, bins, lesson.min_leaf if rule == C45 else TINY)
+            gains[factor], bits = _branch_per_level(histogram, lesson.min_leaf if rule == C45 else TINY)
         else:
-            occupied = _arrange(histogram, bins, is_category, commonest, order, key)
-            gain, bits, cut = _cut_in_two(histogram, order, occupied, known, rule, lesson.min_leaf)
+            occupied = _arrange(histogram, is_category, commonest, order, key)
+            gains[factor], bits, cut = _cut_in_two(histogram, order, occupied, known, rule, lesson.min_leaf)
             cuts[factor, 0], cuts[factor, 1] = order[cut], order[cut + 1]
-        gains[factor] = gain
-        split_bits[factor] = bits + _bits(total) - _bits(total - known) if rule == C45 else 0.0
-        if gain > (0.0 if best == NO_SPLIT else gains[best]) + TINY:
-            best = factor
+        if rule == C45:
+            split_bits[factor] = bits + _bits(total) - _bits(total - known)
+        elif gains[factor] > to_beat:
+            best, to_beat = factor, gains[factor] + TINY
     if rule == C45:
         best = _best_gain_ratio(data, gains, split_bits, total)
     if best == NO_SPLIT or not data.is_category[best]:
         return best, 2, cuts[best, 0], cuts[best, 1]
+    if rule == CART:
+        histogram = histograms[starts[best] : starts[best + 1]]
+        occupied = _arrange(histogram, data.is_category[best], commonest, order, key)
+        _route_in_two(histogram, order[:occupied], cuts[best, 0], routes)
+        return best, 2, 0, 0
     for level in range(data.bins[best]):
         routes[level] = level
-    if rule != CART:
-        return best, data.bins[best], 0, 0
-    _fill(histogram, data.bins[best], codes, best, y, rows, weights)
-    occupied = _arrange(histogram, data.bins[best], True, commonest, order, key)
-    _route_in_two(histogram, order[:occupied], cuts[best, 0], routes[: data.bins[best]])
-    return best, 2, 0, 0
+    return best, data.bins[best], 0, 0
+
+
+@njit(cache=True, nogil=True)
+def _fill(lesson: Lesson, rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Weigh every factor's bins by class."""
+    cells, histograms = lesson.cells, np.zeros(lesson.starts[-1] * lesson.classes)
+    for i in range(len(rows)):
+        row, weight = rows[i], weights[i]
+        for factor in range(cells.shape[1]):
+            histograms[cells[row, factor]] += weight
+    return histograms.reshape(lesson.starts[-1], lesson.classes)
+
+
+@njit(cache=True, nogil=True)
+def _gini_ceilings(histograms: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    """No split in two gains more than a branch for every bin would. That is quick to find, and rules most out."""
+    weight, squares = np.zeros(len(histograms)), np.zeros(len(histograms))
+    known, known_squares = np.zeros(len(starts) - 1), np.zeros(len(starts) - 1)
+    for label in range(histograms.shape[1]):
+        for at in range(len(histograms)):
+            weight[at] += histograms[at, label]
+            squares[at] += histograms[at, label] ** 2
+        for factor in range(len(known)):
+            part = 0.0
+            for at in range(np.uint64(starts[factor]), np.uint64(starts[factor + 1] - _SPARE)):
+                part += histograms[at, label]
+            known[factor] += part
+            known_squares[factor] += part**2
+    ceilings = np.empty(len(known))
+    for factor in range(len(known)):
+        ceiling = -known_squares[factor] / max(known[factor], TINY)
+        for at in range(np.uint64(starts[factor]), np.uint64(starts[factor + 1] - _SPARE)):
+            ceiling += squares[at] / max(weight[at], TINY)
+        ceilings[factor] = ceiling
+    return ceilings
 
 
 @njit(cache=True, nogil=True)
@@ -100,10 +160,10 @@ def _best_gain_ratio(data: Codes, gains: np.ndarray, split_bits: np.ndarray, tot
 
 
 @njit(cache=True, nogil=True)
-def _branch_per_level(histogram: np.ndarray, bins: int, min_leaf: float) -> tuple[float, float]:
+def _branch_per_level(histogram: np.ndarray, min_leaf: float) -> tuple[float, float]:
     """The information gain, and the split's own bits less a constant. Two branches must reach `min_leaf`."""
     gain, bits, large = _impurity(histogram, _KNOWN, False), 0.0, 0
-    for code in range(bins):
+    for code in range(len(histogram) - _SPARE):
         weight = _weight(histogram, code)
         gain -= _impurity(histogram, code, False)
         bits -= _bits(weight)
@@ -139,16 +199,14 @@ def _cut_in_two(
 
 
 @njit(cache=True, nogil=True)
-def _arrange(
-    histogram: np.ndarray, bins: int, is_category: bool, label: int, order: np.ndarray, key: np.ndarray
-) -> int:
+def _arrange(histogram: np.ndarray, is_category: bool, label: int, order: np.ndarray, key: np.ndarray) -> int:
     """Put the occupied bins in `order`, and count them.
 
     Levels are sorted by their share of class `label`. With two classes, the best of all ways to part
     them in two is a cut in that order (Breiman and others, 1984).
     """
     occupied = 0
-    for code in range(bins):
+    for code in range(len(histogram) - _SPARE):
         weight = _weight(histogram, code)
         if weight > 0:
             at, share = occupied, histogram[code, label] / weight
@@ -166,29 +224,16 @@ def _route_in_two(histogram: np.ndarray, order: np.ndarray, last_left: int, rout
         routes[level] = branch
         balance += _weight(histogram, level) * (2 * branch - 1)
         branch |= level == last_left
-    for level in range(len(routes)):
+    for level in range(len(histogram) - _SPARE):
         if _weight(histogram, level) == 0:
             routes[level] = balance > 0
 
 
 @njit(cache=True, nogil=True)
-def _fill(
-    histogram: np.ndarray,
-    bins: int,
-    codes: np.ndarray,
-    factor: int,
-    y: np.ndarray,
-    rows: np.ndarray,
-    weights: np.ndarray,
-) -> float:
-    """Weigh one factor's bins by class, and return the weight of the rows that have a value."""
+def _sum_known(histogram: np.ndarray) -> float:
+    """Add up one factor's bins by class, and return the weight of the rows that have a value."""
     for label in range(histogram.shape[1]):
-        for code in range(_KNOWN, bins):
-            histogram[code, label] = 0.0
-    for i in range(len(rows)):
-        histogram[codes[factor, rows[i]], y[rows[i]]] += weights[i]
-    for label in range(histogram.shape[1]):
-        for code in range(bins):
+        for code in range(len(histogram) - _SPARE):
             histogram[_KNOWN, label] += histogram[code, label]
     return _weight(histogram, _KNOWN)
 

@@ -68,12 +68,12 @@ class Sampler:
 
         return self._resample(RandomUnderSampler, {1 - self.rare_class: self.thinned})
 
-    def under_bag(self) -> Draw:
-        """Every rare row, and a small bootstrap of the common ones."""
-        return Draw(self._count(self.rare, self.random.choice(self.common, self.thinned)))
+    def under_bag(self, replace: bool = True) -> Draw:
+        """Every rare row, and a small draw of the common ones. A sampler's checks cost more than a tree."""
+        return Draw(self._count(self.rare, self.random.choice(self.common, self.thinned, replace)))
 
     def over_bag(self, synthetic_share: float = 0.0) -> Draw:
-        """A bootstrap of the common rows and a large one of the rare, some of which may be synthetic instead."""
+        """A bootstrap of the common rows and a large one of the rare, of which a share is synthetic."""
         made = round(self.swelled * synthetic_share)
         drawn = (
             self.random.choice(self.common, len(self.common)),

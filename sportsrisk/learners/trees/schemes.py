@@ -5,7 +5,7 @@ A scheme turns a `Trainer` into trees, each with its say in the vote.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Protocol
 
 import numpy as np
@@ -40,16 +40,19 @@ class Trainer:
         """One tree. If `costly`, rows are reweighted by their class's cost, with the total unchanged."""
         report()
         sampler, weights = self.sampler, draw.weights
-        binned, y = sampler.binned, sampler.y if y is None else y
+        data, y = self._data, sampler.y if y is None else y
         if draw.synthetic is not None:
-            binned = np.vstack([binned, draw.synthetic])
+            data = data._replace(codes=np.ascontiguousarray(np.vstack([sampler.binned, draw.synthetic]).T))
             y = np.append(y, np.full(len(draw.synthetic), sampler.rare_class))
             weights = np.append(weights, np.ones(len(draw.synthetic)))
         if costly:
             weights = _scaled(weights * self.costs[y], weights.sum())
-        # As in the paper, a tree sees bins as unordered categories.
-        data = from_bins(binned, sampler.bins, np.ones(len(sampler.bins), dtype=bool))
         return self.grow(data, y, weights, sampler.random)
+
+    @cached_property
+    def _data(self) -> Codes:
+        """As in the paper, a tree sees bins as unordered categories."""
+        return from_bins(self.sampler.binned, self.sampler.bins, np.ones(len(self.sampler.bins), dtype=bool))
 
 
 def says_yes(score: np.ndarray) -> np.ndarray:
@@ -111,7 +114,7 @@ def _with_smote(sampler: Sampler, weights: np.ndarray) -> Draw:
 
 
 def _undersampled(sampler: Sampler, weights: np.ndarray) -> Draw:
-    kept = sampler.undersample().weights
+    kept = sampler.under_bag(replace=False).weights
     return Draw(_scaled(weights * kept, kept.sum()))
 
 
