@@ -76,6 +76,17 @@ def worst_first(answers: pd.DataFrame) -> pd.Index:
     return answers.assign(level=levels).sort_values(["level", "gauge"]).index
 
 
+def tally(answers: pd.DataFrame) -> str:
+    """How many rows have each status, gravest first."""
+    counts = answers["status"].value_counts()
+    said = (
+        f"{counts[status]:,} {status or 'no status'}"
+        for status in dict.fromkeys(STATUSES)
+        if status in counts
+    )
+    return f"{', '.join(said)}."
+
+
 def _texts(choices: object, codes: np.ndarray) -> pd.Series:
     return pd.Series(pd.array(choices, dtype="str").take(codes))
 
@@ -93,7 +104,7 @@ def _model_findings(opinion: Opinion, ruled: np.ndarray) -> list[Finding]:
 
 
 def _needles(levels: np.ndarray, opinion: Opinion | None) -> np.ndarray:
-    """The model's output kept within the status's band, else the band's middle; NaN where there is no band."""
+    """The model's output kept within the status's band, else the band's middle; NaN without a band."""
     low, high = np.array([BANDS.get(status, (np.nan, np.nan)) for status in STATUSES])[levels].T
     middle = (low + high) / 2
     if opinion is None:
@@ -104,7 +115,7 @@ def _needles(levels: np.ndarray, opinion: Opinion | None) -> np.ndarray:
 
 
 def _notes(findings: list[Finding], readings: Readings) -> pd.Series:
-    """Each row's findings, then what was wrong with its cells. An unknown sex is a matter for the whole sheet."""
+    """Each row's findings, then what was wrong with its cells. Sex codes are the whole sheet's matter."""
     notes = sentences(findings, len(readings.values))
     problems = readings.problems[readings.problems["variable"] != SEX.name]
     for row, header, address, message in zip(

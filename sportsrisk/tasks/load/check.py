@@ -7,10 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
 import pandas as pd
 
 from sportsrisk.errors import InputError
-from sportsrisk.tables import Choices, Readings, Sheet, as_sheet, read_variables
+from sportsrisk.tables import Choices, Readings, Sheet, as_sheet, check_mapping, read_variables, with_answers
+from sportsrisk.tasks.factors import to_matrix
 from sportsrisk.tasks.identity import ATHLETE, DATE, IDENTITY
 from sportsrisk.tasks.load import variables as v
 from sportsrisk.tasks.load.advice import Opinion, advise
@@ -49,11 +51,23 @@ def check_load(
     ['raise', 'reduce', 'refer']
     """
     sheet = as_sheet(table)
-    readings = read_blood(sheet, choices, sex_codes)
-    answers = advise(
-        readings, apply_rules(readings, complete_limits(limits)), ask_model(model, sheet, choices)
-    )
+    answers, _ = check_sheet(sheet, model, choices, limits, sex_codes)
     return with_answers(table if isinstance(table, pd.DataFrame) else sheet.frame, answers)
+
+
+def check_sheet(
+    sheet: Sheet,
+    model: Model | None,
+    choices: Choices,
+    limits: Limits | None,
+    sex_codes: Mapping[str, str] | None,
+) -> tuple[pd.DataFrame, Readings]:
+    """The columns that `check_load` adds, and the readings behind them."""
+    limits = complete_limits(limits)
+    check_mapping((*IDENTITY, *v.VARIABLES, *(model.schema.inputs if model else ())), choices)
+    readings = read_blood(sheet, choices, sex_codes)
+    opinion = ask_model(model, sheet, choices, readings)
+    return advise(readings, apply_rules(readings, limits), opinion), readings
 
 
 def read_blood(
@@ -68,20 +82,27 @@ def read_blood(
     readings = read_variables(sheet, variables, choices)
     if not any(variable.name in readings.headers for variable in _JUDGED):
         raise InputError(
-            f"{sheet.name} has no column for CK, urea, BUN or haemoglobin that could be recognised. Rename the "
-            "headers, or say which is which, as in --map ck=HEADER --map haemoglobin=HEADER --unit HEADER=g/dL."
+            f"{sheet.name} has no column that is recognised as CK, urea, BUN or haemoglobin. Rename the "
+            "headers, or say which is which, as in --map haemoglobin=HEADER --unit HEADER=g/dL."
         )
     return readings
 
 
-def ask_model(model: Model | None, sheet: Sheet, choices: Choices = NO_CHOICES) -> Opinion | None:
+def ask_model(model: Model | None, sheet: Sheet, choices: Choices, readings: Readings) -> Opinion | None:
     """The model's opinion of each row, or None if it may not take part."""
     if model is None or why_not(model):
         return None
-    choices = replace(choices, allow_absent=True)
-    chances = model.probabilities(sheet, choices).reindex(columns=v.OUTCOME.levels, fill_value=0.0)
-    classes = model.predictions(sheet, choices)
-    return Opinion(classes, (chances["raise"] - chances["reduce"]).to_numpy(), model.simulated)
+    intake = model.intake(sheet, choices)
+    X, scored = intake.X.copy(), intake.scoreable
+    for column, factor in enumerate(model.factors):
+        if factor.name in v.ABOUT_THE_ATHLETE:  # these may come from sex codes or from the club's records
+            X[:, column] = to_matrix(readings.values, (factor,))[:, 0]
+    classes, outputs = np.full(len(X), None), np.full(len(X), np.nan)
+    if scored.any():
+        chances = model.predictor.probabilities(X[scored])
+        classes[scored] = np.array(model.classes)[model.predictor.decisions(X[scored], chances)]
+        outputs[scored] = chances @ [v.OUTCOME.levels.index(name) - 1 for name in model.classes]
+    return Opinion(pd.Series(classes), outputs, model.simulated)
 
 
 def why_not(model: Model) -> str:
@@ -103,7 +124,7 @@ def assumptions(sheet: Sheet, readings: Readings) -> Iterator[str]:
     if bare := [f"{headers[x.name]} in {x.unit}" for x in v.NUMBERS if x.name in readings.unstated]:
         yield f"No unit was stated, so these were read as typed: {', '.join(bare)}."
     if unknown := int(readings.values[v.SEX.name].isna().sum()):
-        yield f"Sex is not known in {unknown:,} of {len(sheet):,} rows, so the more cautious limits apply there."
+        yield f"Sex is not known in {unknown:,} of {len(sheet):,} rows; the more cautious limits apply."
     if ATHLETE.name not in headers or DATE.name not in headers:
         yield "Without both an athlete and a date column, the rows give no personal baselines."
     if unused := [header for header in sheet.headers if header not in headers.values()]:

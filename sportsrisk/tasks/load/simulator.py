@@ -16,8 +16,8 @@ _EXAMPLE_END = date(2025, 5, 26)
 # Typical value for women and for men; then, as logs, the spread between athletes, the change for one
 # unit of strain, and the noise between weeks; then the decimals that a laboratory prints.
 _MARKERS: tuple[tuple[Variable, float, float, float, float, float, int], ...] = (
-    (v.CK, 160, 300, 0.25, 0.36, 0.18, 0),
-    (v.UREA, 4.9, 5.5, 0.09, 0.11, 0.07, 1),
+    (v.CK, 190, 390, 0.22, 0.45, 0.18, 0),
+    (v.UREA, 5.3, 5.9, 0.08, 0.13, 0.07, 1),
     (v.HAEMOGLOBIN, 137, 152, 0.04, -0.018, 0.018, 0),
     (v.LDH, 168, 175, 0.07, 0.06, 0.05, 0),
     (v.TESTOSTERONE, 1.1, 19, 0.18, -0.07, 0.08, 2),
