@@ -1,1 +1,19 @@
-"""Sports-medicine decision support."""
+"""Sports-medicine decision support that says how far its models can be believed."""
+
+from sportsrisk.lazy import lazy_names
+
+_MODULES = {
+    "Choices": "tables.variables",
+    "InputError": "errors",
+    "Model": "tasks.model",
+    "Policy": "tasks.answers",
+    "check_load": "tasks.load.check",
+    "compare": "tasks.training",
+    "estimator": "tasks.estimator",
+    "example": "tasks",
+    "load": "tasks.model_file",
+    "read_table": "tables",
+    "train": "tasks.training",
+}
+__all__ = list(_MODULES)
+__getattr__ = lazy_names(__name__, _MODULES)

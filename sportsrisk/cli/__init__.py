@@ -1,1 +1,39 @@
-"""The command line."""
+"""The command line. Results go to standard output; progress, notes and errors go to standard error."""
+
+import sys
+
+import typer
+
+from sportsrisk.cli import club, load, race, samples, scoring, training
+from sportsrisk.errors import SportsriskError
+
+BAD_INPUT = 2
+
+app = typer.Typer(
+    help="Sports-medicine decision support. It supports a clinician's decision and makes no diagnosis.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for panel, commands in {
+    "Start": (club.serve, samples.template, samples.example),
+    "Models": (training.train, training.compare, scoring.score, scoring.explain, scoring.check, scoring.card),
+    "Without training": (load.check_load, race.forecast),
+    "Club": (club.backup, club.restore),
+}.items():
+    for command in commands:
+        app.command(rich_help_panel=panel)(command)
+
+users = typer.Typer(help="Accounts for the dashboard.", no_args_is_help=True)
+for command in (club.user_add, club.user_list, club.user_password, club.user_remove):
+    users.command(command.__name__.removeprefix("user_"))(command)
+app.add_typer(users, name="user", rich_help_panel="Club")
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run a command. An error that was written for the user is one message and exit status 2."""
+    try:
+        app(arguments, prog_name="sportsrisk")
+    except SportsriskError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(BAD_INPUT)

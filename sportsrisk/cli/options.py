@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import json
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from sportsrisk.errors import InputError
+from sportsrisk.progress import Update, listening
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
 
 READING = "Reading the file"
 
+TaskName = Annotated[str, Argument(metavar="TASK", help="injury, exercise, load or motivation.")]
 TableFile = Annotated[Path, Argument(metavar="FILE", help="A CSV, TSV, Excel or OpenDocument table.")]
 Maps = Annotated[
     list[str] | None,
@@ -95,3 +98,20 @@ def emit_sheet(
     else:
         write_whole(out, answers_bytes(sheet, answers, out.suffix.lower(), about), inputs=inputs)
         emit_notes([f"Wrote {len(sheet):,} rows to {out}."])
+
+
+@contextmanager
+def showing_progress() -> Iterator[None]:
+    """A bar on standard error for the work done inside, where that is a terminal."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        line = bar.add_task("Working", total=1)
+
+        def show(update: Update) -> None:
+            bar.update(line, description=update.message or None, completed=update.fraction)
+
+        with listening(show):
+            yield

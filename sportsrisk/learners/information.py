@@ -6,11 +6,19 @@ import numpy as np
 from scipy.special import xlogy
 
 from sportsrisk.learners.columns import Column
+from sportsrisk.learners.trees.preparation import equal_frequency_edges
 
 
 def information_gain(X: np.ndarray, y: np.ndarray, columns: Sequence[Column]) -> np.ndarray:
     """Bits for each factor, on its cut-offs or else on four bins of equal frequency."""
     return binned_gain(bin_factors(X, columns), y)
+
+
+def gain_by_chance(bins: np.ndarray, y: np.ndarray, seed: int) -> float:
+    """The gain that the luckiest factor passes in one shuffle of the labels in twenty."""
+    random = np.random.default_rng(seed)
+    shuffles = int(np.clip(2e7 // bins.size, 5, 60))
+    return float(np.quantile([binned_gain(bins, random.permutation(y)).max() for _ in range(shuffles)], 0.95))
 
 
 def bin_factors(X: np.ndarray, columns: Sequence[Column]) -> np.ndarray:
@@ -23,7 +31,7 @@ def bin_factors(X: np.ndarray, columns: Sequence[Column]) -> np.ndarray:
         if column.cutoffs:
             codes = np.searchsorted(column.cutoffs, values, side="right")
         elif column.kind == "number" and len(distinct) > 4:
-            codes = np.searchsorted(np.quantile(values, [0.25, 0.5, 0.75]), values)
+            codes = np.searchsorted(equal_frequency_edges(values[:, None], 4)[0], values, side="right")
         bins[index, known] = codes
     return bins
 

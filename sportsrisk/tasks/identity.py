@@ -1,5 +1,6 @@
 """The columns that say whose row it is, when it was taken and whether it is real. None is a factor."""
 
+import numpy as np
 import pandas as pd
 
 from sportsrisk.tables.variables import Variable
@@ -26,3 +27,23 @@ def simulated_ids(count: int, start: int = 1) -> list[str]:
 def mark_simulated(table: pd.DataFrame) -> pd.DataFrame:
     """Put the origin in a column of its own, so that the mark survives every export and re-import."""
     return pd.concat([pd.Series(SIMULATED, table.index, name=ORIGIN.name), table], axis="columns")
+
+
+def is_simulated(values: pd.DataFrame) -> bool:
+    """Whether any row of these readings carries either mark."""
+    origins, ids = (values[variable.name].astype("str").str.casefold() for variable in (ORIGIN, ATHLETE))
+    return bool(origins.str.startswith(SIMULATED).any() or ids.str.fullmatch(r"sim-\d{4,}").any())
+
+
+def row_dates(values: pd.DataFrame) -> np.ndarray:
+    """Each row's date; failing that, the middle of the year that its season names."""
+    dates = values[DATE.name].to_numpy("datetime64[D]")
+    years = values[SEASON.name].astype("str").str.extract(r"((?:19|20)\d\d)", expand=False)
+    seasons = pd.to_datetime(years + "-07-01", format="%Y-%m-%d").to_numpy("datetime64[D]")
+    return np.where(np.isnat(dates), seasons, dates)
+
+
+def athlete_codes(values: pd.DataFrame) -> np.ndarray:
+    """A number for each row's athlete, whatever the case and spacing of their id; -1 where there is none."""
+    ids = values[ATHLETE.name].astype("str").str.casefold().str.replace(r"\s+", " ", regex=True).str.strip()
+    return pd.factorize(ids)[0]

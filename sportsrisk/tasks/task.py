@@ -104,6 +104,11 @@ class Task:
     gravest: tuple[str, ...] = ()
     explain: Callable[[Any, Any, int, Choices], Any] | None = None
 
+    @property
+    def declared(self) -> tuple[Variable, ...]:
+        """What a header can name. Users may bring their own figure for a derived variable."""
+        return tuple({variable.name: variable for variable in (*self.derived, *self.variables)}.values())
+
     def method(self, name: str) -> Method:
         """The method of that name, in any letter case."""
         methods = self.all_methods()

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 # A season's screenings, late signings included, fall within nine months.
 SEASON = np.timedelta64(270, "D")
@@ -14,6 +15,19 @@ class Split(NamedTuple):
 
     train: np.ndarray
     test: np.ndarray
+
+
+def link_rows(X: np.ndarray, y: np.ndarray, athletes: np.ndarray) -> np.ndarray:
+    """A group for each row: its athlete, or where that is -1, the rows that it is a copy of.
+
+    A few coarse factors make strangers look alike, so copies are linked only when chance cannot explain them.
+    """
+    contents = pd.util.hash_pandas_object(pd.DataFrame(np.column_stack([X, y])), index=False)
+    anonymous = pd.factorize(contents)[0]
+    copies = len(y) - anonymous.max() - 1
+    if copies and copies < 10 * _pairs_alike_by_chance(X):
+        anonymous = np.arange(len(y))
+    return pd.factorize(np.where(athletes >= 0, athletes, -1 - anonymous))[0]
 
 
 def grouped_folds(y: np.ndarray, groups: np.ndarray, splits: int, seed: int, repeats: int = 1) -> list[Split]:
@@ -50,6 +64,11 @@ def later_season(y: np.ndarray, groups: np.ndarray, dates: np.ndarray, splits: i
         test = np.flatnonzero(later)[fold.test]
         folds.append(Split(np.flatnonzero(earlier & ~np.isin(groups, groups[test])), test))
     return folds if all(len(np.unique(y[fold.train])) > 1 for fold in folds) else []
+
+
+def _pairs_alike_by_chance(X: np.ndarray) -> float:
+    shares = (np.unique(column, return_counts=True)[1] / len(X) for column in X.T)
+    return float(len(X) ** 2 / 2 * np.prod([share @ share for share in shares]))
 
 
 def _places(y: np.ndarray, groups: np.ndarray, random: np.random.Generator) -> np.ndarray:

@@ -1,6 +1,6 @@
 """Held-out answers, summed up so that no athlete's row remains."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -76,6 +76,19 @@ def fold_metrics(folds: Sequence[Fold], sample: Sample, cross_validated: bool) -
         **({"flagged": int(confusion[:, 1].sum())} if sample.class_count == 2 else {}),
         "held_out_rows": int(confusion.sum()),
     }
+
+
+def subgroup_areas(
+    folds: Sequence[Fold], sample: Sample, subgroups: Mapping[str, np.ndarray]
+) -> pd.DataFrame:
+    """The AUC among the rows of each named mask, where they hold more than one class."""
+    areas = []
+    for name, member in subgroups.items():
+        scores = [fold.probabilities[member[fold.rows]] for fold in folds]
+        tests = [fold.rows[member[fold.rows]] for fold in folds]
+        auc = auc_within_folds(scores, tests, sample.y, sample.groups, CROSS_VALIDATION_INFLATION)
+        areas.append((name, len(np.unique(np.concatenate(tests))), auc.estimate, auc.ci_low, auc.ci_high))
+    return pd.DataFrame(areas, columns=["subgroup", "n", "auc", "ci_low", "ci_high"]).dropna()
 
 
 def mean_confusion(folds: Sequence[Fold], sample: Sample) -> np.ndarray:

@@ -50,6 +50,17 @@ class Predictor:
         # The margin keeps a model that says the base rate for everyone from flagging on rounding.
         return (probabilities[:, 1] > self.threshold + 1e-12).astype(int)
 
+    @property
+    def has_exact_shapley(self) -> bool:
+        return self.class_count == 2 and hasattr(self.estimator, "shapley")
+
+    def shapley(self, X: np.ndarray) -> tuple[float, np.ndarray]:
+        """The estimator's exact SHAP values, carried through the calibration to the log-odds shown."""
+        base, values = self.estimator.shapley(X)
+        if self.calibration is None:
+            return float(base), values
+        return self.calibration.slope * base + self.calibration.offsets[0], self.calibration.slope * values
+
 
 def raw_scores(estimator: Any, X: np.ndarray, class_count: int) -> np.ndarray:
     """What a calibration is fitted to: a score for class 1 of two, else log-probabilities by class."""

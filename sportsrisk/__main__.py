@@ -1,0 +1,5 @@
+"""`python -m sportsrisk`, for when the command is not on the path."""
+
+from sportsrisk.cli import main
+
+main()

@@ -1,0 +1,51 @@
+"""Methods side by side."""
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from sportsrisk.charts import theme
+from sportsrisk.charts.performance import row_labels, shorten
+
+
+def auc_intervals(table: pd.DataFrame) -> go.Figure:
+    """Each method's AUC with its interval. Where intervals overlap widely, the order means little."""
+    points = go.Scatter(
+        x=table["auc"],
+        y=list(range(len(table))),
+        error_x={
+            "array": table["auc_high"] - table["auc"],
+            "arrayminus": table["auc"] - table["auc_low"],
+            "width": 0,
+        },
+        mode="markers",
+        marker={"size": 9, "color": theme.TEAL},
+        hovertemplate="AUC %{x:.3f}<extra></extra>",
+    )
+    labels = [f"{theme.escape(shorten(row.title, 46))}: <b>{row.auc:.2f}</b>" for row in table.itertuples()]
+    figure = theme.figure(
+        points,
+        height=90 + 40 * len(table),
+        annotations=row_labels(labels),
+        xaxis={"title": "AUC, with 95% interval", "showgrid": True},
+        yaxis={"visible": False, "range": [len(table) - 0.6, -0.9]},
+    )
+    return figure.add_vline(0.5, line={"dash": "dot", "color": theme.GREY, "width": 1})
+
+
+def auc_heat_map(table: pd.DataFrame) -> go.Figure:
+    """Schemes by trees, for the methods that have both."""
+    grid = table.dropna(subset="scheme").pivot_table("auc", index="scheme", columns="tree")
+    grid = grid.loc[grid.mean(axis="columns").sort_values().index]
+    heat = go.Heatmap(
+        z=grid.to_numpy(),
+        x=list(grid.columns),
+        y=[theme.escape(scheme, 18) for scheme in grid.index],
+        texttemplate="%{z:.2f}",
+        textfont={"color": theme.TEXT},
+        colorscale=((0.0, theme.tint(theme.TEAL, 0.04)), (1.0, theme.tint(theme.TEAL, 0.65))),
+        xgap=2,
+        ygap=2,
+        showscale=False,
+        hovertemplate="%{y}, %{x}: AUC %{z:.3f}<extra></extra>",
+    )
+    return theme.figure(heat, height=80 + 36 * len(grid), xaxis_side="top", yaxis_showgrid=False)

@@ -1,0 +1,73 @@
+"""Why scores are what they are: for one athlete, and across a squad."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+
+from sportsrisk.charts import theme
+from sportsrisk.charts.performance import ranked_bars, row_labels, shorten
+from sportsrisk.tasks.reasons import Reasons
+
+FACTORS_SHOWN = 8
+SQUAD_FACTORS_SHOWN = 10
+
+
+def waterfall(reasons: Reasons) -> go.Figure:
+    """From the typical score to this row's, a factor at a time. The bars add up exactly."""
+    top, rest = reasons.reasons[:FACTORS_SHOWN], reasons.reasons[FACTORS_SHOWN:]
+    labels = [
+        f"{theme.escape(shorten(one.factor, 44))}: <b>{theme.escape(shorten(one.value, 24))}</b>"
+        for one in top
+    ]
+    steps = [one.contribution for one in top]
+    if rest:
+        labels.append(f"{len(rest)} other factors together")
+        steps.append(sum(one.contribution for one in rest))
+    ends = reasons.base + np.cumsum([0, *steps])
+    bars = go.Bar(
+        x=steps,
+        base=ends[:-1],
+        y=list(range(len(steps))),
+        orientation="h",
+        width=0.36,
+        marker_color=[theme.RED if step > 0 else theme.BLUE for step in steps],
+        text=[f"{step:+.2f}" for step in steps],
+        textposition="outside",
+        constraintext="none",
+        hoverinfo="skip",
+    )
+    margin = 0.2 * float(np.ptp(ends)) or 0.1
+    figure = theme.figure(
+        bars,
+        height=120 + 40 * len(steps),
+        annotations=row_labels(labels),
+        xaxis={
+            "title": _axis_title(reasons),
+            "range": [ends.min() - margin, ends.max() + margin],
+            "zeroline": False,
+        },
+        yaxis={"visible": False, "range": [len(steps) + 0.2, -0.9]},
+    )
+    for score, name, place, dash in (
+        (reasons.base, "Typical", "top", "dot"),
+        (reasons.score, f"<b>This person: {reasons.probability:.0%}</b>", "bottom", "dash"),
+    ):
+        figure.add_vline(score, line={"dash": dash, "color": theme.tint(theme.GREY, 0.6), "width": 1})
+        figure.add_annotation(
+            x=score, y=int(place == "top"), yref="paper", yanchor="bottom", text=name, showarrow=False
+        )
+    return figure
+
+
+def squad_summary(factors: Sequence[str], values: np.ndarray) -> go.Figure:
+    """The factors that move this squad's scores most, either way."""
+    sizes = np.abs(values).mean(axis=0)
+    top = np.argsort(-sizes)[:SQUAD_FACTORS_SHOWN]
+    return ranked_bars([factors[index] for index in top], sizes[top], theme.TEAL, "Mean shift in log-odds")
+
+
+def _axis_title(reasons: Reasons) -> str:
+    if reasons.scale == "log-odds":
+        return "← lower · log-odds · higher →"
+    return f"Share given to {theme.escape(shorten(reasons.target, 30))}"

@@ -1,0 +1,33 @@
+"""Commands that give a table to start from."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from sportsrisk.cli.options import Seed, TaskName, emit_notes
+from sportsrisk.errors import InputError
+
+
+def template(task: TaskName, out: Annotated[Path, Option(help="The .xlsx file to write.")]) -> None:
+    """Write an empty workbook with a task's columns, units and drop-down lists."""
+    from sportsrisk import tables, tasks
+
+    if out.suffix.lower() != ".xlsx":
+        raise InputError(f"{out} cannot hold drop-down lists. End the name in .xlsx.")
+    tables.write_whole(out, tasks.template(task))
+    emit_notes([f"Wrote {out}."])
+
+
+def example(
+    task: TaskName,
+    out: Annotated[Path, Option(help="The .csv or .xlsx file to write.")],
+    rows: Annotated[int | None, Option(help="By default, as many as the task's paper had.")] = None,
+    seed: Seed = 0,
+) -> None:
+    """Write simulated rows to practise on. The outcome is the last column."""
+    from sportsrisk import tables, tasks
+
+    table = tasks.example(task, rows, seed)
+    tables.write_whole(out, tables.table_bytes(table, out.suffix))
+    emit_notes([f"Wrote {len(table):,} simulated rows to {out}. The outcome is '{table.columns[-1]}'."])

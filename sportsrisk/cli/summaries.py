@@ -1,0 +1,70 @@
+"""A model or a comparison, as the commands print it."""
+
+from dataclasses import asdict
+from typing import Any
+
+from sportsrisk.tasks.dataset import Dataset
+from sportsrisk.tasks.figures import headline_figures
+from sportsrisk.tasks.model import Model
+from sportsrisk.validation.comparison import Comparison
+
+SIMULATED = "SIMULATED data: these figures say nothing about real people."
+DESCRIPTIONS = ["name", "title", "scheme", "tree"]
+
+
+def model_as_json(model: Model) -> dict[str, Any]:
+    later = model.evidence.later
+    return {
+        "task": model.task,
+        "rows": model.source.rows,
+        "factors": len(model.factors),
+        "classes": model.classes,
+        "method": model.method,
+        "simulated": model.simulated,
+        "personal_data": model.personal,
+        "verdict": model.verdict.code,
+        "verdict_text": f"{model.verdict.headline}. {model.verdict.detail}",
+        "suspected_leaks": model.source.leaks,
+        "validation": model.evidence.scheme,
+        "metrics": model.metrics,
+        "confusion": model.evidence.held_out.confusion,
+        "later_season": later.metrics if later else None,
+        "riley_rows": model.evidence.riley_rows,
+    }
+
+
+def model_in_words(model: Model, later: bool = False) -> str:
+    """The verdict, then the figures of cross-validation or of the `later` season."""
+    performance = (later and model.evidence.later) or model.evidence.held_out
+    scheme = "the new season" if later else model.evidence.scheme
+    lines = [SIMULATED] if model.simulated else []
+    lines += [f"{model.verdict.headline} ({model.verdict.code}).", model.verdict.detail, ""]
+    lines.append(
+        f"{model.method_title}: {model.source.rows:,} rows, {len(model.factors)} factors; tested by {scheme}."
+    )
+    lines += [
+        f"  {figure.name:<28}{figure.value:<9}{figure.remark}"
+        for figure in headline_figures(model, performance)
+    ]
+    return "\n".join(lines)
+
+
+def comparison_as_json(dataset: Dataset, comparison: Comparison) -> dict[str, Any]:
+    figures = comparison.table.drop(columns=DESCRIPTIONS).to_dict("records")
+    named = comparison.table[DESCRIPTIONS].to_dict("records")
+    return {
+        "rows": len(dataset.sample.y),
+        "simulated": dataset.simulated,
+        "suspected_leaks": dataset.leaks,
+        "methods": [{**method, "metrics": metrics} for method, metrics in zip(named, figures, strict=True)],
+        "pick_the_winner": asdict(comparison.winner) if comparison.winner else None,
+    }
+
+
+def comparison_in_words(dataset: Dataset, comparison: Comparison) -> str:
+    columns = ["name", "auc", "auc_low", "auc_high", "brier", "accuracy", "sensitivity", "specificity"]
+    lines = [SIMULATED] if dataset.simulated else []
+    if dataset.leaks:
+        lines.append(f"Suspected leak: {', '.join(dataset.leaks)}. These figures flatter every method.")
+    lines.append(comparison.table[columns].to_string(index=False, float_format="{:.3f}".format))
+    return "\n".join([*lines, str(comparison.winner)] if comparison.winner else lines)

@@ -1,0 +1,238 @@
+"""Read and check a labelled table: who each row is, what happened to them, and which columns are factors."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from sportsrisk.errors import InputError
+from sportsrisk.tables import Choices, Readings, Sheet, as_sheet, check_mapping, describe, find_header
+from sportsrisk.tables.variables import FACTOR_KINDS, Variable
+from sportsrisk.tasks import get_task
+from sportsrisk.tasks.factors import Schema, read_settled, to_matrix, with_derived
+from sportsrisk.tasks.identity import ATHLETE, DATE, IDENTITY, athlete_codes, is_simulated, row_dates
+from sportsrisk.tasks.outcome import read_outcome
+from sportsrisk.tasks.task import Problem, Task
+from sportsrisk.validation.folds import link_rows
+from sportsrisk.validation.held_out import Sample
+from sportsrisk.validation.leaks import gives_outcome_away
+
+LEAST_ATHLETES_PER_CLASS = 5
+MOST_FACTORS = 2000
+IGNORED, OUTCOME = "left out by you", "the outcome"
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """A table made ready to learn from.
+
+    Attributes
+    ----------
+    described, left_out : what each column was taken for, and why some are not factors; both by header.
+    readings : every row of the sheet; `sample`, `dates` and `rules` hold only the rows that are used.
+    leaks, kept : columns that give the outcome away, as the user has not or has vouched for them.
+    rules : the class that the task's rules give each row, or -1.
+    """
+
+    task: Task
+    source: str
+    label: str
+    classes: tuple[str, ...]
+    schema: Schema
+    sample: Sample
+    dates: np.ndarray
+    rules: np.ndarray | None
+    described: dict[str, Variable]
+    left_out: dict[str, str]
+    readings: Readings
+    leaks: tuple[str, ...]
+    kept: tuple[str, ...]
+    simulated: bool
+    notes: tuple[str, ...]
+
+    def problem(self, seed: int) -> Problem:
+        return Problem(self.schema.columns(self.task), self.classes, len(self.sample.y), seed)
+
+    def remarks(self) -> list[str]:
+        """The rows, columns and cells that were not used as they stand."""
+        unasked = [
+            f"{header} ({why})" for header, why in self.left_out.items() if why not in (IGNORED, OUTCOME)
+        ]
+        problems = self.readings.problems
+        remarks = [*self.notes, *(f"Not factors: {', '.join(unasked)}." for _ in unasked[:1])]
+        remarks += [f"{self.source}, {message}" for message in problems["message"].head(10)]
+        return remarks + (
+            [f"{len(problems) - 10:,} more cells were treated as missing."] if len(problems) > 10 else []
+        )
+
+
+def prepare(
+    task: str,
+    table: object,
+    label: str,
+    *,
+    positive: object = None,
+    id: str | None = None,
+    date: str | None = None,
+    ignore: Iterable[str] = (),
+    keep: Iterable[str] = (),
+    choices: Choices = Choices(),
+) -> Dataset:
+    """See `sportsrisk.train` for the arguments."""
+    definition, sheet = get_task(task), as_sheet(table)
+    label = find_header(sheet, label)
+    outcome = read_outcome(sheet, label, definition.outcome, definition.binary, positive)
+    named = {
+        variable.name: header for variable, header in ((ATHLETE, id), (DATE, date)) if header is not None
+    }
+    check_mapping((*IDENTITY, *definition.declared), choices)
+    choices = replace(choices, mapping={**choices.mapping, **named})
+    excluded = dict.fromkeys(_headers(sheet, ignore), IGNORED) | {label: OUTCOME}
+
+    described, left_out = assign_columns(definition, sheet, choices, excluded)
+    schema, readings, X = read_factors(definition, sheet, choices, described, left_out)
+    athletes = athlete_codes(readings.values)
+    dates = row_dates(readings.values)
+    rows, notes = _usable_rows(sheet, label, X, outcome.codes, athletes, dates)
+    X, y = X[rows], outcome.codes[rows]
+    sample = Sample(X, y, link_rows(X, y, athletes[rows]), len(outcome.classes))
+    _check_enough_athletes(sheet, label, outcome.classes, sample)
+
+    suspects = _suspected_leaks(definition, schema, sample, readings)
+    vouched = _headers(sheet, keep)
+    rules = None
+    if definition.rival:
+        rules = pd.Index(outcome.classes).get_indexer(definition.rival(readings))[rows]
+    return Dataset(
+        task=definition,
+        source=sheet.name,
+        label=label,
+        classes=outcome.classes,
+        schema=schema,
+        sample=sample,
+        dates=dates[rows],
+        rules=rules,
+        described=described,
+        left_out=left_out,
+        readings=readings,
+        leaks=tuple(header for header in suspects if header not in vouched),
+        kept=tuple(header for header in suspects if header in vouched),
+        simulated=is_simulated(readings.values),
+        notes=notes,
+    )
+
+
+def assign_columns(
+    task: Task, sheet: Sheet, choices: Choices, excluded: dict[str, str]
+) -> tuple[dict[str, Variable], dict[str, str]]:
+    """What each column holds, and the reason for each that cannot be a factor."""
+    described = describe(sheet, (*IDENTITY, *task.declared), choices)
+    declared = {variable.name for variable in task.declared}
+    kinds = {"id": "an id or a name", "date": "a date", "text": "free text"}
+    left_out = {}
+    for header, variable in described.items():
+        if header in excluded:
+            left_out[header] = excluded[header]
+        elif variable in IDENTITY:
+            left_out[header] = f"the {variable.label.lower()}"
+        elif variable.name in declared:
+            continue
+        elif variable.kind not in FACTOR_KINDS:
+            left_out[header] = kinds[variable.kind]
+        elif task.closed:
+            left_out[header] = f"not a variable of the {task.name} task"
+    return described, left_out
+
+
+def read_factors(
+    task: Task, sheet: Sheet, choices: Choices, described: dict[str, Variable], left_out: dict[str, str]
+) -> tuple[Schema, Readings, np.ndarray]:
+    """The schema that a sheet offers, its readings, and its matrix of factors that vary."""
+    inputs = {header: variable for header, variable in described.items() if header not in left_out}
+    identity = {variable.name: header for header, variable in described.items() if variable in IDENTITY}
+    mapping = identity | {variable.name: header for header, variable in inputs.items()}
+    schema = Schema(tuple(_as_trained(variable, header) for header, variable in inputs.items()), ())
+    readings = read_settled(sheet, schema.readable(task), replace(choices, mapping=mapping))
+
+    offered = {variable.name: variable for variable in (*schema.inputs, *task.derived)}.values()
+    barred = task.not_factors | {described[header].name for header in left_out}
+    candidates = tuple(v for v in offered if v.kind in FACTOR_KINDS and v.name not in barred)
+    X = to_matrix(with_derived(task, readings.values), candidates)
+    varies = np.fmin.reduce(X, axis=0) < np.fmax.reduce(X, axis=0)
+    factors = tuple(factor for factor, used in zip(candidates, varies, strict=True) if used)
+    if not 0 < len(factors) <= MOST_FACTORS:
+        raise InputError(
+            f"{sheet.name} has {len(factors):,} columns that vary and can serve as factors. A model needs from 1 "
+            f"to {MOST_FACTORS:,}: `sportsrisk template {task.name}` shows the usual ones."
+        )
+    needed = {factor.name for factor in factors} | {variable.name for variable in task.variables}
+    filled = readings.values.notna().any()
+    inputs_used = tuple(v for v in schema.inputs if v.name in needed and filled[v.name])
+    return Schema(inputs_used, factors), readings, X[:, varies]
+
+
+def digest_rows(X: np.ndarray, y: np.ndarray) -> str:
+    """The same for the same rows, in any order."""
+    rows = pd.util.hash_pandas_object(pd.DataFrame(np.column_stack([X, y])), index=False)
+    return hashlib.sha256(np.unique(rows).tobytes()).hexdigest()
+
+
+def _as_trained(variable: Variable, header: str) -> Variable:
+    """With its levels closed, and known by this header too, so that a mapping is given only once."""
+    aliases = variable.aliases if header == variable.name else (header, *variable.aliases)
+    return replace(variable, open_levels=False, aliases=aliases)
+
+
+def _headers(sheet: Sheet, wanted: Iterable[str]) -> list[str]:
+    return [find_header(sheet, name) for name in ([wanted] if isinstance(wanted, str) else wanted)]
+
+
+def _usable_rows(
+    sheet: Sheet, label: str, X: np.ndarray, y: np.ndarray, athletes: np.ndarray, dates: np.ndarray
+) -> tuple[np.ndarray, tuple[str, ...]]:
+    """The rows to learn from, and a note for each kind that is not."""
+    contents = pd.util.hash_pandas_object(pd.DataFrame(X), index=False)
+    repeated = (
+        pd.DataFrame({"athlete": athletes, "date": dates, "y": y, "X": contents}).duplicated().to_numpy()
+    )
+    dropped, notes = np.zeros(len(y), dtype=bool), []
+    for unusable, reason in (
+        (y < 0, "no outcome"),
+        (np.isnan(X).all(axis=1), "no factor"),
+        (repeated & (athletes >= 0), "the same athlete and values as an earlier row"),
+    ):
+        if (rows := np.flatnonzero(unusable & ~dropped)).size:
+            notes.append(
+                f"Left out {len(rows):,} row(s) with {reason}, first at {sheet.address(int(rows[0]), label)}."
+            )
+        dropped |= unusable
+    named = athletes[~dropped & (athletes >= 0)]
+    if returning := np.count_nonzero(np.bincount(named) > 1):
+        notes.append(
+            f"{returning:,} athlete(s) have several rows. Validation keeps each athlete's rows together."
+        )
+    return np.flatnonzero(~dropped), tuple(notes)
+
+
+def _check_enough_athletes(sheet: Sheet, label: str, classes: tuple[str, ...], sample: Sample) -> None:
+    athletes = sample.athletes_by_class()
+    second = np.argsort(-athletes, kind="stable")[1]
+    if athletes[second] < LEAST_ATHLETES_PER_CLASS:
+        raise InputError(
+            f"{sheet.name}, column '{label}': only {athletes[second]} athlete(s) have the outcome "
+            f"'{classes[second]}'. Testing a model needs at least {LEAST_ATHLETES_PER_CLASS}, one for each fold. "
+            "Add another season or squad."
+        )
+
+
+def _suspected_leaks(task: Task, schema: Schema, sample: Sample, readings: Readings) -> list[str]:
+    declared = {variable.name for variable in task.declared}
+    columns = schema.columns(task)
+    return [
+        readings.headers[column.name]
+        for index, column in enumerate(columns)
+        if column.name not in declared
+        and gives_outcome_away(sample.X[:, index], column, sample.y, len(columns))
+    ]

@@ -1,0 +1,75 @@
+"""From a sheet to the matrix that learners take: one column a factor, in the same way for every task."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from sportsrisk.learners.columns import Column
+from sportsrisk.tables import Choices, Readings, Sheet, match_columns, read_variables
+from sportsrisk.tables.variables import Variable
+from sportsrisk.tasks.identity import IDENTITY
+from sportsrisk.tasks.task import Task
+
+
+@dataclass(frozen=True)
+class Schema:
+    """`inputs` are read from a sheet. `factors` are the model's columns: inputs, or derived from them."""
+
+    inputs: tuple[Variable, ...]
+    factors: tuple[Variable, ...]
+
+    def columns(self, task: Task) -> tuple[Column, ...]:
+        return tuple(
+            Column(factor.name, factor.kind, len(factor.levels), factor.cutoffs, factor.name == task.stratum)  # type: ignore[arg-type]
+            for factor in self.factors
+        )
+
+    def readable(self, task: Task) -> tuple[Variable, ...]:
+        """All that a sheet may hold. Safety rules read every declared variable, trained on or not."""
+        declared = task.variables if task.finish else ()
+        return tuple({variable.name: variable for variable in (*IDENTITY, *declared, *self.inputs)}.values())
+
+
+def settle_choices(sheet: Sheet, variables: tuple[Variable, ...], choices: Choices) -> Choices:
+    """Match once, so that later reads of some of these variables all find the same columns."""
+    found = match_columns(sheet, variables, choices)
+    return replace(choices, mapping={variable.name: found.get(variable.name, "") for variable in variables})
+
+
+def read_settled(sheet: Sheet, variables: tuple[Variable, ...], settled: Choices) -> Readings:
+    mapping = {variable.name: settled.mapping.get(variable.name, "") for variable in variables}
+    return read_variables(sheet, variables, replace(settled, mapping=mapping))
+
+
+def with_derived(task: Task, values: pd.DataFrame) -> pd.DataFrame:
+    """A derived variable takes the place of an input of the same name."""
+    if task.derive is None:
+        return values
+    derived = task.derive(values)
+    return pd.concat([values.drop(columns=derived.columns, errors="ignore"), derived], axis="columns")
+
+
+def to_matrix(values: pd.DataFrame, factors: tuple[Variable, ...]) -> np.ndarray:
+    X = np.full((len(factors), len(values)), np.nan)
+    for row, factor in zip(X, factors, strict=True):
+        if factor.name not in values:
+            continue
+        if factor.kind in ("ordinal", "category"):
+            codes = pd.Categorical(values[factor.name]).set_categories(factor.levels).codes
+            row[codes >= 0] = codes[codes >= 0]
+        else:
+            row[:] = values[factor.name].to_numpy(dtype=float, na_value=np.nan)
+    return np.ascontiguousarray(X.T)
+
+
+def value_in_words(factor: Variable, value: float) -> str:
+    """A cell of the matrix as the user would write it."""
+    if value != value:
+        return "missing"
+    if factor.kind == "number":
+        number = f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
+        return f"{number} {factor.unit}" if factor.unit else number
+    if factor.kind == "multi":
+        return "; ".join(level for bit, level in enumerate(factor.levels) if int(value) >> bit & 1) or "none"
+    return factor.levels[int(value)]

@@ -1,0 +1,96 @@
+"""A model's main figures in a clinician's words, for the command line, the page and the model card."""
+
+from math import isnan
+from typing import NamedTuple
+
+from sportsrisk.tasks import get_task
+from sportsrisk.tasks.answers import RISK_WORDS
+from sportsrisk.tasks.model import Model
+from sportsrisk.validation.performance import Performance
+
+
+class Figure(NamedTuple):
+    name: str
+    value: str
+    remark: str
+
+
+def headline_figures(model: Model, performance: Performance) -> list[Figure]:
+    metrics = performance.metrics
+    auc = Figure(
+        "AUC", f"{metrics['auc']:.2f}", f"95% interval {metrics['auc_low']:.2f} to {metrics['auc_high']:.2f}"
+    )
+    slope = metrics["calibration_slope"]
+    shared = [
+        Figure("Kappa", f"{metrics['kappa']:.2f}", "0 is chance, 1 is perfect"),
+        Figure(
+            "Brier score",
+            f"{metrics['brier']:.3f}",
+            f"lower is better; no model scores {metrics['base_rate_brier']:.3f}",
+        ),
+        Figure(
+            "Calibration slope", "flat" if isnan(slope) else f"{slope:.2f}", "1 is ideal; less is too bold"
+        ),
+    ]
+    particular = _of_flags(performance) if get_task(model.task).binary else _of_classes(model, performance)
+    return [auc, *particular, *shared]
+
+
+def class_names(model: Model) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """What happened and what the model said, in words, for the two sides of a confusion matrix."""
+    if get_task(model.task).binary:
+        return ("Not injured", "Injured"), tuple(word.capitalize() for word in RISK_WORDS)
+    return model.classes, model.classes
+
+
+def sample_size_in_words(model: Model) -> str:
+    evidence = model.evidence
+    if evidence.riley_rows is None:
+        return ""
+    return (
+        f"Riley's criteria ask for {evidence.riley_rows:,} rows to fit {evidence.parameters:,} candidate parameters; "
+        f"this model had {model.source.rows:,}. That is for information, and does not decide the verdict."
+    )
+
+
+def _of_flags(performance: Performance) -> list[Figure]:
+    (cleared, false_alarms), (missed, found) = performance.confusion
+    metrics = performance.metrics
+    return [
+        Figure(
+            "Sensitivity",
+            f"{metrics['sensitivity']:.0%}",
+            f"flags {found:,} of the {found + missed:,} injured",
+        ),
+        Figure(
+            "Specificity",
+            f"{metrics['specificity']:.0%}",
+            f"clears {cleared:,} of the {cleared + false_alarms:,} others",
+        ),
+        Figure("Flagged", f"{found + false_alarms:,}", f"of {metrics['held_out_rows']:,} screenings"),
+    ]
+
+
+def _of_classes(model: Model, performance: Performance) -> list[Figure]:
+    """Accuracy hides a rare class, so the rarest and the gravest are shown beside it."""
+    metrics, confusion = performance.metrics, performance.confusion
+    rarest = model.classes[model.source.class_rows.index(min(model.source.class_rows))]
+    watched = {name: "gravest" for name in get_task(model.task).gravest if name in model.classes}
+    figures = [
+        Figure(
+            "Accuracy",
+            f"{metrics['accuracy']:.1%}",
+            f"the commonest class alone gives {metrics['majority_accuracy']:.1%}",
+        )
+    ]
+    for name, why in ({rarest: "rarest"} | watched).items():
+        code = model.classes.index(name)
+        found, cases = confusion[code][code], sum(confusion[code])
+        figures.append(
+            Figure(
+                f"Recall: {name}",
+                f"{found / cases:.0%}" if cases else "untested",
+                f"{why} class; finds {found:,} of {cases:,}",
+            )
+        )
+    return figures

@@ -1,0 +1,158 @@
+"""A trained model: its preparation, its validation, and everything that can be asked of it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sportsrisk.errors import InputError
+from sportsrisk.tables import Choices, Readings, Sheet, as_sheet, with_answers, write_whole
+from sportsrisk.tables.variables import Variable
+from sportsrisk.tasks import get_task
+from sportsrisk.tasks.answers import Policy, answer_rows
+from sportsrisk.tasks.evidence import Evidence, Source
+from sportsrisk.tasks.factors import Schema
+from sportsrisk.tasks.intake import Intake, take_in
+from sportsrisk.tasks.profile import Profile
+from sportsrisk.tasks.reasons import Reasons, reasons_for_row
+from sportsrisk.validation.predictor import Predictor
+from sportsrisk.validation.verdict import Verdict, decide_verdict
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Model:
+    """Made by `sportsrisk.train` or `sportsrisk.load`. A `table` is a DataFrame or a spreadsheet's path.
+
+    Of two `classes`, the second is the event. A `personal` model keeps rows of its training data.
+    """
+
+    task: str
+    method: str
+    method_title: str
+    seed: int
+    trained_on: str
+    classes: tuple[str, ...]
+    personal: bool
+    schema: Schema
+    predictor: Predictor
+    profile: Profile
+    source: Source
+    evidence: Evidence
+    details: dict[str, pd.DataFrame]
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        later = self.evidence.later
+        return decide_verdict(
+            self.metrics, self.source.leaks, self.evidence.rarest, later.metrics if later else None
+        )
+
+    @property
+    def metrics(self) -> dict[str, float]:
+        """Figures from held-out rows."""
+        return self.evidence.held_out.metrics
+
+    @property
+    def factors(self) -> tuple[Variable, ...]:
+        return self.schema.factors
+
+    @property
+    def estimator(self) -> Any:
+        """The fitted estimator, without its calibration."""
+        return self.predictor.estimator
+
+    @property
+    def simulated(self) -> bool:
+        return self.source.simulated
+
+    @property
+    def data_digest(self) -> str:
+        """The same for models trained on the same rows."""
+        return self.source.digest
+
+    def score(self, table: object, choices: Choices = Choices(), policy: Policy = Policy()) -> pd.DataFrame:
+        """The table, unchanged and in order, with `prediction`, `probability` and `note` added."""
+        sheet = as_sheet(table)
+        frame = table if isinstance(table, pd.DataFrame) else sheet.frame
+        return with_answers(frame, self.answers(sheet, choices, policy))
+
+    def answers(self, table: object, choices: Choices = Choices(), policy: Policy = Policy()) -> pd.DataFrame:
+        """The columns that `score` adds."""
+        return answer_rows(self, self.intake(table, choices), policy)
+
+    def probabilities(self, table: object, choices: Choices = Choices()) -> pd.DataFrame:
+        """A column for each class; NaN for a row that cannot be scored."""
+        return pd.DataFrame(self.intake(table, choices).probabilities(self.predictor), columns=self.classes)
+
+    def explain(self, table: object, row: int, choices: Choices = Choices()) -> Any:
+        """Why row `row`, counted from 1, got its answer: the paper's ten trees, or else `Reasons`."""
+        sheet, own_explanation = as_sheet(table), get_task(self.task).explain
+        self._scoreable_row(sheet, row, choices)
+        explanation = own_explanation(self, sheet, row, choices) if own_explanation else None
+        return explanation or self.reasons(sheet, row, choices)
+
+    def reasons(self, table: object, row: int, choices: Choices = Choices()) -> Reasons:
+        """SHAP values by original factor for row `row`, counted from 1."""
+        return reasons_for_row(self, self._scoreable_row(as_sheet(table), row, choices))
+
+    def check(self, table: object, label: str | None = None, choices: Choices = Choices()) -> Model:
+        """This model, with `evidence.later` and its verdict telling how it did on a new season."""
+        from sportsrisk.tasks.new_season import check_on_new_season
+
+        return check_on_new_season(self, as_sheet(table), label or self.source.label, choices)
+
+    def intake(self, table: object, choices: Choices = Choices()) -> Intake:
+        return take_in(self, as_sheet(table), choices)
+
+    def readings(self, table: object, choices: Choices = Choices()) -> Readings:
+        return self.intake(table, choices).readings
+
+    def matrix(self, table: object, choices: Choices = Choices()) -> np.ndarray:
+        return self.intake(table, choices).X
+
+    def caveat(self) -> str:
+        """The verdict in a line, and the model's origin if that is not real."""
+        return ("Model trained on simulated data. " if self.simulated else "") + f"{self.verdict.headline}."
+
+    def about(self, policy: Policy = Policy()) -> dict[str, str]:
+        """What travels with every export."""
+        source = self.source
+        origin = "SIMULATED rows, which say nothing about real people" if self.simulated else "rows"
+        return {
+            "Model": f"{get_task(self.task).title}: {self.method_title} ({self.method})",
+            "Verdict": f"{self.verdict.headline} ({self.verdict.code})",
+            "Why": self.verdict.detail,
+            "Trained": f"{self.trained_on}, on {source.rows:,} {origin}, from {source.name}",
+            "Outcome": f"{source.label}: {', '.join(self.classes)}",
+            "Tested by": self.evidence.scheme,
+            **({"Flags": policy.in_words(self)} if get_task(self.task).binary else {}),
+            "Use": "Supports a clinician's decision and makes no diagnosis. Reasons are associations, not causes.",
+        }
+
+    def to_bytes(self) -> bytes:
+        from sportsrisk.tasks.model_file import model_bytes
+
+        return model_bytes(self)
+
+    def save(self, path: str | Path) -> None:
+        """Write the model as one file, whole or not at all."""
+        write_whole(path, self.to_bytes())
+
+    def __repr__(self) -> str:
+        origin = " simulated" if self.simulated else ""
+        return (
+            f"<{self.task} model, {self.method}, {self.source.rows:,}{origin} rows: {self.verdict.headline}>"
+        )
+
+    def _scoreable_row(self, sheet: Sheet, row: int, choices: Choices) -> np.ndarray:
+        if not 1 <= row <= len(sheet):
+            raise InputError(f"{sheet.name} has no data row {row}. Choose one from 1 to {len(sheet):,}.")
+        intake = self.intake(sheet, choices)
+        if not intake.scoreable[row - 1]:
+            raise InputError(f"{sheet.name}, data row {row}: {intake.notes[row - 1]}")
+        return intake.X[row - 1]

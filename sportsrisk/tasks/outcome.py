@@ -1,0 +1,137 @@
+"""The label column: which classes it holds, and which of two is the event."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from sportsrisk.errors import InputError
+from sportsrisk.tables import Sheet
+from sportsrisk.tables.typed import text_values
+from sportsrisk.tables.variables import Variable
+from sportsrisk.tables.words import MISSING, TRUTH, answer_key
+
+MOST_CLASSES = 40
+YES, NO = "yes", "no"
+EVENTS = {YES, "injured", "injury", "positive"}
+NON_EVENTS = {NO, "uninjured", "not injured", "non injured", "no injury", "healthy", "none", "negative"}
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`codes` index `classes`, spelled as the user spells them; -1 is a row without a label."""
+
+    header: str
+    classes: tuple[str, ...]
+    codes: np.ndarray
+
+
+def read_outcome(
+    sheet: Sheet, header: str, declared: Variable, binary: bool, positive: object = None
+) -> Outcome:
+    """Of two classes, the event comes second. A binary task never guesses which that is."""
+    keys, spelling = _keys_and_spellings(sheet, header, declared)
+    counts = keys.value_counts()
+    _check_class_count(sheet, header, keys, spelling, binary)
+    levels = {_key(level): level for level in declared.levels}
+    order = sorted(counts.index, key=lambda key: spelling[key].casefold())
+    if not binary and set(order) <= set(levels):
+        order, spelling = [key for key in levels if key in spelling], levels
+    if len(order) == 2:
+        event = _event(order, positive, declared)
+        if event is None and (binary or positive is not None):
+            raise InputError(
+                f"{sheet.name}, column '{header}' holds '{spelling[order[0]]}' and '{spelling[order[1]]}'. "
+                "Say which of these is the event, with --positive VALUE."
+            )
+        order.sort(key=lambda key: key == event)
+    return Outcome(header, tuple(spelling[key] for key in order), pd.Index(order).get_indexer(keys))
+
+
+def outcome_spellings(sheet: Sheet, header: str, declared: Variable) -> tuple[list[str], str | None]:
+    """The column's classes, and the one that looks like the event, for the user to confirm."""
+    _, spelling = _keys_and_spellings(sheet, header, declared)
+    event = _event(list(spelling), None, declared) if len(spelling) == 2 else None
+    return sorted(spelling.values()), spelling[event] if event else None
+
+
+def match_outcome(sheet: Sheet, header: str, declared: Variable, classes: tuple[str, ...]) -> np.ndarray:
+    """Codes into a trained model's `classes`; -1 is a row without a label."""
+    keys, spelling = _keys_and_spellings(sheet, header, declared)
+    codes = pd.Index([_declared_key(name, declared) for name in classes]).get_indexer(keys)
+    for row in np.flatnonzero((codes < 0) & keys.notna())[:1]:
+        raise InputError(
+            f"{sheet.name}, {sheet.address(int(row), header)}: the model does not know the outcome "
+            f"'{spelling[keys[row]]}'. Use its own: {', '.join(classes)}."
+        )
+    return codes
+
+
+def class_order(
+    names: list[str], counts: np.ndarray, declared: Variable, binary: bool, positive: object
+) -> np.ndarray:
+    """The order that `read_outcome` gives these classes, with the rarer of two as the event if none is plain."""
+    keys, levels = (
+        [_declared_key(name, declared) for name in names],
+        [_key(level) for level in declared.levels],
+    )
+    if binary and len(keys) != 2:
+        raise InputError(f"The outcome holds {len(keys)} different values, and this task needs exactly two.")
+    if binary:
+        event = _event(keys, positive, declared)
+        if event is None and positive is not None:
+            raise InputError(f"The outcome has no value '{positive}'. Choose from: {', '.join(names)}.")
+        return np.argsort([key == (event or keys[counts.argmin()]) for key in keys])
+    return (
+        np.argsort([levels.index(key) for key in keys]) if set(keys) <= set(levels) else np.arange(len(keys))
+    )
+
+
+def _key(text: str) -> str:
+    key = answer_key(text)
+    return (YES if TRUTH[key] else NO) if key in TRUTH else key
+
+
+def _declared_key(text: str, declared: Variable) -> str:
+    """Aliases are looked up as typed first, since a task may give '1' a meaning other than yes."""
+    aliases = {answer_key(alias): level for alias, level in declared.level_aliases.items()}
+    return _key(aliases.get(answer_key(text), text))
+
+
+def _keys_and_spellings(sheet: Sheet, header: str, declared: Variable) -> tuple[pd.Series, dict[str, str]]:
+    """Each row's class, however it was typed, and each class's commonest spelling."""
+    typed = pd.Series(text_values(sheet.columns[header], MISSING))
+    key_of = {text: _declared_key(text, declared) for text in typed.value_counts().index}
+    spelling = {key: re.sub(r"(?<=\d)\.0+$", "", text) for text, key in reversed(key_of.items())}
+    return typed.map(key_of), spelling
+
+
+def _event(keys: list[str], positive: object, declared: Variable) -> str | None:
+    if positive is not None:
+        wanted = _declared_key(str(positive), declared)
+        return wanted if wanted in keys else None
+    for key, other in (keys, keys[::-1]):
+        if (key in EVENTS and other not in EVENTS) or (other in NON_EVENTS and key not in NON_EVENTS):
+            return key
+    return None
+
+
+def _check_class_count(
+    sheet: Sheet, header: str, keys: pd.Series, spelling: dict[str, str], binary: bool
+) -> None:
+    counts, where = keys.value_counts(), f"{sheet.name}, column '{header}'"
+    if len(counts) < 2:
+        found = f"holds only '{spelling[counts.index[0]]}'" if len(counts) else "is empty"
+        raise InputError(f"{where} {found}. A model needs rows of at least two outcomes: add the others.")
+    if len(counts) > MOST_CLASSES:
+        raise InputError(
+            f"{where} holds {len(counts)} different values, too many for an outcome. Choose the column that "
+            "holds each row's class."
+        )
+    if binary and len(counts) > 2:
+        odd = counts.index[-1]
+        raise InputError(
+            f"{sheet.name}, {sheet.address(int((keys == odd).argmax()), header)}: '{spelling[odd]}' is one of "
+            f"{len(counts)} different outcomes. The column must hold just two, such as yes and no: correct it."
+        )

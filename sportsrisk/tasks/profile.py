@@ -1,0 +1,66 @@
+"""What a model remembers of its training data: summaries by factor, never a row."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from sportsrisk.tables.variables import Variable
+from sportsrisk.validation.predictor import Predictor
+
+BACKGROUND_ROWS = 8
+PROBE_ROWS = 100
+
+
+@dataclass(frozen=True)
+class Profile:
+    """
+    Attributes
+    ----------
+    ranges : the 1st, 50th and 99th percentile of each number that is read from a sheet, by variable.
+    reliance : each factor's share of what moves the model's answers.
+    background : made-up rows with each factor's spread, which reasons are measured against.
+    """
+
+    ranges: dict[str, list[float]]
+    reliance: list[float]
+    background: list[list[float]]
+
+
+def profile_training(
+    values: pd.DataFrame, inputs: tuple[Variable, ...], X: np.ndarray, predictor: Predictor, seed: int
+) -> Profile:
+    random = np.random.default_rng(seed)
+    numbers = [variable.name for variable in inputs if variable.kind == "number"]
+    ranges = _percentiles(values[numbers].to_numpy(float), np.array([0.01, 0.5, 0.99]))
+    spread = _percentiles(X, (np.arange(BACKGROUND_ROWS) + 0.5) / BACKGROUND_ROWS)
+    return Profile(
+        {name: [float(f"{value:.3g}") for value in row] for name, row in zip(numbers, ranges.T, strict=True)},
+        _reliance(predictor, X[random.permutation(len(X))], random).tolist(),
+        random.permuted(spread, axis=0).tolist(),
+    )
+
+
+def _percentiles(X: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    """By column, ignoring NaN. Always a value that occurs, so that codes stay codes."""
+    positions = np.outer(shares, np.count_nonzero(~np.isnan(X), axis=0)).astype(int)
+    return np.take_along_axis(np.sort(X, axis=0), positions, axis=0)
+
+
+def _reliance(predictor: Predictor, shuffled: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    if predictor.has_exact_shapley:
+        weight = np.abs(predictor.shapley(shuffled[: 10 * PROBE_ROWS])[1]).mean(axis=0)
+    else:
+        weight = _effect_of_swapping(predictor, shuffled[:PROBE_ROWS], random)
+    return weight / weight.sum() if weight.sum() > 0 else np.full(len(weight), 1 / len(weight))
+
+
+def _effect_of_swapping(predictor: Predictor, rows: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """How far the probabilities move when one factor at a time is taken from another athlete."""
+    before, donors = predictor.probabilities(rows), rows[random.permutation(len(rows))]
+    effects = []
+    for swapped in np.array_split(np.eye(rows.shape[1], dtype=bool), 1 + rows.shape[1] // 50):
+        altered = np.where(swapped[:, None, :], donors, rows).reshape(-1, rows.shape[1])
+        after = predictor.probabilities(altered).reshape(len(swapped), *before.shape)
+        effects.append(np.abs(after - before).mean(axis=(1, 2)))
+    return np.concatenate(effects)
