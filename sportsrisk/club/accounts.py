@@ -146,7 +146,7 @@ def _unknown(name: str) -> InputError:
 def _hash(password: str) -> str:
     if not SHORTEST_PASSWORD <= len(password) <= LONGEST_PASSWORD:
         raise InputError(
-            f"A password has {SHORTEST_PASSWORD} to {LONGEST_PASSWORD} characters. A few words make a good one."
+            f"A password has {SHORTEST_PASSWORD} to {LONGEST_PASSWORD} characters. Try a few words."
         )
     return _hasher.hash(password)
 

@@ -5,7 +5,7 @@ import sqlite3
 import stat
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import lru_cache, partial
 from pathlib import Path
 
@@ -84,6 +84,29 @@ def scrub() -> None:
         connection.connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
+def check() -> None:
+    """Open the store and read all of it. Raises `DamagedStoreError`."""
+    with reading() as connection:
+        if connection.exec_driver_sql("PRAGMA quick_check(1)").scalar() != "ok":
+            raise DamagedStoreError(_REMEDIES[sqlite3.SQLITE_CORRUPT])
+
+
+def replace_with(source: Path) -> None:
+    """Make the store a copy of `source` in one transaction, which open connections simply see."""
+    create_private(store_path())
+    with plain_errors(), write_lock, closing(connect(source)) as new, closing(connect(store_path())) as live:
+        new.backup(live)
+    scrub()
+
+
+def close() -> None:
+    """Let go of the file. The next use opens it again."""
+    with suppress(StoreError):
+        for engine in _engines():
+            engine.dispose()
+    _open.cache_clear()
+
+
 @contextmanager
 def plain_errors() -> Iterator[None]:
     """Turn a database error into a `StoreError`, dropping the statement and its values."""
@@ -99,7 +122,7 @@ def plain_errors() -> Iterator[None]:
         raise kind(f"{remedy} The data folder is {data_folder()}.") from None
 
 
-def connect(path: Path, *pragmas: str) -> sqlite3.Connection:
+def connect(path: Path | str, *pragmas: str) -> sqlite3.Connection:
     """A connection that leaves it to the caller to begin each transaction."""
     connection = sqlite3.connect(
         path, timeout=WAIT_FOR_OTHER_PROCESS_S, isolation_level=None, check_same_thread=False
@@ -113,13 +136,14 @@ def connect(path: Path, *pragmas: str) -> sqlite3.Connection:
     return connection
 
 
-def migrate(path: Path) -> None:
-    """Bring the store at `path` up to this release, in one transaction."""
+@contextmanager
+def migrated(path: Path) -> Iterator[Connection]:
+    """A transaction on the store at `path`, which first brings it up to this release."""
     revisions = sorted(file.name[:4] for file in (MIGRATIONS / "versions").glob("[0-9]*.py"))
     # Foreign keys stay off: a migration that copies a table would otherwise delete that table's children.
     engine = _engine(path, "BEGIN IMMEDIATE")
     try:
-        with engine.begin() as connection:
+        with plain_errors(), engine.begin() as connection:
             current = _revision(connection)
             if current is not None and current not in revisions:
                 raise StoreError(
@@ -128,6 +152,7 @@ def migrate(path: Path) -> None:
                 )
             if current != revisions[-1]:
                 _upgrade(connection)
+            yield connection
     finally:
         engine.dispose()
 
@@ -160,8 +185,8 @@ def _engines() -> tuple[Engine, Engine]:
 def _open(path: Path) -> tuple[Engine, Engine]:
     """The reading engine and the writing one. A writer takes the lock first, so it never fails midway."""
     create_private(path)
-    migrate(path)
-    return _engine(path, "BEGIN", "query_only=ON"), _engine(path, "BEGIN IMMEDIATE", "foreign_keys=ON")
+    with migrated(path):
+        return _engine(path, "BEGIN", "query_only=ON"), _engine(path, "BEGIN IMMEDIATE", "foreign_keys=ON")
 
 
 def _engine(path: Path, begin: str, *pragmas: str) -> Engine:

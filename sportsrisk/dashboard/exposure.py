@@ -13,7 +13,7 @@ OPEN_VARIABLE = "SPORTSRISK_OPEN_BROWSER"
 
 @dataclass(frozen=True)
 class Exposure:
-    """The listening address, whether the server has its own certificate, and a declared proxy's public URL."""
+    """The listening address, whether the server has a certificate, and a declared proxy's public URL."""
 
     address: str = "127.0.0.1"
     tls: bool = False

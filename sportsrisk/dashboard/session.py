@@ -48,9 +48,16 @@ def carry(work: Callable[[], Result]) -> Callable[[], Result]:
 
 def switch(workspace: Workspace) -> None:
     """Go to the other workspace, taking nothing along."""
-    st.session_state.clear()
     st.session_state[_ACTOR] = Actor(workspace, token())
+    forget_pages()
     remember_workspace(actor())
+
+
+def forget_pages() -> None:
+    """Drop every upload, choice and result that this tab holds."""
+    visitor = actor()
+    st.session_state.clear()
+    st.session_state[_ACTOR] = visitor
 
 
 def drop_if_taken_over() -> None:

@@ -40,7 +40,7 @@ class Throttle:
         return times[-self.tries] - start if len(times) >= self.tries else 0.0
 
     def count(self, key: Hashable) -> Callable[[], None]:
-        """Count an attempt before it is judged, so that parallel ones count too. Returns how to take it back."""
+        """Count an attempt before it is judged, so that parallel ones count too. Returns its undoing."""
         attempt = (self.clock(), key)
         self.attempts.append(attempt)
 

@@ -3,7 +3,8 @@
 import mimetypes
 import re
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import PurePath
 from typing import Any
 
@@ -20,7 +21,7 @@ UNEXPECTED = (
     "Something went wrong on this page. Reload it to try again; the server's console has the details."
 )
 
-# Streamlit finds addresses, emoji and icons after it has undone the escapes. A word joiner hides them.
+# Streamlit finds addresses and `:codes:` after it has undone the escapes. A word joiner hides them.
 _SPOTTED_LATER = re.compile(r"(?<=:)(?=[^\s\d])|(?<=www)(?=\.)|(?<=@)", re.IGNORECASE)
 
 
@@ -40,6 +41,15 @@ def show_error(error: Exception) -> bool:
     """Show a message that was written for the user; any other may quote a patient's data."""
     st.error(plain(error) if isinstance(error, SportsriskError) else UNEXPECTED, icon=":material/error:")
     return True
+
+
+@contextmanager
+def errors_shown() -> Iterator[None]:
+    """Show the block's message for the user in place, and go on with the rest of the page."""
+    try:
+        yield
+    except SportsriskError as error:
+        show_error(error)
 
 
 def chart(figure: Any, **options: Any) -> Any:
@@ -65,7 +75,7 @@ def download(
         return data() if callable(data) else data
 
     kind = mimetypes.guess_type(file_name)[0] or "application/octet-stream"
-    # Streamlit tells large files apart by samples and their type; the edition keeps it from serving an old one.
+    # Streamlit tells large files apart by samples and type; the edition keeps it from serving an old one.
     mime = f"{kind}; {owner_mark(session.actor().token)}; edition={secrets.token_hex(8)}"
     options = {"key": f"download:{label}:{file_name}", "icon": ":material/download:", **options}
     st.download_button(label, session.carry(produce), file_name, mime, on_click="ignore", **options)

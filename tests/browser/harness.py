@@ -27,7 +27,7 @@ SETTLED = """([quiet, jobs]) => {
     if (!idle || !window.idleSince) window.idleSince = performance.now();
     return idle && performance.now() - window.idleSince >= quiet;
 }"""
-OVERFLOW = """() => Math.max(...[document.documentElement, ...document.querySelectorAll('[data-testid=stMain]')]
+OVERFLOW = """() => Math.max(...[...document.querySelectorAll('html, [data-testid=stMain]')]
     .map(box => box.scrollWidth - box.clientWidth))"""
 
 
@@ -79,7 +79,7 @@ def launch(playwright):
 
 
 class Tab:
-    """One visitor, with cookies of their own. `page` is Playwright's; `main` is the page without the sidebar."""
+    """One visitor, with cookies of their own. `page` is Playwright's; `main` leaves out the sidebar."""
 
     def __init__(self, browser, server, workspace=None, phone=False, dark=False):
         self.server, self.workspace = server, workspace

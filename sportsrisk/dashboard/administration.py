@@ -1,0 +1,145 @@
+"""The accounts, audit and backup tabs of the Settings page."""
+
+from datetime import date, timedelta, timezone
+from typing import get_args
+
+import pandas as pd
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from sportsrisk.club import accounts, backup
+from sportsrisk.club.access import Role
+from sportsrisk.club.audit import audit_trail
+from sportsrisk.club.database import data_folder
+from sportsrisk.dashboard import session, widgets
+from sportsrisk.tables import table_bytes
+
+AUDIT_ROWS_SHOWN = 500
+AUDIT_HEADINGS = {"at": "When", "account": "Who", "action": "Did", "subject": "What"}
+ROLE_CAPTIONS = ("Sees and changes everything", "Sees statuses and advice, and enters markers")
+PASSWORD_HELP = f"At least {accounts.SHORTEST_PASSWORD} characters. A few words make a good one."
+
+
+def show_accounts() -> None:
+    existing = accounts.list_accounts(session.actor())
+    if not existing:
+        st.info(
+            "Nobody signs in yet, so anyone at this computer sees everything. Add your own account first: "
+            "from then on everybody signs in, to the Demo too.",
+            icon=":material/lock_open:",
+        )
+    for account in existing:
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            st.markdown(f"**{widgets.plain(account.name)}** · {account.role}", width="stretch")
+            if st.button("New password", key=f"password:{account.name}"):
+                _change_password(account.name)
+            if st.button("Remove", key=f"remove:{account.name}"):
+                _remove(account.name)
+    _add_account(first=not existing)
+
+
+def _add_account(first: bool) -> None:
+    added = st.session_state.get("accounts.added", 0)
+    # A new key empties the form after a success only.
+    with st.form(f"add_account:{added}"):
+        st.subheader("Add an account", anchor=False)
+        left, right = st.columns(2)
+        name = left.text_input("Name", autocomplete="off")
+        password = _password_box("Password", right)
+        role: Role = st.radio(
+            "Role", get_args(Role), format_func=str.title, captions=ROLE_CAPTIONS, disabled=first
+        )
+        if st.form_submit_button("Add account", type="primary"):
+            accounts.add_account(session.actor(), name, role, password)
+            st.session_state["accounts.added"] = added + 1
+            st.rerun()
+
+
+def _password_box(label: str, place: DeltaGenerator) -> str:
+    return place.text_input(label, type="password", autocomplete="new-password", help=PASSWORD_HELP)
+
+
+@st.dialog("New password")
+def _change_password(name: str) -> None:
+    form = st.form("new_password", border=False)
+    form.caption(f"{widgets.plain(name)} will be signed out everywhere.")
+    password = _password_box("New password", form)
+    if form.form_submit_button("Change password", type="primary"):
+        with widgets.errors_shown():
+            accounts.set_password(session.actor(), name, password)
+            st.rerun()
+
+
+@st.dialog("Remove this account?")
+def _remove(name: str) -> None:
+    st.write(f"{widgets.plain(name)} will be signed out at once. What they did stays in the audit log.")
+    if st.button("Remove account", type="primary"):
+        with widgets.errors_shown():
+            accounts.remove_account(session.actor(), name)
+            st.rerun()
+
+
+def show_audit() -> None:
+    st.caption("Who viewed, changed or exported what in this workspace. Sign-ins and backups are under Club.")
+    search = st.text_input("Search", placeholder="An account, an action or a subject")
+    trail = audit_trail(session.actor(), search, AUDIT_ROWS_SHOWN)
+    if trail.empty:
+        st.info("Nothing in the log matches. Try fewer words.")
+        return
+    here = timezone(timedelta(minutes=-(st.context.timezone_offset or 0)))
+    shown = trail.assign(at=trail["at"].dt.tz_convert(here).dt.strftime("%d %b %Y, %H:%M"))
+    st.dataframe(shown.rename(columns=AUDIT_HEADINGS), hide_index=True)
+    if len(trail) == AUDIT_ROWS_SHOWN:
+        st.caption(f"The newest {AUDIT_ROWS_SHOWN} entries. The download has them all.")
+    widgets.download(
+        "Download the log", lambda: _audit_file(audit_trail(session.actor(), search)), "audit-log.csv"
+    )
+
+
+def _audit_file(trail: pd.DataFrame) -> bytes:
+    return table_bytes(trail.assign(at=trail["at"].dt.strftime("%Y-%m-%dT%H:%M:%SZ")), ".csv")
+
+
+def show_backup() -> None:
+    st.subheader("Back up", anchor=False)
+    st.write(
+        "One file with everything: Club and Demo, models, accounts and the audit log. "
+        "It holds medical data and is not encrypted, so keep it somewhere safe, on another disk."
+    )
+    name = f"sportsrisk-backup-{date.today()}.zip"
+    widgets.download(
+        "Download a backup", lambda: backup.backup_bytes(session.actor()), name, marked=False, type="primary"
+    )
+    st.caption(f"The data folder is {widgets.plain(data_folder())}")
+    _restore()
+    _kept_copies()
+
+
+def _restore() -> None:
+    st.subheader("Restore", anchor=False)
+    upload = st.file_uploader("A backup file")
+    if upload is None:
+        return
+    st.warning(
+        "This replaces everything with the backup and signs everybody out. Accounts and passwords go back "
+        "to what they were then. A copy of today's data is kept in the data folder.",
+        icon=":material/warning:",
+    )
+    if st.button("Replace everything with this backup", type="primary"):
+        with widgets.errors_shown(), st.spinner("Checking and restoring"):
+            backup.restore_backup(session.actor(), upload)
+            session.forget_pages()
+            st.success("The backup is restored.", icon=":material/check_circle:")
+
+
+def _kept_copies() -> None:
+    if copies := backup.kept_copies(session.actor()):
+        st.subheader("Kept from before a restore", anchor=False)
+        st.caption(
+            "Each can be restored in turn. They also hold any athlete erased since: delete them once sure."
+        )
+        st.text("\n".join(copy.name for copy in copies))
+        with st.popover("Delete these copies"):
+            st.button(
+                "Delete for good", type="primary", on_click=backup.delete_kept_copies, args=[session.actor()]
+            )
