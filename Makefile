@@ -1,0 +1,44 @@
+# Each target installs into .venv first, if need be. For another Python: make run PYTHON=python3.13
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+PIP := $(BIN)/python -m pip install --constraint constraints.txt --editable
+DEPENDENCIES := pyproject.toml requirements.txt constraints.txt
+GPU = $(shell nvidia-smi --list-gpus >/dev/null 2>&1 && echo '[gpu]')
+WORKERS ?= 2
+
+.PHONY: run test install bench lint constraints
+
+run: install
+	$(BIN)/sportsrisk serve $(ARGS)
+
+test: $(VENV)/.installed-dev
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n $(WORKERS) --dist loadfile $(ARGS)
+
+install: $(VENV)/.installed
+
+bench: $(VENV)/.installed-dev
+	$(BIN)/python -m benchmarks $(ARGS)
+
+lint: $(VENV)/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Pins new dependencies and keeps the other pins. ARGS=--upgrade moves them all.
+constraints:
+	$(BIN)/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --no-annotate \
+		--custom-compile-command "make constraints" --output-file constraints.txt --quiet $(ARGS)
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: name it with PYTHON=...")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.installed: $(DEPENDENCIES) | $(BIN)/pip
+	$(PIP) '.$(GPU)'
+	touch $@
+
+$(VENV)/.installed-dev: $(VENV)/.installed
+	$(PIP) '.[dev]'
+	touch $@
