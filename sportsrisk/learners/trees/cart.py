@@ -48,7 +48,7 @@ def _deal_folds(y: np.ndarray, weights: np.ndarray, random: np.random.Generator)
 
 @njit(cache=True, nogil=True)
 def _held_out_errors(lesson: Lesson, weights: np.ndarray, folds: np.ndarray, costs: np.ndarray) -> np.ndarray:
-    """The weight that each fold's tree gets wrong among the rows left out of it, pruned at each of `costs`."""
+    """The held-out weight that the folds' trees get wrong, when pruned at each of `costs`."""
     wrong, training, held_out = np.zeros(len(costs)), np.empty(len(weights)), np.empty(len(weights))
     for fold in range(FOLDS):
         for row, weight in enumerate(weights):

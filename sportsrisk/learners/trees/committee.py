@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.metaestimators import available_if
@@ -66,7 +67,7 @@ class TreeCommittee(ClassifierMixin, BaseEstimator):
         X = self._checked(X)
         self.classes_, y = np.unique(y, return_inverse=True)
         check_two_classes(self.classes_)
-        if y.shape != (len(X),) or not X.size:
+        if y.shape != (len(X),) or not X.size or pd.isna(self.classes_).any():
             raise InputError(
                 f"X is {X.shape} and y is {y.shape}. Give at least one factor, and a label a row."
             )

@@ -51,14 +51,14 @@ def grow(lesson: Lesson, weights: np.ndarray, seed: int) -> Draft:
     data, widest = lesson.data, 2
     for factor in range(len(data.bins)):
         widest = max(widest, data.bins[factor] * data.is_category[factor])
-    room = 1 + widest * len(weights)
-    nodes, routes = np.zeros((room, 6), np.int64), np.zeros(room, np.int64)
-    draft = Draft(nodes, routes, np.zeros((room, lesson.classes)))
+    room = 1 + widest * len(weights)  # mostly never touched, and so never paid for
+    nodes, routes = np.empty((room, 6), np.int64), np.empty(room, np.int64)
+    draft = Draft(nodes, routes, np.empty((room, lesson.classes)))
     size, routed = 1, 0
     waiting = [(0, *weighted_rows(weights))]
     while waiting:
         node, rows, shares = waiting.pop()
-        counts = draft.counts[node]
+        nodes[node], counts = 0, draft.counts[node]
         count_classes(lesson.y, rows, shares, counts)
         too_light = counts.sum() < 2 * lesson.min_leaf - TINY
         if too_light or errors(counts) < TINY or max(size, routed) + widest > room:

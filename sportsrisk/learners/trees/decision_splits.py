@@ -114,7 +114,7 @@ def _fill(lesson: Lesson, rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
 
 @njit(cache=True, nogil=True)
 def _gini_ceilings(histograms: np.ndarray, starts: np.ndarray) -> np.ndarray:
-    """No split in two gains more than a branch for every bin would. That is quick to find, and rules most out."""
+    """The gain of a branch for every bin: quick to find, and more than any split in two can reach."""
     weight, squares = np.zeros(len(histograms)), np.zeros(len(histograms))
     known, known_squares = np.zeros(len(starts) - 1), np.zeros(len(starts) - 1)
     for label in range(histograms.shape[1]):
