@@ -19,7 +19,7 @@ _AVERAGE = r"(squad |team |group |overall )?(sum|mean|average|avg|median|mittelw
 _SUMMARY = re.compile(rf"({_TOTAL}|{_AVERAGE})\s*(\(.*\)|/.*|±.*)?[.:]?", re.IGNORECASE)
 # Max and Min are also names, so these count only in the company of a total or an average.
 _STATISTIC = re.compile(r"(min|max|minimum|maximum|sd|std|st\.? ?dev|std\.? dev|n|count)[.:]?", re.IGNORECASE)
-_FOOTNOTE = re.compile(r"[*#`†].*|\w+: .*|(\S+ ){4}.*|.*\d+ (rows|records).*")
+_FOOTNOTE = re.compile(r"[*#`†].*|\w+: .*|(\S+ ){6}.*|(\S+ ){2}.*[a-z]{3}\.|.*\d+ (rows|records).*")
 
 
 def build_sheet(name: str, layout: Layout, columns: list[Cells], conventions: Conventions) -> Sheet:
@@ -34,8 +34,6 @@ def build_sheet(name: str, layout: Layout, columns: list[Cells], conventions: Co
     rows = rows[~np.isin(rows, skipped)]
     if not len(rows):
         raise InputError(f"{name} has headers but no rows below them. Add a row for each record.")
-    if len(rows) < len(everything):
-        columns = [cells.take(rows) for cells in columns]
 
     notes = list(layout.notes)
     for row in skipped[:_FOOT_ROWS]:
@@ -43,6 +41,8 @@ def build_sheet(name: str, layout: Layout, columns: list[Cells], conventions: Co
         notes.append(f'Row {row + layout.first_row + 1} ("{label[:40]}") is not a record, and was skipped.')
     if len(skipped) > _FOOT_ROWS:
         notes.append(f"So were {len(skipped) - _FOOT_ROWS:,} more rows of totals or repeated headers.")
+    if len(rows) < len(everything):
+        columns = [cells.take(rows) for cells in columns]
     headers = unique_headers(headings, columns)
     return Sheet(
         name,
@@ -93,9 +93,7 @@ def _foot(columns: list[Cells], rows: np.ndarray) -> np.ndarray:
         label = _summary_label(cells)
         if label and _STATISTIC.fullmatch(label):
             doubtful.append(row)
-        elif (
-            label and _SUMMARY.fullmatch(label) and not _is_answer(columns[cells.index(label)], label, above)
-        ):
+        elif label and _SUMMARY.fullmatch(label) and not _is_answer(columns, cells, label, above):
             foot, doubtful = [*foot, *doubtful, row], []
         elif _is_footnote(cells) or _adds_up(columns, cells, row, above):
             foot.append(row)
@@ -111,12 +109,13 @@ def _summary_label(cells: list[str]) -> str:
     return "" if next(words, None) else label
 
 
-def _is_answer(cells: Cells, label: str, above: np.ndarray) -> bool:
-    """`Average` can be a level of fitness, among others such as `Good` that recur in its column."""
+def _is_answer(columns: list[Cells], cells: list[str], label: str, above: np.ndarray) -> bool:
+    """`Average` can be a level of fitness: after an id, or among the likes of `Good` in its column."""
     if re.fullmatch(rf"{_TOTAL}:?", label, re.IGNORECASE):
         return False
-    answers = {text.casefold() for text in cells.take(above[-1000:]).distinct[0]}
-    return bool(answers & {label.casefold(), "good", "poor", "high", "low", "alta", "baja"})
+    position = cells.index(label)
+    answers = {text.casefold() for text in columns[position].take(above[-1000:]).distinct[0]}
+    return any(cells[:position]) or bool(answers & {label.casefold(), "good", "poor", "high", "low"})
 
 
 def _is_footnote(cells: list[str]) -> bool:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import locale
 import re
 from collections import Counter
 from dataclasses import replace
@@ -15,17 +16,18 @@ import pyarrow.csv
 from sportsrisk.errors import InputError
 from sportsrisk.tables.body import build_sheet
 from sportsrisk.tables.cells import Cells, Conventions
-from sportsrisk.tables.layout import HEAD_ROWS, Layout, find_layout
+from sportsrisk.tables.layout import HEAD_ROWS, Layout, find_layout, no_table_in
 from sportsrisk.tables.limits import check_shape
 from sportsrisk.tables.numbers import matching
 from sportsrisk.tables.sheet import Sheet
 
-# What spreadsheets save. Leaving out the rare code pages keeps a few accents from being taken for them.
+# A few names cannot tell Central European text from Western: García fits both. So that code page is a
+# candidate only on a computer that uses it, which is where its files are saved.
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256"),
-    *("gb18030", "cp932", "cp949"),
+    *("cp1251", "cp1252", "cp1253", "cp1254", "gb18030", "cp932", "cp949"),
 )
+_LOCAL_ENCODINGS = ("cp1250", "cp1255", "cp1256", "cp1257", "cp1258")
 _SEPARATORS = ("\t", ";", "|", ",")
 _NO_SEPARATOR = "\x1f"
 _HEAD_BYTES = 1 << 20
@@ -36,6 +38,8 @@ _MARKUP = re.compile(rb'\s*(<\?xml|<!doctype|<html|<table|\{\s*"|\[\s*[{\[]|\{\\
 def read_delimited(name: str, data: bytes, conventions: Conventions) -> Sheet:
     """The table in a text file."""
     data, notes = _as_utf8(name, data)
+    if not re.search(rb"[^\s,;]", data):
+        raise no_table_in(name)
     if b"\r\r\n" in data[:_HEAD_BYTES]:
         data = re.sub(rb"\r+\n", b"\n", data)
     if declared := _SEPARATOR_LINE.match(data):
@@ -69,7 +73,10 @@ def _open_quote(name: str, row: int | None = None) -> InputError:
 
 
 def _as_utf8(name: str, data: bytes) -> tuple[bytes, list[str]]:
-    found = chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS, no_match_encoding=None)
+    candidates = {*_ENCODINGS, *{locale.getencoding()}.intersection(_LOCAL_ENCODINGS)}
+    found = chardet.detect(
+        data, max_bytes=len(data) + 1, include_encodings=candidates, no_match_encoding=None
+    )
     encoding = (found["encoding"] or "").lower()
     if not encoding or _MARKUP.match(data):
         raise not_a_table(name)
@@ -82,7 +89,12 @@ def _as_utf8(name: str, data: bytes) -> tuple[bytes, list[str]]:
 
 def _head(data: bytes, separator: str, size: int = _HEAD_BYTES) -> list[list[str]]:
     text = io.StringIO(data[:size].decode(errors="ignore"), newline="")
-    return list(islice(csv.reader(text, delimiter=separator), HEAD_ROWS))
+    rows, head = csv.reader(text, delimiter=separator), []
+    for row in rows:  # Empty rows at the top do not count.
+        head.append(row)
+        if any(row):
+            break
+    return [*head, *islice(rows, HEAD_ROWS)]
 
 
 def _separator(data: bytes) -> str:
@@ -178,4 +190,4 @@ def _check_lengths(sheet: Sheet, layout: Layout, lengths: np.ndarray, data: byte
     if not len(short):
         return []
     others = f", as do {len(short) - 1:,} more" if len(short) > 1 else ""
-    return [f"Row {short[0]} has fewer cells than the header{others}. The last columns were taken as empty."]
+    return [f"Row {short[0]} has fewer cells than the header{others}. The rest were taken as empty."]

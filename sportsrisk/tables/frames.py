@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from sportsrisk.errors import InputError
 from sportsrisk.tables.cells import Cells, Conventions
+from sportsrisk.tables.numbers import as_mask
 from sportsrisk.tables.sheet import Heading, Sheet, unique_headers, with_conventions
 from sportsrisk.tables.words import tidy
 
@@ -39,8 +40,7 @@ def from_frame(frame: pd.DataFrame) -> Sheet:
     if not len(frame.columns):
         raise InputError("The table has no columns.")
     headings = [Heading(_header(label), position) for position, label in enumerate(frame.columns)]
-    series = [column for _, column in frame.items()]
-    columns = with_conventions([series_cells(column) for column in series], Conventions())
+    columns = with_conventions([_cells(series) for _, series in frame.items()], Conventions())
     headers = unique_headers(headings, columns)
     sheet = Sheet(
         _NAME,
@@ -51,15 +51,17 @@ def from_frame(frame: pd.DataFrame) -> Sheet:
     )
     source = frame.attrs.get(_ATTRIBUTE)
     if isinstance(source, _Source) and len(frame):
-        return _restored(sheet, dict(zip(headers, series, strict=True)), frame.index, source.sheet)
+        return _restored(sheet, frame.index, source.sheet)
     return sheet
 
 
-def series_cells(series: pd.Series) -> Cells:
+def _cells(series: pd.Series) -> Cells:
     """One column of a frame."""
     if isinstance(series.dtype, pd.StringDtype):
         text = pa.chunked_array(pa.array(series.array, pa.large_string())).combine_chunks().cast(pa.string())
         return Cells(pc.if_else(pc.equal(text, ""), None, text))
+    if series.dtype == np.float32:  # By way of text, or 72.3 would become 72.30000305.
+        series = series.astype(str).astype(float)
     if series.dtype.kind in "fiu":
         stored = series.to_numpy(float, na_value=np.nan)
         if series.dtype.kind == "f" or not (np.abs(stored) >= 2**53).any():
@@ -75,10 +77,10 @@ def _header(label: object) -> str:
     return tidy(" ".join(str(part) for part in parts if "_level_" not in str(part)))
 
 
-def _restored(sheet: Sheet, values: dict[str, pd.Series], index: pd.Index, source: Sheet) -> Sheet:
+def _restored(sheet: Sheet, index: pd.Index, source: Sheet) -> Sheet:
     """Put back each cell as it was typed, wherever the frame still holds the value that was read from it."""
-    now = {header: _comparable(series) for header, series in values.items()}
-    then = {str(header): _comparable(series) for header, series in source.frame.items()}
+    now = {header: _comparable(cells) for header, cells in sheet.columns.items()}
+    then = {str(header): _comparable(_cells(series)) for header, series in source.frame.items()}
     rows = _source_rows(now, then, index, source)
     columns, headings, is_traced = dict(sheet.columns), dict(sheet.headings), bool((rows >= 0).all())
     for header, origin in _source_columns(now, then, rows).items():
@@ -92,17 +94,14 @@ def _restored(sheet: Sheet, values: dict[str, pd.Series], index: pd.Index, sourc
     return Sheet(source.name, columns, headings, source.lines[rows], in_file, source.notes)
 
 
-def _comparable(series: pd.Series) -> np.ndarray:
-    """One number a cell, equal where the values are."""
-    if series.dtype.kind in "fiub":
-        series = pd.Series(series.to_numpy(float, na_value=np.nan))
-    return np.where(
-        series.isna(), 0, pd.util.hash_pandas_object(series.astype(_hashable(series)), index=False)
-    )
-
-
-def _hashable(series: pd.Series) -> str:
-    return "float64" if series.dtype.kind == "f" else "str"
+def _comparable(cells: Cells) -> np.ndarray:
+    """One integer a cell, equal where the values are."""
+    numbers = np.full(len(cells), np.nan) if cells.stored is None else cells.stored
+    bits = np.where(np.isnan(numbers), np.nan, numbers + 0.0).view(np.uint64)
+    if cells.typed is None:
+        return bits
+    texts, codes = Cells(cells.typed).distinct
+    return np.where(as_mask(cells.typed.is_valid()), pd.util.hash_array(np.array(texts, object))[codes], bits)
 
 
 def _agree(now: np.ndarray, then: np.ndarray, rows: np.ndarray) -> np.ndarray:

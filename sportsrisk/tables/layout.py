@@ -32,7 +32,7 @@ def find_layout(name: str, head: list[Row]) -> Layout:
     """Find the header among a table's first rows, which are all of one length."""
     head = [[cell.strip() for cell in row] for row in head]
     if not any(map(any, head)):
-        raise InputError(f"{name} is empty. It needs a row of headers, then a row for each record.")
+        raise no_table_in(name)
     at = _header_row(head)
     if _is_data(head[at]):
         raise InputError(
@@ -53,6 +53,10 @@ def find_layout(name: str, head: list[Row]) -> Layout:
         notes.append(f"Row {at + 2} was read as the columns' units.")
     headings = [Heading(text, position, groups[position]) for position, text in enumerate(combined)]
     return Layout(headings, at, at + 1 + has_units, notes)
+
+
+def no_table_in(name: str) -> InputError:
+    return InputError(f"{name} is empty. It needs a row of headers, then a row for each record.")
 
 
 def is_value(cell: str) -> bool:
@@ -83,23 +87,17 @@ def _header_row(head: list[Row]) -> int:
 
 
 def _is_preamble(head: list[Row], index: int, following: int) -> bool:
-    """Details such as `Club:, Rovers` can be nearly as wide as a narrow table."""
+    """Details such as `Club, Rovers` can be nearly as wide as a narrow table."""
     row, below = head[index], head[following]
-    first = next(filter(None, row))
-    is_labelled = first.endswith(":") or first.startswith(("# ", "//"))
-    if _width(row) > _width(below) and not is_labelled:
-        return False
-    if any(map(is_value, below)):
-        # Only a row that holds a value itself can stand above a further row of details.
-        later = (later for later in range(following + 1, len(head)) if _width(head[later]) > _width(below))
-        header = next(later, None)
+    if any(map(is_value, below)):  # Either the first record, or more details above a wider header.
+        wider = (later for later in range(following + 1, len(head)) if _width(head[later]) > _width(below))
+        header = next(wider, None)
         return header is not None and _width(row) <= 2 and _names_numbers(head, header)
-    is_apart = following > index + 1
-    return (
-        is_labelled
-        or ((is_apart or any(map(is_value, row))) and _names_numbers(head, following))
-        or (is_apart and _width(row) < _width(below))
-    )
+    first, is_apart = next(filter(None, row)), following > index + 1
+    if _width(row) < _width(below):
+        return is_apart or first.endswith(":") or any(map(is_value, row))
+    is_marked = first.endswith(":") or first.startswith(("# ", "//")) or any(map(is_value, row))
+    return (is_marked or (is_apart and _width(row) <= 2)) and _names_numbers(head, following)
 
 
 def _over_numbers(head: list[Row], index: int) -> list[int]:
@@ -131,7 +129,8 @@ def _continues_header(head: list[Row], index: int) -> bool:
     if all(cell.casefold() in _SUBHEADS for cell in lower if cell):
         return True
     named = _over_numbers(head, index)
-    return len(named) > 1 or bool(set(named) & set(spanned))
+    is_distinct = len(set(filter(None, lower))) == _width(lower)
+    return bool(set(named) & set(spanned)) or (len(named) > 1 and spanned != [0] and is_distinct)
 
 
 def _is_units_row(head: list[Row], index: int) -> bool:

@@ -13,12 +13,13 @@ from sportsrisk.tables.delimited import read_delimited
 from sportsrisk.tables.frames import from_frame, remembering
 from sportsrisk.tables.limits import MOST_BYTES, check_bytes, check_text
 from sportsrisk.tables.matching import check_unrivalled
-from sportsrisk.tables.questions import ChoiceNeededError
+from sportsrisk.tables.questions import ChoiceNeededError, quoted
 from sportsrisk.tables.readings import read_variables
 from sportsrisk.tables.sheet import Sheet
 from sportsrisk.tables.workbooks import OLE_SIGNATURE, ZIP_SIGNATURE, read_workbook
 
 _WARNINGS_SHOWN = 5
+_BOUNDS_LAST = "They stay bounds if you filter, sort or edit the frame, but not if you join it to another."
 
 
 def read_sheet(
@@ -85,7 +86,13 @@ def read_table(
                 remarks += read_variables(table, [variable]).problems["message"].tolist()
             except ChoiceNeededError as error:
                 remarks.append(f"{error.question} It stays text until you pass day_first.")
-    remarks += read_variables(table, measured).problems["message"].tolist()
+    readings = read_variables(table, measured)
+    remarks += readings.problems["message"].tolist()
+    if readings.bounds:
+        remarks.insert(
+            0,
+            f"Bounds such as >2000 show as plain numbers in {quoted(list(readings.bounds))}. {_BOUNDS_LAST}",
+        )
     if remarks:
         more = [f"And {len(remarks) - _WARNINGS_SHOWN:,} more."] if len(remarks) > _WARNINGS_SHOWN else []
         warnings.warn("\n".join([*remarks[:_WARNINGS_SHOWN], *more]), stacklevel=2)

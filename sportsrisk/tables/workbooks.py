@@ -101,7 +101,7 @@ def _only_table(name: str, workbook: CalamineWorkbook) -> CalamineSheet:
 def _lists_values(worksheet: CalamineSheet) -> bool:
     """Whether a narrow sheet is a list of results, rather than a few details such as club and season."""
     rows = [row for row in _head(worksheet) if any(row)][1:]
-    return bool(rows) and sum(any(map(is_value, row)) for row in rows) >= 0.8 * len(rows)
+    return len(rows) > 1 and sum(any(map(is_value, row)) for row in rows) >= 0.8 * len(rows)
 
 
 def _rows(worksheet: CalamineSheet, count: int | None = None) -> list[list[Any]]:
