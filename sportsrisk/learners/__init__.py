@@ -4,6 +4,7 @@ from sportsrisk.lazy import lazy_names
 
 _MODULES = {
     "Column": "columns",
+    "BlendClassifier": "blend",
     "AECNNClassifier": "networks.estimators",
     "Autoencoder": "networks.estimators",
     "ConvClassifier": "networks.estimators",

@@ -13,7 +13,7 @@ def bin_shares(binned: np.ndarray, bins: int) -> np.ndarray:
 
 
 def tree_background(tree: ADTree, X: np.ndarray) -> np.ndarray:
-    """All that `tree_shapley` needs to know of the training rows: a few frequencies for each tested factor."""
+    """All that `tree_shapley` needs of the training rows: a few frequencies for each tested factor."""
     return bin_shares(_bin_by_tests(tree, X)[0], len(tree.factor) + 1)
 
 

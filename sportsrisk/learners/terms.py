@@ -68,17 +68,24 @@ class Terms(NamedTuple):
 
 
 def merge_trees(
-    trees: Sequence[ADTree], say: Sequence[float], shares: np.ndarray, values: np.ndarray | None = None
+    trees: Sequence[ADTree],
+    say: Sequence[float],
+    shares: np.ndarray,
+    values: np.ndarray | None = None,
+    tables: np.ndarray | None = None,
 ) -> Terms:
     """The weighted sum of the trees' scores. Tests on the same factor under the same conditions are merged.
 
     `shares[factor, bin]` is the training frequency of a bin; what is left of 1 was missing. The trees
-    test `values[factor, bin]`, which by default is the bin's own number.
+    test `values[factor, bin]`, which by default is the bin's own number. `tables[factor, bin]`, with a last
+    column for missing values, is added to the sum.
     """
     factors, bins = shares.shape
     values = np.broadcast_to(np.arange(bins), shares.shape) if values is None else values
     values = np.column_stack([values, np.full(factors, np.nan)])
-    merged: dict[tuple, dict[int, np.ndarray]] = {}
+    merged: dict[tuple, dict[int, np.ndarray]] = {
+        (j,): {j: table.copy()} for j, table in enumerate(() if tables is None else tables)
+    }
     for tree, weight in zip(trees, say, strict=True):
         for conditions, asked, worth in _tests(tree, values):
             key = (asked, *((factor, conditions[factor].tobytes()) for factor in sorted(conditions)))
