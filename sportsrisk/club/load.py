@@ -11,6 +11,7 @@ import pandas as pd
 
 from sportsrisk.club.access import Actor
 from sportsrisk.club.athletes import find_athletes
+from sportsrisk.club.board import read_standings
 from sportsrisk.club.imports import Receipt, Source
 from sportsrisk.club.inputs import input_records
 from sportsrisk.club.models import read_active_model
@@ -23,7 +24,7 @@ from sportsrisk.errors import InputError
 from sportsrisk.tables import Choices, Readings, Sheet, as_sheet
 from sportsrisk.tasks.identity import ATHLETE, DATE
 from sportsrisk.tasks.load import variables as v
-from sportsrisk.tasks.load.advice import BY_MODEL, advise
+from sportsrisk.tasks.load.advice import BY_MODEL, BY_SAFETY, advise
 from sportsrisk.tasks.load.baselines import baselines
 from sportsrisk.tasks.load.check import NO_CHOICES, ask_model, assumptions, read_blood, why_not
 from sportsrisk.tasks.load.rules import TRACKED, Ruling, apply_rules, baseline_results
@@ -50,7 +51,6 @@ class Checked:
     """
 
     answers: pd.DataFrame
-    athlete_ids: Mapping[str, int]
     assumptions: tuple[str, ...]
     without_model: str
     receipt: Receipt | None = None
@@ -158,7 +158,7 @@ class _Check:
         answers = advise(self.readings, self.ruling, self.opinion, private=self.tx.user.is_doctor)
         answers = pd.concat([self.given.values[[ATHLETE.name, DATE.name]], answers], axis="columns")
         said = tuple(assumptions(self.sheet, self.readings))
-        return Checked(answers, self._athlete_ids(), said, self.without_model)
+        return Checked(self._with_standing_referrals(answers), said, self.without_model)
 
     def results(self) -> list[Result]:
         self._require_names_and_dates()
@@ -181,6 +181,29 @@ class _Check:
             )
             for i, (row, inputs) in enumerate(zip(rows.itertuples(), self._inputs(), strict=True))
         ]
+
+    def _with_standing_referrals(self, answers: pd.DataFrame) -> pd.DataFrame:
+        """Later blood, however good, does not lift a referral. Only the doctor does."""
+        ids = answers[ATHLETE.name].map(self._athlete_ids())
+        only = int(ids.max()) if ids.nunique() == 1 else None
+        for standing in read_standings(self.tx, only) if ids.notna().any() else ():
+            cell = standing.cells["load"]
+            if cell.status == "refer":
+                since = pd.Timestamp(cell.held_since or cell.taken_on)
+                held = (
+                    (ids == standing.athlete_id)
+                    & ~(answers[DATE.name] < since)
+                    & (answers["status"] != "refer")
+                )
+                note = f"The referral of {since.day} {since:%B} stands until the doctor lifts it."
+                answers.loc[held, ["status", "advice", "decided_by", "gauge", "note"]] = (
+                    "refer",
+                    cell.advice,
+                    BY_SAFETY,
+                    np.nan,
+                    note,
+                )
+        return answers
 
     def _athlete_ids(self) -> dict[str, int]:
         return find_athletes(self.tx, self.given.values[ATHLETE.name].dropna().unique(), self.matches)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy.optimize import Bounds, minimize
-from scipy.special import expit, logit
+from scipy.special import expit, log_expit, logit
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets
@@ -18,10 +18,14 @@ from sportsrisk.learners.columns import Column
 _LEAST_GAP = 1e-3
 _ITERATIONS = 60
 _FARTHEST = 5.0
+_SHARPNESS = 3.0
 
 
 class _Network(NamedTuple):
-    """Score = z·linear + tanh(z·inner + biases)·outer, and P(class > k) = expit(score - cumsum(gaps)[k])."""
+    """Score = z·linear + hidden·outer, and P(class > k) = expit(score - cumsum(gaps)[k]).
+
+    A hidden unit is a smooth `min(0, x)`, so one bad factor can sink a score that the rest cannot rescue.
+    """
 
     linear: np.ndarray
     inner: np.ndarray
@@ -41,7 +45,7 @@ class _Network(NamedTuple):
         return _Network(*parts)
 
     def forward(self, Z: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        hidden = np.tanh(Z @ self.inner + self.biases)
+        hidden = log_expit(_SHARPNESS * (Z @ self.inner + self.biases))
         return hidden, Z @ self.linear + hidden @ self.outer
 
 
@@ -55,7 +59,7 @@ class MonotoneOrdinalClassifier(ClassifierMixin, BaseEstimator):
     Parameters
     ----------
     directions : for each factor, +1 if more of it may only raise the class, -1 only lower it, 0 either.
-    hidden : tanh units in each member, beside its linear part. With 0 this is ordinal logistic regression.
+    hidden : units in each member, beside its linear part. With 0 this is ordinal logistic regression.
     members : how many are averaged. Each of several has its own start and its own random row weights.
     penalty : the ridge on all weights.
 
@@ -71,9 +75,9 @@ class MonotoneOrdinalClassifier(ClassifierMixin, BaseEstimator):
         self,
         columns: Sequence[Column] | None = None,
         directions: Sequence[int] | None = None,
-        hidden: int = 4,
-        members: int = 8,
-        penalty: float = 1.0,
+        hidden: int = 8,
+        members: int = 5,
+        penalty: float = 5.0,
         random_state: int | None = None,
     ) -> None:
         self.columns = columns
@@ -145,7 +149,7 @@ class MonotoneOrdinalClassifier(ClassifierMixin, BaseEstimator):
             linear=np.zeros(Z.shape[1]),
             inner=np.where(signs[:, None], signs[:, None] * np.abs(inner), inner),
             biases=rng.normal(0, 1, self.hidden),
-            outer=np.full(self.hidden, 0.5),
+            outer=np.full(self.hidden, 0.2),
             gaps=np.diff(logit(np.bincount(y).cumsum()[:-1] / len(y)), prepend=0.0),
         )
         weights = rng.gamma(4, 1 / 4, len(y)) if self.members > 1 else np.ones(len(y))
@@ -179,7 +183,7 @@ def _loss(
     by_upper, by_lower = -weights * upper * (1 - upper) / chance, weights * lower * (1 - lower) / chance
     by_cut = (np.bincount(y + 1, by_upper, len(cuts)) + np.bincount(y, by_lower, len(cuts)))[1:-1]
     by_score = -by_upper - by_lower
-    by_hidden = by_score[:, None] * network.outer * (1 - hidden * hidden)
+    by_hidden = by_score[:, None] * network.outer * _SHARPNESS * (1 - np.exp(hidden))
     gradient = _Network(
         linear=by_score @ Z + penalty * network.linear,
         inner=Z.T @ by_hidden + penalty * network.inner,

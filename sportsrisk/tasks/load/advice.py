@@ -73,7 +73,8 @@ def advise(
 def worst_first(answers: pd.DataFrame) -> pd.Index:
     """The index of `advise`'s answers, from the gravest row to the mildest."""
     levels = answers["advice"].map({text: int(level) for level, text in ADVICE.items()})
-    return answers.assign(level=levels).sort_values(["level", "gauge"]).index
+    # Any other advice is that of an earlier referral which still stands.
+    return answers.assign(level=levels.fillna(Level.REFER)).sort_values(["level", "gauge"]).index
 
 
 def tally(answers: pd.DataFrame) -> str:
@@ -109,9 +110,8 @@ def _needles(levels: np.ndarray, opinion: Opinion | None) -> np.ndarray:
     middle = (low + high) / 2
     if opinion is None:
         return middle
-    return np.where(
-        np.isnan(opinion.outputs), middle, opinion.outputs.clip(low + _MARGIN, high - _MARGIN)
-    ).round(2)
+    kept = opinion.outputs.clip(low + _MARGIN, high - _MARGIN).round(2) + 0.0  # never -0.0
+    return np.where(np.isnan(kept), middle, kept)
 
 
 def _notes(findings: list[Finding], readings: Readings) -> pd.Series:

@@ -41,7 +41,10 @@ def methods() -> Mapping[str, Method]:
             for name, title in NETWORKS.items()
         ),
         Method(
-            "ordinal", "Monotone ordinal regression", partial(_monotone, hidden=0, members=1), calibrated=True
+            "ordinal",
+            "Monotone ordinal regression",
+            partial(_monotone, hidden=0, members=1, penalty=1.0),
+            calibrated=True,
         ),
     )
     return {method.name: method for method in own} | BASELINES

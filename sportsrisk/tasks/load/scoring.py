@@ -23,15 +23,14 @@ def rival(readings: Readings) -> pd.Series:
 
 
 def finish(answers: pd.DataFrame, readings: Readings, classes: tuple[str, ...]) -> pd.DataFrame:
-    """Add the load check's `status` and `advice`, and let a referral replace the model's prediction."""
+    """Put the load check's `status` and `advice` first, and let a referral replace the model's prediction."""
     trusted = answers["prediction"].where(answers["verdict"] == "supported")
     opinion = Opinion(trusted, np.full(len(answers), np.nan))
     checked = advise(readings, apply_rules(readings, complete_limits()), opinion).set_axis(answers.index)
     referred = checked["status"] == "refer"
-    return answers.assign(
+    answers = answers.assign(
         prediction=answers["prediction"].mask(referred, "refer"),
         probability=answers["probability"].mask(referred),
         note=(checked["note"] + " " + answers["note"].fillna("")).str.strip(),
-        status=checked["status"],
-        advice=checked["advice"],
     )
+    return pd.concat([checked[["status", "advice"]], answers], axis="columns")

@@ -1,0 +1,16 @@
+"""The coach's home: raise, hold or reduce, for one athlete or for a squad's file."""
+
+import streamlit as st
+
+from sportsrisk.dashboard import widgets
+from sportsrisk.dashboard.load_form import show_form
+
+widgets.header("Load check")
+one, squad = st.tabs(["One athlete", "A squad's file"], key="load.tab", on_change="rerun")
+with one:
+    show_form()
+if squad.open:
+    from sportsrisk.dashboard.load_file import show_file_check
+
+    with squad:
+        show_file_check()
