@@ -11,6 +11,7 @@ _MODULES = {
     "compare": "tasks.training",
     "estimator": "tasks.estimator",
     "example": "tasks",
+    "forecast": "tasks.race.forecasting",
     "load": "tasks.model_file",
     "read_table": "tables",
     "train": "tasks.training",

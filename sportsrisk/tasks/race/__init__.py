@@ -1,0 +1,1 @@
+"""Forecast a boat's next speed and heading from its log."""
