@@ -20,17 +20,17 @@ def _ridge(problem: Problem) -> Any:
 def _random_forest(problem: Problem) -> Any:
     from sklearn.ensemble import RandomForestClassifier
 
-    return _coded(problem, RandomForestClassifier(random_state=problem.seed))
+    return on_coded_factors(problem, RandomForestClassifier(random_state=problem.seed))
 
 
 def _gradient_boosting(problem: Problem) -> Any:
-    from sklearn.ensemble import HistGradientBoostingClassifier
+    from sportsrisk.learners.boosting import SerialBoosting
 
     # Early stopping splits by class, which fails on a class of one row.
-    return _coded(problem, HistGradientBoostingClassifier(early_stopping=False, random_state=problem.seed))
+    return on_coded_factors(problem, SerialBoosting(early_stopping=False, random_state=problem.seed))
 
 
-def _coded(problem: Problem, classifier: Any) -> Any:
+def on_coded_factors(problem: Problem, classifier: Any) -> Any:
     from sklearn.pipeline import make_pipeline
 
     from sportsrisk.learners.coding import OneHotCoder

@@ -29,7 +29,11 @@ class ScaleDoubt:
     variable: Variable
     header: str
     rows: np.ndarray
-    message: str
+    finding: str
+
+    @property
+    def message(self) -> str:
+        return f'{self.finding} Say which unit it is in, with --unit "{self.header}=UNIT".'
 
 
 def settle_scales(
@@ -57,7 +61,7 @@ def settle_scales(
         # Naming the training unit vouches for the values; another unit has to bring them into range.
         elif header not in stated or factor(variable, stated[header]) != 1:
             filled[refused] = True
-            doubts.append(ScaleDoubt(variable, header, filled, _message(variable, header, usual)))
+            doubts.append(ScaleDoubt(variable, header, filled, _finding(variable, header, usual)))
     return replace(readings, values=readings.values.assign(**converted)), tuple(doubts)
 
 
@@ -89,8 +93,6 @@ def _factor_to_training(
     return factors[0]
 
 
-def _message(variable: Variable, header: str, usual: list[float]) -> str:
-    return (
-        f"'{header}' seems to be on another scale than in training ({usual[0]:g} to {usual[2]:g} {variable.unit}".rstrip()
-        + f'). Say which unit it is in, with --unit "{header}=UNIT".'
-    )
+def _finding(variable: Variable, header: str, usual: list[float]) -> str:
+    trained = f"{usual[0]:g} to {usual[2]:g} {variable.unit}".rstrip()
+    return f"'{header}' seems to be on another scale than in training, where it ran from {trained}."

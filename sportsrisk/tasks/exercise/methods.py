@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sportsrisk.tasks.baselines import BASELINES, _coded
+from sportsrisk.tasks.baselines import BASELINES, on_coded_factors
 from sportsrisk.tasks.task import Method, Problem
 
 PAPER_FACTORS = 10
@@ -42,13 +42,15 @@ def _naive_bayes(problem: Problem) -> Any:
     from sklearn.naive_bayes import GaussianNB
 
     # With the default smoothing, a level that a class never showed would rule that class out.
-    return _coded(problem, GaussianNB(var_smoothing=0.05))
+    return on_coded_factors(problem, GaussianNB(var_smoothing=0.05))
 
 
 def _knn(problem: Problem) -> Any:
     from sklearn.neighbors import KNeighborsClassifier
 
-    return _coded(problem, KNeighborsClassifier(min(15, max(1, problem.rows // 8)), algorithm="brute"))
+    return on_coded_factors(
+        problem, KNeighborsClassifier(min(15, max(1, problem.rows // 8)), algorithm="brute")
+    )
 
 
 def _svm(problem: Problem) -> Any:
@@ -56,7 +58,7 @@ def _svm(problem: Problem) -> Any:
 
     from sportsrisk.learners.holdout import HoldoutCalibrated
 
-    return HoldoutCalibrated(_coded(problem, SVC()), most_per_class=5000, random_state=problem.seed)
+    return HoldoutCalibrated(on_coded_factors(problem, SVC()), most_per_class=5000, random_state=problem.seed)
 
 
 def _mlp(problem: Problem) -> Any:
@@ -68,7 +70,7 @@ def _mlp(problem: Problem) -> Any:
     network = MLPClassifier(
         alpha=0.1, learning_rate_init=0.003, max_iter=500, tol=2e-3, random_state=problem.seed
     )
-    return HoldoutCalibrated(_coded(problem, network), random_state=problem.seed)
+    return HoldoutCalibrated(on_coded_factors(problem, network), random_state=problem.seed)
 
 
 METHODS = {

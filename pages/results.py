@@ -1,0 +1,114 @@
+"""Whether a model deserves belief, and the evidence."""
+
+from functools import partial
+
+import streamlit as st
+
+from sportsrisk.charts.model_card import model_card
+from sportsrisk.club.models import choose_model, delete_model, get_model, list_models, save_model
+from sportsrisk.dashboard import evidence, session, uploads, widgets
+from sportsrisk.dashboard.columns import confirm_columns
+from sportsrisk.dashboard.comparison import show_comparison
+from sportsrisk.dashboard.model_picker import pick_model, show_next, show_verdict
+from sportsrisk.tasks import get_task
+from sportsrisk.tasks.model import Model
+
+RIVALS_SHOWN = 4
+
+
+def show_rivals(model_id: int, model: Model) -> None:
+    """The models trained on the same rows, so that the doctor can pick the one that scores the squad."""
+    actor = session.actor()
+    alike = [saved for saved in list_models(actor, model.task) if saved.data_digest == model.data_digest]
+    newest = {
+        saved.method: saved for saved in sorted(alike, key=lambda saved: (saved.id == model_id, saved.id))
+    }
+    for place, saved in zip(
+        st.columns(max(len(newest), 2)), list(newest.values())[:RIVALS_SHOWN], strict=False
+    ):
+        rival = get_model(actor, saved.id)
+        with place.container(border=True, height="stretch", gap="xsmall"):
+            st.markdown(f"**{rival.method_title}**")
+            st.caption(
+                f"AUC {rival.metrics['auc']:.2f} · Brier {rival.metrics['brier']:.3f} · {rival.verdict.headline}"
+            )
+            with st.container(horizontal=True, vertical_alignment="center"):
+                if saved.active:
+                    st.badge("Scores the squad", icon=":material/check:", color="green")
+                else:
+                    st.button(
+                        "Use for the squad",
+                        key=f"use:{saved.id}",
+                        on_click=choose_model,
+                        args=[actor, saved.id],
+                    )
+                if saved.id != model_id:
+                    st.button(
+                        "See results",
+                        key=f"see:{saved.id}",
+                        type="tertiary",
+                        on_click=show_next,
+                        args=[saved.id],
+                    )
+
+
+def show_later_season(model_id: int, model: Model) -> None:
+    sheet = uploads.upload_sheet("Check this model on a new season, with its outcomes", "new season")
+    checked = model
+    if sheet:
+        choices = confirm_columns(
+            sheet, model.schema.readable(get_task(model.task)), f"score:{model.task}", model.schema.inputs
+        )
+        known = sheet.headers.index(model.source.label) if model.source.label in sheet.headers else None
+        if label := st.selectbox("Outcome", sheet.headers, known):
+            checked = model.check(sheet, label, choices)
+            show_verdict(checked, in_full=True)
+            if st.button("Keep this check on record", type="primary"):
+                show_next(save_model(session.actor(), checked, f"checked on {sheet.name}"))
+                st.rerun()
+    if checked.evidence.later:
+        st.caption("How it did on a season that came after all the rows it was fitted on.")
+        evidence.show_figures(checked, checked.evidence.later, slice(None))
+        evidence.show_usefulness(checked, checked.evidence.later)
+
+
+def show_files(model_id: int, model: Model) -> None:
+    with st.container(horizontal=True):
+        widgets.download("Model card", partial(model_card, model), f"{model.task}-model-card.html")
+        widgets.download("Model file", model.to_bytes, f"{model.task}-{model.method}.model")
+        with st.popover("Delete"):
+            st.button("Delete this model", on_click=delete_model, args=[session.actor(), model_id])
+    if model.personal:
+        st.caption(
+            ":material/lock: This model keeps rows of its training data, so its file is personal data."
+        )
+
+
+widgets.header("Results", "Does the model deserve belief? Every figure comes from rows that it had not seen.")
+if picked := pick_model():
+    model_id, model = picked
+    held_out = model.evidence.held_out
+    show_verdict(model, in_full=True)
+    evidence.show_figures(model, held_out)
+    show_rivals(model_id, model)
+    widgets.link("score", "Score this season's spreadsheet")
+
+    sections = {
+        "Accuracy": partial(evidence.show_accuracy, model, held_out),
+        "Factors and method": partial(evidence.show_factors, model),
+        "Calibration": partial(evidence.show_usefulness, model, held_out),
+        "Comparison": partial(show_comparison, model),
+        "Later season": partial(show_later_season, model_id, model),
+    }
+    tabs = st.tabs(list(sections), key="results.tab", on_change="rerun")
+    st.caption(
+        widgets.plain(
+            f"{model.method_title}, from {model.source.rows:,} rows and {len(model.factors)} factors of "
+            f"{model.source.name}; tested by {model.evidence.scheme}."
+        )
+    )
+    show_files(model_id, model)
+    for tab, show in zip(tabs, sections.values(), strict=True):
+        if tab.open:
+            with tab:
+                show()

@@ -1,0 +1,84 @@
+"""A spreadsheet in, the same spreadsheet out with answers."""
+
+from functools import partial
+from pathlib import PurePath
+
+import streamlit as st
+
+from sportsrisk import tasks
+from sportsrisk.club.models import save_model
+from sportsrisk.club.origin import is_simulated
+from sportsrisk.dashboard import jobs, session, uploads, widgets
+from sportsrisk.dashboard.answers import ask_policy, score_sheet, show_answers, show_reasons
+from sportsrisk.dashboard.columns import ask_unit, confirm_columns
+from sportsrisk.dashboard.model_picker import pick_model, show_next, show_verdict
+from sportsrisk.dashboard.saving import save_to_squad
+from sportsrisk.tables import answers_bytes, table_bytes
+from sportsrisk.tasks.model_file import load
+
+KEY = "score"
+SQUAD_SIZE = 28
+
+
+def use_example(task: str) -> None:
+    squad = tasks.example(task, SQUAD_SIZE, seed=1).iloc[:, :-1]
+    uploads.provide(KEY, "simulated-squad.csv", table_bytes(squad, ".csv"))
+
+
+def offer_model_file() -> None:
+    with st.expander("Add a model from a file"):
+        if file := st.file_uploader("A model file from sportsrisk", key="model file"):
+            model = load(file.getvalue())
+            st.caption(widgets.plain(f"{model.method_title}. {model.caveat()}"))
+            if st.button("Add this model"):
+                show_next(save_model(session.actor(), model, file.name))
+                st.rerun()
+
+
+widgets.header("Score a spreadsheet", "Your file comes back whole, with the answers in new columns.")
+picked = pick_model()
+if picked:
+    show_verdict(picked[1])
+sheet = uploads.upload_sheet("One row for each person", KEY) if picked else None
+if picked is None or sheet is None:
+    if picked and session.in_demo():
+        st.button(
+            "Try a simulated squad", icon=":material/science:", on_click=use_example, args=[picked[1].task]
+        )
+    offer_model_file()
+    st.stop()
+
+model_id, model = picked
+task, purpose = tasks.get_task(model.task), f"score:{model.task}"
+choices = confirm_columns(
+    sheet, model.schema.readable(task), purpose, () if task.finish else model.schema.inputs
+)
+policy = ask_policy(model)
+job = f"score:{model_id}:{uploads.identity(sheet)}:{choices}:{policy}"
+scoring = jobs.run(job, partial(score_sheet, model, sheet, choices, policy), "Scoring")
+if scoring is None:
+    st.stop()
+st.session_state["scored"] = uploads.Scored(sheet, choices, model_id)
+
+for doubt in scoring.intake.doubts:
+    st.warning(
+        widgets.plain(f"{doubt.finding} Its rows are not scored until you say which unit it is in."),
+        icon=":material/straighten:",
+    )
+    ask_unit(sheet, purpose, doubt.variable, doubt.header)
+show_answers(model, scoring)
+with st.container(horizontal=True, vertical_alignment="center"):
+    for label, suffix, kind in (
+        ("Download for Excel", ".xlsx", "primary"),
+        ("Download CSV", ".csv", "secondary"),
+    ):
+        export = partial(answers_bytes, sheet, scoring.answers, suffix, model.about(policy))
+        name = f"{PurePath(sheet.name).stem}-scored{suffix}"
+        widgets.download(label, export, name, marked=is_simulated(sheet), type=kind)
+    if task.name == "injury":
+        widgets.link("walk_through", "Walk through the trees' votes")
+show_reasons(model, scoring, job)
+if task.name == "load":
+    widgets.link("load_check", "Store results on the Load check page")
+elif task.name != "motivation":
+    save_to_squad(task.name, sheet, scoring.answers, model_id, choices)

@@ -1,0 +1,86 @@
+"""Upload a table with known outcomes, check what was understood, and train."""
+
+from functools import partial
+
+import streamlit as st
+
+from sportsrisk import tasks
+from sportsrisk.club.origin import check_origin, is_simulated
+from sportsrisk.club.outcomes import injury_training_table
+from sportsrisk.dashboard import jobs, session, uploads, widgets
+from sportsrisk.dashboard.model_picker import show_next
+from sportsrisk.dashboard.preview import review_table
+from sportsrisk.dashboard.training import keep_dataset, train_and_save
+from sportsrisk.tables import table_bytes
+
+KEY = "train"
+
+
+def use_example(task: str) -> None:
+    uploads.provide(KEY, f"simulated-{task}.csv", table_bytes(tasks.example(task), ".csv"))
+
+
+def use_injury_log() -> None:
+    uploads.provide(
+        KEY, "screenings-and-injury-log.csv", table_bytes(injury_training_table(session.actor()), ".csv")
+    )
+
+
+widgets.header(
+    "Upload and train", "A table with known outcomes in; a tested model, and what it is worth, out."
+)
+if saved := jobs.watch(KEY):
+    jobs.forget(KEY)
+    show_next(saved[0])
+    widgets.go_to("results")
+if jobs.state(KEY) == "running":
+    st.stop()
+
+task = tasks.get_task(
+    st.segmented_control(
+        "What should the model predict?",
+        tasks.TASK_NAMES,
+        default=tasks.TASK_NAMES[0],
+        format_func=lambda name: tasks.get_task(name).title,
+        required=True,
+        key="train.task",
+        persist_state="session",
+    )
+)
+sheet = uploads.upload_sheet("One row for each person, with the outcome in a column", KEY)
+if sheet is None:
+    with st.container(horizontal=True):
+        widgets.download(
+            "Template", partial(tasks.template, task.name), f"{task.name}-template.xlsx", marked=False
+        )
+        if session.in_demo():
+            st.button(
+                "Try a simulated table", icon=":material/science:", on_click=use_example, args=[task.name]
+            )
+        if task.name == "injury" and st.button(
+            "Use stored screenings and the injury log", icon=":material/history:"
+        ):
+            use_injury_log()
+            st.rerun()
+    st.caption("The template is optional: any table with a header row works.")
+    st.stop()
+
+if session.in_demo() and not is_simulated(sheet):
+    st.info("This looks like real data, and the Demo keeps only simulated data.", icon=":material/lock:")
+    st.button("Continue in Club with this file", type="primary", on_click=uploads.move_to_club, args=[KEY])
+    st.stop()
+
+dataset = review_table(task, sheet)
+if dataset is None:
+    st.stop()
+check_origin(session.actor().workspace, dataset.simulated)
+keep_dataset(dataset)
+
+with st.expander("Method and seed"):
+    offered = task.all_methods()
+    default = ["recommended", "paper"] if task.binary else ["recommended"]
+    methods = st.multiselect("Methods", offered, default, lambda name: offered[name].title)
+    seed = st.number_input("Seed", 0, 2**31 - 1, help="The same table and seed give the same model.")
+if st.button("Train and test", type="primary", icon=":material/model_training:", disabled=not methods):
+    jobs.start(KEY, partial(train_and_save, dataset, methods, seed), "Training")
+    st.rerun()

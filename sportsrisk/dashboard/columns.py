@@ -1,0 +1,142 @@
+"""Which column holds which variable, and in what unit: shown, corrected, and remembered."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import streamlit as st
+
+from sportsrisk.club.settings import get_setting, set_setting
+from sportsrisk.dashboard import session, uploads, widgets
+from sportsrisk.tables import Choices, Sheet, Variable, accepted_units, match_columns, nearest, read_variables
+
+LISTED_AT_ONCE = 14
+ABSENT, AS_WRITTEN = "Not in this file", "As the file says"
+COMMON_UNITS = ("m", "cm", "mm", "in", "kg", "g", "lb", "s", "ms", "min", "h")
+
+
+@dataclass(frozen=True)
+class Memory:
+    """The user's corrections for files with exactly these headers. A coach's last only as long as the tab."""
+
+    key: str
+
+    @classmethod
+    def of(cls, sheet: Sheet, purpose: str) -> "Memory":
+        return cls(
+            f"columns:{purpose}:{hashlib.sha256(repr(sorted(sheet.headers)).encode()).hexdigest()[:24]}"
+        )
+
+    def read(self) -> dict[str, dict[str, str]]:
+        if self.key not in st.session_state:
+            stored = get_setting(session.actor(), self.key) if session.is_doctor() else None
+            st.session_state[self.key] = stored or {"mapping": {}, "units": {}}
+        return st.session_state[self.key]
+
+    def write(self, part: str, name: str, widget: str) -> None:
+        corrections, answer = self.read(), st.session_state[widget]
+        corrections[part].pop(name, None)
+        if answer not in (AS_WRITTEN, None):
+            corrections[part][name] = "" if answer == ABSENT else answer
+        if session.is_doctor():
+            set_setting(session.actor(), self.key, corrections)
+
+
+def remembered_choices(sheet: Sheet, variables: Iterable[Variable], key: str) -> Choices:
+    corrections, names = Memory.of(sheet, key).read(), {variable.name for variable in variables}
+    with uploads.asking(sheet) as answered:
+        mapping = {
+            name: header for name, header in (answered | corrections["mapping"]).items() if name in names
+        }
+    return Choices(mapping, dict(corrections["units"]))
+
+
+def confirm_columns(
+    sheet: Sheet, variables: Iterable[Variable], key: str, required: Sequence[Variable] = ()
+) -> Choices:
+    """Show what was matched and let the user correct it. The page waits until each `required` is settled."""
+    variables, memory = list(variables), Memory.of(sheet, key)
+    choices = remembered_choices(sheet, variables, key)
+    with uploads.asking(sheet):
+        found = match_columns(sheet, variables, choices)
+    for header, unit in choices.units.items():
+        st.caption(
+            f":material/straighten: {widgets.plain(header)} is read in {widgets.plain(unit)}, as you said."
+        )
+
+    absent = [v for v in required if v.name not in found and v.name not in choices.mapping]
+    accepted = _settle_absent(sheet, absent, found, memory) if absent else False
+    section = st.expander(
+        f"Columns and units: {len(found)} recognised", not found, key=f"{memory.key}:open", on_change="rerun"
+    )
+    if section.open:
+        with section:
+            _edit_columns(
+                sheet, [v for v in variables if v not in absent and v.kind != "text"], found, memory
+            )
+    if absent and not accepted:
+        st.stop()
+    with uploads.asking(sheet):
+        read_variables(sheet, [variable for variable in variables if variable.name in found], choices)
+    return replace(choices, allow_absent=accepted)
+
+
+def ask_unit(sheet: Sheet, key: str, variable: Variable, header: str) -> None:
+    """For a column that seems to be on another scale than the model knows."""
+    _unit_box(f"Unit of {widgets.plain(header)}", variable, header, Memory.of(sheet, key), "doubt")
+
+
+def _settle_absent(sheet: Sheet, absent: Sequence[Variable], found: dict[str, str], memory: Memory) -> bool:
+    spare = [header for header in sheet.headers if header not in found.values()]
+    st.warning(
+        f"The model was trained with {len(absent)} column(s) that this file does not seem to have. Say where each "
+        "is, or that it was not measured.",
+        icon=":material/help:",
+    )
+    for variable in absent[:LISTED_AT_ONCE]:
+        guess, widget = nearest(variable.label, spare), f"{memory.key}:absent:{variable.name}"
+        st.selectbox(
+            widgets.plain(variable.title),
+            [*sorted(spare, key=lambda header: header != guess), ABSENT],
+            None,
+            key=widget,
+            placeholder=f"Is it {guess}?" if guess else "Choose its column",
+            on_change=memory.write,
+            args=["mapping", variable.name, widget],
+        )
+    return st.checkbox("They were not measured: score without them", key=f"{memory.key}:accepted")
+
+
+def _edit_columns(sheet: Sheet, variables: list[Variable], found: dict[str, str], memory: Memory) -> None:
+    if len(variables) > LISTED_AT_ONCE:
+        matched = [{"Variable": v.title, "Your column": found[v.name]} for v in variables if v.name in found]
+        if matched:
+            st.dataframe(matched, hide_index=True, height=min(250, 40 + 35 * len(matched)))
+        by_name = {variable.name: variable for variable in variables}
+        name = st.selectbox(
+            "Correct a variable", by_name, None, lambda name: by_name[name].title, f"{memory.key}:one"
+        )
+        variables = [by_name[name]] if name else []
+    for variable in variables:
+        header, widget = found.get(variable.name), f"{memory.key}:column:{variable.name}"
+        options = [ABSENT, *sheet.headers]
+        left, right = st.columns([3, 2])
+        left.selectbox(
+            widgets.plain(variable.label),
+            options,
+            options.index(header or ABSENT),
+            key=widget,
+            on_change=memory.write,
+            args=["mapping", variable.name, widget],
+        )
+        if header and variable.kind == "number":
+            with right:
+                _unit_box(f"Unit of {widgets.plain(variable.label)}", variable, header, memory, "edit")
+
+
+def _unit_box(label: str, variable: Variable, header: str, memory: Memory, place: str) -> None:
+    options = [AS_WRITTEN, *(accepted_units(variable) or variable.units or COMMON_UNITS)]
+    chosen = memory.read()["units"].get(header)
+    widget = f"{memory.key}:{place}:unit:{header}:{chosen}"
+    index = options.index(chosen) if chosen in options else 0
+    st.selectbox(label, options, index, key=widget, on_change=memory.write, args=["units", header, widget])

@@ -1,0 +1,94 @@
+"""The Results page's comparison of methods. It is slow, so it runs on request and its figures are stored."""
+
+from dataclasses import asdict
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from sportsrisk.charts.comparison import auc_heat_map, auc_intervals
+from sportsrisk.charts.performance import confusion_matrix
+from sportsrisk.club.settings import get_setting, set_setting
+from sportsrisk.dashboard import jobs, session, widgets
+from sportsrisk.dashboard.evidence import Panel, show_panels
+from sportsrisk.dashboard.training import dataset_behind
+from sportsrisk.tasks import get_task
+from sportsrisk.tasks.dataset import Dataset
+from sportsrisk.tasks.figures import class_names
+from sportsrisk.tasks.model import Model
+from sportsrisk.tasks.training import compare_methods
+from sportsrisk.validation.comparison import Winner
+
+COLUMNS = {
+    "title": "Method",
+    "auc": "AUC",
+    "auc_low": "AUC from",
+    "auc_high": "AUC to",
+    "brier": "Brier score",
+    "accuracy": "Accuracy",
+    "sensitivity": "Sensitivity",
+    "specificity": "Specificity",
+    "precision": "Precision",
+    "f1": "F1",
+    "kappa": "Kappa",
+    "name": "Name",
+}
+BEST_OF_FAMILY_SHOWN = 4
+
+
+def show_comparison(model: Model) -> None:
+    key = f"comparison:{model.task}:{model.data_digest}:{model.seed}"
+    if stored := get_setting(session.actor(), key):
+        _show(model, stored)
+        return
+    jobs.watch(key)
+    if jobs.state(key) == "running":
+        return
+    count, dataset = len(get_task(model.task).all_methods()), dataset_behind(model)
+    if dataset is None:
+        st.info(
+            f"Comparing the {count} methods needs the training table, which a model does not keep. Open it again "
+            "under Upload and train, with the same settings, then come back here.",
+            icon=":material/info:",
+        )
+        widgets.link("train")
+    elif st.button(f"Compare all {count} methods", type="primary"):
+        jobs.start(key, partial(_compare_and_store, dataset, model.seed, key), "Comparing methods")
+        st.rerun()
+
+
+def _compare_and_store(dataset: Dataset, seed: int, key: str) -> None:
+    comparison = compare_methods(dataset, seed=seed)
+    table = comparison.table.astype(object)
+    stored = {
+        "table": table.where(table.notna(), None).to_dict("list"),
+        "confusions": comparison.confusions,
+        "winner": comparison.winner and asdict(comparison.winner),
+    }
+    set_setting(session.actor(), key, stored)
+
+
+def _show(model: Model, stored: dict[str, Any]) -> None:
+    table = pd.DataFrame(stored["table"])
+    if stored["winner"]:
+        st.info(widgets.plain(Winner(**stored["winner"])), icon=":material/emoji_events:")
+    in_family = table["scheme"].notna()
+    listed = table[~in_family | (in_family.cumsum() <= BEST_OF_FAMILY_SHOWN) | (table["name"] == "paper")]
+    caption = "One pass over the same folds, so figures differ a little from the repeated ones above."
+    panels: list[Panel] = [("Side by side", caption, auc_intervals(listed))]
+    if in_family.any():
+        panels.append(("The paper's methods", "AUC of each scheme with each tree.", auc_heat_map(table)))
+    show_panels(panels)
+
+    numbers = {title: st.column_config.NumberColumn(format="%.3f") for title in list(COLUMNS.values())[1:-1]}
+    st.dataframe(table[list(COLUMNS)].rename(columns=COLUMNS), hide_index=True, column_config=numbers)
+    titles = dict(zip(table["name"], table["title"], strict=True))
+    first = [name for name in titles if name != "base_rate"][: 2 if in_family.any() else 4]
+    chosen = st.multiselect("Confusion matrices", titles, first, titles.__getitem__)
+    show_panels(
+        [
+            (titles[name], "", confusion_matrix(stored["confusions"][name], *class_names(model)))
+            for name in chosen
+        ]
+    )

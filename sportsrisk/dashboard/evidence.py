@@ -1,0 +1,84 @@
+"""The sections of the Results page that show how one model did."""
+
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
+
+import streamlit as st
+
+from sportsrisk.charts import performance as charts
+from sportsrisk.dashboard import widgets
+from sportsrisk.tasks import get_task
+from sportsrisk.tasks.answers import Policy
+from sportsrisk.tasks.figures import class_names, headline_figures, sample_size_in_words
+from sportsrisk.tasks.model import Model
+from sportsrisk.validation.performance import Performance
+
+Panel = tuple[str, str, Any]
+FIGURES_IN_FRONT = 4
+
+
+def show_figures(model: Model, performance: Performance, part: slice = slice(FIGURES_IN_FRONT)) -> None:
+    with st.container(horizontal=True, gap="small"):
+        for figure in headline_figures(model, performance)[part]:
+            with st.container(border=True, width=165, height="stretch", gap=None):
+                st.metric(widgets.plain(figure.name), figure.value)
+                st.caption(widgets.plain(figure.remark))
+
+
+def show_accuracy(model: Model, performance: Performance) -> None:
+    rule = Policy().in_words(model) if get_task(model.task).binary else ""
+    show_panels(
+        [
+            (
+                "Right and wrong answers",
+                f"Counts, with their share of each row. {rule}",
+                charts.confusion_matrix(performance.confusion, *class_names(model)),
+            ),
+            (
+                "ROC curve",
+                "The further above the diagonal, the better the model ranks people.",
+                charts.roc_curves(performance.roc, model.classes),
+            ),
+        ]
+    )
+    show_figures(model, performance, slice(FIGURES_IN_FRONT, None))
+
+
+def show_usefulness(model: Model, performance: Performance) -> None:
+    panels: list[Panel] = [
+        (
+            "Can the probabilities be taken at their word?",
+            "On the diagonal, a probability of 30% comes true 30% of the time.",
+            charts.calibration_plot(performance.calibration),
+        )
+    ]
+    if len(performance.thresholds):
+        caption = "The model helps where its line is above both others."
+        panels.append(("Is it worth acting on?", caption, charts.decision_curve(performance.thresholds)))
+    show_panels(panels)
+    st.caption(sample_size_in_words(model))
+
+
+def show_factors(model: Model) -> None:
+    information = (
+        "What each factor tells on its own",
+        "In the training data. With the outcomes shuffled, the best factor passes the dashed line only one time in twenty.",
+        charts.information_bars(model.evidence.information, model.evidence.chance_bits),
+    )
+    module = f"sportsrisk.charts.{model.task}"
+    own = list(import_module(module).detail_figures(model)) if find_spec(module) else []
+    show_panels([information, *own])
+
+
+def show_panels(panels: Sequence[Panel]) -> None:
+    """Charts two abreast, each under its heading and a line on how to read it."""
+    for start in range(0, len(panels), 2):
+        for place, (heading, caption, figure) in zip(
+            st.columns(2, gap="large"), panels[start : start + 2], strict=False
+        ):
+            with place:
+                st.markdown(f"##### {heading}")
+                st.caption(widgets.plain(caption))
+                widgets.chart(figure, key=f"chart:{heading}", alt=heading)

@@ -1,0 +1,64 @@
+"""Choosing a saved model in a page, and saying what it is worth."""
+
+import streamlit as st
+
+from sportsrisk.club.models import SavedModel, get_model, list_models
+from sportsrisk.dashboard import session, widgets
+from sportsrisk.tasks import TASK_NAMES, get_task
+from sportsrisk.tasks.model import Model
+
+LAST_PICKED = "picked_model"
+
+
+def pick_model(task: str | None = None) -> tuple[int, Model] | None:
+    """One of a task's models, or of any task's; at first the one in use. Without any, it says what to do."""
+    listed = list_models(session.actor(), task)
+    if not listed:
+        st.info(
+            "There is no model here yet. Train one on a spreadsheet with known outcomes.",
+            icon=":material/info:",
+        )
+        widgets.link("train")
+        return None
+    saved = {
+        one.id: one for one in sorted(listed, key=lambda one: (TASK_NAMES.index(one.task), not one.active))
+    }
+    picked = st.session_state.get(LAST_PICKED) if task is None else None
+    model_id = picked if picked in saved else next(iter(saved))
+    if len(saved) > 1:
+        widget = f"model:{task}:{model_id}"
+        model_id = st.selectbox(
+            "Model",
+            saved,
+            list(saved).index(model_id),
+            lambda one: _caption(saved[one]),
+            widget,
+            on_change=lambda: show_next(st.session_state[widget]),
+        )
+    with st.spinner("Opening the model"):
+        return model_id, get_model(session.actor(), model_id)
+
+
+def show_next(model_id: int) -> None:
+    """Have the pages that serve every task open on this model."""
+    st.session_state[LAST_PICKED] = model_id
+
+
+def show_verdict(model: Model, in_full: bool = False) -> None:
+    verdict = model.verdict
+    alert, icon = {
+        "supported": (st.success, "verified"),
+        "too_few_cases": (st.warning, "hourglass_top"),
+    }.get(verdict.code, (st.error, "block"))
+    detail = widgets.plain(verdict.detail) if in_full or not verdict.gives_answers else ""
+    origin = (
+        "Trained on simulated data, so its figures say nothing about real people." if model.simulated else ""
+    )
+    alert(f"**{verdict.headline}.** {detail} {origin}", icon=f":material/{icon}:")
+
+
+def _caption(saved: SavedModel) -> str:
+    use = " (in use)" if saved.active else ""
+    return (
+        f"{get_task(saved.task).title}, {saved.method}{use} · {saved.name} · {saved.saved_at:%d %b %Y %H:%M}"
+    )

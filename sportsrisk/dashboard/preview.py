@@ -1,0 +1,155 @@
+"""What was understood of a training table, with a control for each thing that can be corrected."""
+
+from dataclasses import replace
+
+import pandas as pd
+import streamlit as st
+
+from sportsrisk.dashboard import uploads, widgets
+from sportsrisk.dashboard.columns import confirm_columns, remembered_choices
+from sportsrisk.tables import Sheet, describe
+from sportsrisk.tables.variables import Kind
+from sportsrisk.tasks.dataset import Dataset, prepare
+from sportsrisk.tasks.identity import ATHLETE, DATE, IDENTITY
+from sportsrisk.tasks.outcome import outcome_spellings
+from sportsrisk.tasks.review import column_review, guess_label
+from sportsrisk.tasks.task import Task
+
+KINDS: dict[Kind, str] = {
+    "number": "Number",
+    "category": "Category",
+    "ordinal": "Ordered scale",
+    "multi": "Several answers",
+    "date": "Date",
+    "id": "Id or name",
+    "text": "Free text",
+}
+NONE = "None"
+CELLS_LISTED = 200
+
+
+def review_table(task: Task, sheet: Sheet) -> Dataset | None:
+    """The dataset as the user has settled it; None until the outcome is known."""
+    key = f"review:{task.name}:{uploads.identity(sheet)}"
+    with uploads.asking(sheet):
+        label, positive, identity = _ask_roles(task, sheet, key)
+    if label is None:
+        st.info("Choose the column that holds the outcome.", icon=":material/arrow_upward:")
+        return None
+    if task.binary and positive is None and len(outcome_spellings(sheet, label, task.outcome)[0]) == 2:
+        st.info("Say which value means injured.", icon=":material/arrow_upward:")
+        return None
+    ignore = st.multiselect(
+        "Leave out columns that were not known beforehand",
+        [header for header in sheet.headers if header != label],
+        key=f"{key}:ignore",
+        placeholder="Such as days lost, minutes played or other outcomes",
+        persist_state="session",
+    )
+    choices = confirm_columns(sheet, task.declared, f"train:{task.name}")
+    choices = replace(choices, mapping={**choices.mapping, **identity}, kinds=dict(_kinds(key)))
+    settings = {
+        "positive": positive,
+        "ignore": ignore,
+        "keep": st.session_state.get(f"{key}:keep", ()),
+        "choices": choices,
+    }
+
+    fingerprint = repr((key, label, settings))
+    if st.session_state.get("review", ("",))[0] != fingerprint:
+        with uploads.asking(sheet), st.spinner("Checking the table"):
+            dataset = prepare(task.name, sheet, label, **settings)
+            st.session_state["review"] = fingerprint, dataset, column_review(dataset, sheet)
+    _, dataset, columns = st.session_state["review"]
+    _show_summary(dataset, columns, key)
+    return dataset
+
+
+def _ask_roles(task: Task, sheet: Sheet, key: str) -> tuple[str | None, str | None, dict[str, str]]:
+    found = describe(sheet, IDENTITY, remembered_choices(sheet, IDENTITY, f"train:{task.name}"))
+    header_of = {variable.name: header for header, variable in found.items() if variable in IDENTITY}
+    first_id = next((header for header, variable in found.items() if variable.kind == "id"), NONE)
+    places = st.columns(4 if task.binary else 3)
+    with places[0]:
+        label = _pick("Outcome", sheet.headers, guess_label(task, sheet), f"{key}:label")
+    positive = None
+    if task.binary:
+        values, event = outcome_spellings(sheet, label, task.outcome) if label else ([], None)
+        with places[1]:
+            positive = _pick(
+                "Value that means injured", values if len(values) == 2 else [], event, f"{key}:{label}:event"
+            )
+    identity = {}
+    for place, variable, guess in ((places[-2], ATHLETE, first_id), (places[-1], DATE, NONE)):
+        with place:
+            header = _pick(
+                variable.label,
+                [NONE, *sheet.headers],
+                header_of.get(variable.name, guess),
+                f"{key}:{variable.name}",
+            )
+        identity[variable.name] = "" if header in (NONE, None) else header
+    return label, positive, identity
+
+
+def _pick(label: str, options: list[str], guess: str | None, key: str) -> str | None:
+    index = options.index(guess) if guess in options else None
+    return st.selectbox(label, options, index, key=key, disabled=not options, persist_state="session")
+
+
+def _show_summary(dataset: Dataset, columns: pd.DataFrame, key: str) -> None:
+    counts = pd.Series(dataset.sample.y).value_counts().reindex(range(len(dataset.classes)), fill_value=0)
+    outcomes = ", ".join(f"{count:,} “{name}”" for name, count in zip(dataset.classes, counts, strict=True))
+    st.markdown(
+        f"**{len(dataset.sample.y):,} rows** of {dataset.sample.groups.max() + 1:,} people, and "
+        f"**{len(dataset.schema.factors):,} factors**. Outcomes: {widgets.plain(outcomes)}."
+    )
+    for note in dataset.notes:
+        st.caption(f":material/info: {widgets.plain(note)}")
+    if dataset.leaks:
+        _offer_leak_choices(dataset.leaks, key)
+    problems = dataset.readings.problems
+    if len(problems):
+        with st.expander(
+            f"{len(problems):,} impossible or unreadable cell(s) count as missing", icon=":material/warning:"
+        ):
+            st.dataframe(problems["message"].head(CELLS_LISTED).rename("Cell"), hide_index=True)
+    with st.expander("What each column was taken for", expanded=True):
+        st.caption("Double-click a type to correct it. Unusual values are possible, so they are kept.")
+        editor = f"{key}:editor:{_kinds(key)}"
+        st.data_editor(
+            columns.assign(Type=columns["Type"].map(KINDS)),
+            column_config={
+                "Type": st.column_config.SelectboxColumn(options=list(KINDS.values()), required=True)
+            },
+            disabled=list(columns.columns.drop("Type")),
+            hide_index=True,
+            height=min(290, 40 + 35 * len(columns)),
+            key=editor,
+            on_change=_retype,
+            args=[key, editor, list(columns["Column"])],
+        )
+
+
+def _offer_leak_choices(leaks: tuple[str, ...], key: str) -> None:
+    def add_to(setting: str) -> None:
+        st.session_state[f"{key}:{setting}"] = [*st.session_state.get(f"{key}:{setting}", ()), *leaks]
+
+    st.error(
+        f"**These columns nearly give the outcome away: {widgets.plain(', '.join(leaks))}.** Were they filled in "
+        "afterwards? If so, leave them out, with any others that were.",
+        icon=":material/block:",
+    )
+    with st.container(horizontal=True):
+        st.button("Leave them out", on_click=add_to, args=["ignore"])
+        st.button("They were known beforehand", on_click=add_to, args=["keep"], type="tertiary")
+
+
+def _kinds(key: str) -> dict[str, Kind]:
+    return st.session_state.setdefault(f"{key}:kinds", {})
+
+
+def _retype(key: str, editor: str, headers: list[str]) -> None:
+    kind_of = {words: kind for kind, words in KINDS.items()}
+    for row, edit in st.session_state[editor]["edited_rows"].items():
+        _kinds(key)[headers[int(row)]] = kind_of[edit["Type"]]

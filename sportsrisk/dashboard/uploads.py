@@ -1,0 +1,122 @@
+"""A user's file in a page: kept across pages, read once, with a question wherever it is ambiguous."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+
+from sportsrisk.dashboard import session, widgets
+from sportsrisk.tables import ChoiceNeededError, Choices, Sheet, read_sheet
+
+FILE_TYPES = ("csv", "tsv", "txt", "xlsx", "xlsm", "xls", "ods")
+
+
+@dataclass
+class Upload:
+    """`options` are the user's answers for `read_sheet`; `mapping` has those about rival columns."""
+
+    name: str
+    data: bytes
+    digest: str
+    options: dict[str, Any] = field(default_factory=dict)
+    mapping: dict[str, str] = field(default_factory=dict)
+    sheet: Sheet | None = None
+
+
+@dataclass(frozen=True)
+class Scored:
+    """The sheet last scored, for the walk-through to offer."""
+
+    sheet: Sheet
+    choices: Choices
+    model_id: int
+
+
+def upload_sheet(label: str, key: str) -> Sheet | None:
+    """The uploaded table; None until there is one that can be read."""
+    widget = f"upload:{key}"
+    chosen = st.file_uploader(label, FILE_TYPES, key=widget, on_change=_take, args=[key, widget])
+    upload = _uploads().get(key)
+    if upload is None:
+        return None
+    if chosen is None:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption(f":material/description: Using {widgets.plain(upload.name)}", width="content")
+            st.button("Remove", key=f"remove:{key}", type="tertiary", on_click=_uploads().pop, args=[key])
+    if upload.sheet is None:
+        with _asking(upload), st.spinner("Reading the file"):
+            upload.sheet = read_sheet(upload.data, name=upload.name, **upload.options)
+    for note in upload.sheet.notes:
+        st.caption(f":material/info: {widgets.plain(note)}")
+    return upload.sheet
+
+
+def provide(key: str, name: str, data: bytes) -> None:
+    """Put a file in place as if it had been uploaded."""
+    _uploads()[key] = Upload(name, data, hashlib.sha256(data).hexdigest())
+
+
+def move_to_club(key: str) -> None:
+    """Switch to Club, taking only this upload along."""
+    upload = _uploads()[key]
+    session.switch("club")
+    _uploads()[key] = upload
+
+
+def identity(sheet: Sheet) -> str:
+    """Differs whenever the file or the way of reading it does, so it can name a job or a widget."""
+    upload = _upload_of(sheet)
+    return f"{upload.digest[:24]}{sorted(upload.options.items())}"
+
+
+@contextmanager
+def asking(sheet: Sheet) -> Iterator[dict[str, str]]:
+    """Inside, an ambiguity in the sheet becomes a question, and the page waits. Yields the columns so chosen."""
+    upload = _upload_of(sheet)
+    with _asking(upload):
+        yield upload.mapping
+
+
+@contextmanager
+def _asking(upload: Upload) -> Iterator[None]:
+    try:
+        yield
+    except ChoiceNeededError as error:
+        st.warning(widgets.plain(error.question), icon=":material/help:")
+        widget = f"question:{upload.digest}:{error.option}:{error.variable}"
+        words = error.candidates
+        st.selectbox(
+            "Which is it?",
+            words,
+            None,
+            words.__getitem__,
+            widget,
+            on_change=_answer,
+            args=[upload, error, widget],
+        )
+        st.stop()
+
+
+def _answer(upload: Upload, error: ChoiceNeededError, widget: str) -> None:
+    if error.option == "mapping":
+        upload.mapping[error.variable] = st.session_state[widget]
+    else:
+        upload.options[error.option], upload.sheet = st.session_state[widget], None
+
+
+def _take(key: str, widget: str) -> None:
+    if file := st.session_state[widget]:
+        provide(key, file.name, file.getvalue())
+    else:
+        _uploads().pop(key, None)
+
+
+def _uploads() -> dict[str, Upload]:
+    return st.session_state.setdefault("uploads", {})
+
+
+def _upload_of(sheet: Sheet) -> Upload:
+    return next(upload for upload in _uploads().values() if upload.sheet is sheet)
