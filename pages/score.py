@@ -78,7 +78,4 @@ with st.container(horizontal=True, vertical_alignment="center"):
     if task.name == "injury":
         widgets.link("walk_through", "Walk through the trees' votes")
 show_reasons(model, scoring, job)
-if task.name == "load":
-    widgets.link("load_check", "Store results on the Load check page")
-elif task.name != "motivation":
-    save_to_squad(task.name, sheet, scoring.answers, model_id, choices)
+save_to_squad(task.name, sheet, scoring.answers, model_id, choices)

@@ -51,7 +51,7 @@ def waterfall(reasons: Reasons) -> go.Figure:
     )
     for score, name, place, dash in (
         (reasons.base, "Typical", "top", "dot"),
-        (reasons.score, f"<b>This person: {reasons.probability:.0%}</b>", "bottom", "dash"),
+        (reasons.score, f"<b>This person: {_outcome(reasons)}</b>", "bottom", "dash"),
     ):
         figure.add_vline(score, line={"dash": dash, "color": theme.tint(theme.GREY, 0.6), "width": 1})
         figure.add_annotation(
@@ -67,7 +67,14 @@ def squad_summary(factors: Sequence[str], values: np.ndarray) -> go.Figure:
     return ranked_bars([factors[index] for index in top], sizes[top], theme.TEAL, "Mean shift in log-odds")
 
 
+def _outcome(reasons: Reasons) -> str:
+    """A share among events must not read as the chance of one."""
+    if reasons.scale.endswith("among events"):
+        return f"{100 * reasons.probability:.0f} of 100 events"
+    return f"{reasons.probability:.0%}"
+
+
 def _axis_title(reasons: Reasons) -> str:
-    if reasons.scale == "log-odds":
+    if reasons.scale.startswith("log-odds"):
         return "← lower · log-odds · higher →"
     return f"Share given to {theme.escape(shorten(reasons.target, 30))}"

@@ -42,6 +42,7 @@ def model_in_words(model: Model, later: bool = False) -> str:
     lines.append(
         f"{model.method_title}: {model.source.rows:,} rows, {len(model.factors)} factors; tested by {scheme}."
     )
+    lines += filter(None, [model.choice])
     lines += [
         f"  {figure.name:<28}{figure.value:<9}{figure.remark}"
         for figure in headline_figures(model, performance)

@@ -1,6 +1,7 @@
 """A scored sheet in a page: whom to flag, the answers, and the reasons behind them."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -108,22 +109,22 @@ def show_reasons(model: Model, scoring: Scoring, key: str) -> None:
     st.caption(
         "These factors are associated with the outcome in the training data. They are not shown to cause it."
     )
+    exact = get_task(model.task).binary and model.predictor.has_exact_shapley
     names, (left, right) = _names(intake), st.columns(2, gap="large")
     with left:
         row = st.selectbox(
             "Athlete", rows[:ROWS_SHOWN].tolist(), format_func=names.__getitem__, key=f"why:{key}"
         )
-        if model.predictor.has_exact_shapley:
+        if exact:
             reasons = reasons_for_row(model, intake.X[row])
         elif st.toggle("Work out the reasons"):
-            reasons = jobs.run(
-                f"reasons:{key}:{row}", lambda: reasons_for_row(model, intake.X[row]), "Finding the reasons"
-            )
+            explain = partial(model.explain, intake.sheet, row + 1, intake.choices)
+            reasons = jobs.run(f"reasons:{key}:{row}", explain, "Finding the reasons")
         else:
             reasons = None
         if reasons:
             widgets.chart(waterfall(reasons), alt="What moved this athlete's score")
-    if model.predictor.has_exact_shapley:
+    if exact:
         with right:
             st.markdown("Across this sheet, the factors that move scores most")
             values = contributions(model, intake.scored_X[:ROWS_SHOWN])[1]

@@ -82,12 +82,25 @@ def answer_rows(model: Model, intake: Intake, policy: Policy) -> pd.DataFrame:
     )
     if task.binary:
         answers = answers.assign(risk=in_words(RISK_WORDS), **top_reasons(model, intake, probabilities[:, 1]))
+    elif model.verdict.gives_answers:
+        _remark_on_overruled(answers, model, probabilities, decisions)
     answers["verdict"] = model.verdict.code
     if task.finish:
         return task.finish(
             answers, read_settled(intake.sheet, (*IDENTITY, *task.variables), intake.choices), model.classes
         )
     return answers
+
+
+def _remark_on_overruled(
+    answers: pd.DataFrame, model: Model, probabilities: np.ndarray, decisions: np.ndarray
+) -> None:
+    """A method that decides by its own rule can name a class that is not the likeliest."""
+    likeliest = probabilities.argmax(axis=1)
+    overruled = decisions != likeliest
+    names = np.array(model.classes, dtype=object)[likeliest[overruled]]
+    remark = "Named by the method's own rule; after calibration the likeliest is " + names + ". "
+    answers.loc[overruled, "note"] = (remark + answers.loc[overruled, "note"]).str.strip()
 
 
 def _with_model_caveats(model: Model, notes: np.ndarray) -> pd.Series:

@@ -67,6 +67,11 @@ class Model:
         return self.predictor.estimator
 
     @property
+    def choice(self) -> str:
+        """What a method that chooses among learners chose, and why; empty for any other."""
+        return "".join(self.details.get("summary", {}).get("choice", ()))
+
+    @property
     def simulated(self) -> bool:
         return self.source.simulated
 
