@@ -10,7 +10,7 @@ from sqlalchemy import Select, bindparam, func, select
 
 from sportsrisk.club.access import Actor
 from sportsrisk.club.schema import athletes, decisions, injuries, models, results, stops
-from sportsrisk.club.statuses import CHECKS, NO_RESULT, STALE_ADVICE, Level
+from sportsrisk.club.statuses import CHECKS, NO_RESULT, STALE_ADVICE, VERDICTS, Level
 from sportsrisk.club.store import Transaction, transaction
 
 
@@ -44,6 +44,21 @@ class Cell(NamedTuple):
     def held(self) -> bool:
         return self.held_since is not None
 
+    @property
+    def remarks(self) -> list[str]:
+        """What must be read with the status: its age, what changed, and on whose word it rests."""
+        if self.age_days is None:
+            return []
+        age = {0: "today", 1: "yesterday"}.get(self.age_days, f"{self.age_days} days ago")
+        remarks = [
+            f"out of date: {age}" if self.stale else age,
+            f"stopped since {self.held_since:%d %b %Y}" if self.held_since else "",
+            f"was {self.previous.lower()}" if self.previous else "",
+            "doctor's decision" if self.decided else "",
+            VERDICTS.get(self.verdict, ""),
+        ]
+        return [remark for remark in remarks if remark]
+
 
 @dataclass(frozen=True)
 class Standing:
@@ -63,8 +78,8 @@ class Standing:
         return any(cell.level is Level.STOP for cell in self.cells.values())
 
     @property
-    def stale(self) -> bool:
-        return any(cell.stale for cell in self.cells.values())
+    def unknown(self) -> bool:
+        return any(cell.stale or cell.level is Level.UNKNOWN for cell in self.cells.values())
 
     @property
     def changed(self) -> bool:

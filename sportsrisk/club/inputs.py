@@ -21,6 +21,10 @@ def input_records(readings: Readings, variables: Iterable[Variable]) -> list[dic
         for variable in variables
         if variable.name in readings.headers and variable.kind in FACTOR_KINDS
     }
+    # An answer that was not understood may be the one that matters.
+    for cell in readings.problems.itertuples():
+        if cell.kind == "unknown_level" and cell.variable in columns:
+            columns[cell.variable][cell.row] = cell.text
     return [{name: column[row] for name, column in columns.items()} for row in range(len(readings.values))]
 
 

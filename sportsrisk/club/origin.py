@@ -21,12 +21,12 @@ def check_origin(workspace: Workspace, simulated: bool) -> None:
     if simulated and workspace == "club":
         raise InputError(
             f"This is simulated data (it has a {ORIGIN.name} column or names like SIM-0001), and Club holds "
-            "real data only. Choose Demo under Workspace in the sidebar to try it there."
+            "real data only. Choose Demo at the top of the page to try it there."
         )
     if not simulated and workspace == "demo":
         raise InputError(
             "The Demo holds simulated data only, so it keeps no real athlete and no model trained on one. "
-            "Choose Club under Workspace in the sidebar, then do this again."
+            "Choose Club at the top of the page, then do this again."
         )
 
 

@@ -50,6 +50,12 @@ class Check:
 
 NO_STATUS = Status("No status", Level.UNKNOWN, "The last result gave no status. Ask the doctor.", False)
 NO_RESULT = Status("No result", Level.UNKNOWN, "", False)
+VERDICTS = {
+    "supported": "supported model",
+    "too_few_cases": "provisional model",
+    "no_skill": "model without skill",
+    "suspected_leak": "model with a suspected leak",
+}
 STALE_ADVICE = "This is out of date, so do not rely on it. A new check is due."
 
 # Injury's freshness is the nine months that its models predict; the other two are our own defaults.

@@ -1,0 +1,74 @@
+import streamlit as st
+
+from sportsrisk.charts.season import athlete_report, injury_table
+from sportsrisk.club.athletes import list_athletes
+from sportsrisk.club.dossier import get_dossier
+from sportsrisk.club.load import marker_trends
+from sportsrisk.club.statuses import CHECKS
+from sportsrisk.dashboard import athlete as parts
+from sportsrisk.dashboard import session, widgets
+from sportsrisk.dashboard.trends import show_marker_trends
+
+actor = session.actor()
+everyone = sorted(list_athletes(actor), key=lambda athlete: athlete.left_on is not None)
+names = {athlete.id: athlete.name + " (left)" * bool(athlete.left_on) for athlete in everyone}
+if not names:
+    widgets.header("Athlete")
+    st.info("Nobody is here yet. An athlete gets a page with their first saved result.")
+    widgets.link("load_check")
+    widgets.link("score")
+    st.stop()
+
+athlete_id = st.session_state.get("athlete_id")
+if athlete_id not in names:
+    athlete_id = everyone[0].id
+dossier = get_dossier(actor, athlete_id)
+widgets.header(widgets.plain(names[athlete_id]))
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.session_state["athlete.chosen"] = athlete_id
+    st.selectbox(
+        "Athlete",
+        names,
+        format_func=names.__getitem__,
+        key="athlete.chosen",
+        on_change=lambda: st.session_state.update(athlete_id=st.session_state["athlete.chosen"]),
+        label_visibility="collapsed",
+        width=240,
+    )
+    widgets.download(
+        "Athlete report",
+        lambda: athlete_report(get_dossier(actor, athlete_id), marker_trends(actor, athlete_id)),
+        f"{dossier.athlete.name}.html",
+    )
+    widgets.link("squad")
+if dossier.standing.out_since:
+    st.warning(f"Out injured since {dossier.standing.out_since:%d %B %Y}.", icon=":material/personal_injury:")
+
+for task, column in zip(CHECKS, st.columns(len(CHECKS), border=True), strict=True):
+    with column:
+        parts.show_status(dossier, task)
+
+
+def show_injuries() -> None:
+    if dossier.injuries.empty:
+        st.info("No injury is logged for this athlete.")
+    else:
+        st.dataframe(injury_table(dossier.injuries).drop(columns="Athlete"), hide_index=True)
+    widgets.link("injury_log")
+
+
+sections = {
+    "Trends": lambda: show_marker_trends(athlete_id),
+    "Injury reasons": lambda: parts.show_reasons(dossier),
+    "Walk-through": lambda: parts.show_trees(dossier),
+    "History": lambda: parts.show_history(dossier),
+    "Injuries": show_injuries,
+    "Their data": lambda: parts.show_record(dossier.athlete),
+}
+for tab, show in zip(
+    st.tabs(list(sections), on_change="rerun", key="athlete.tab"), sections.values(), strict=True
+):
+    if tab.open:
+        with tab:
+            show()

@@ -1,0 +1,53 @@
+from collections.abc import Callable
+from math import ceil
+
+import streamlit as st
+
+from sportsrisk.charts.season import headline, squad_report
+from sportsrisk.club.board import Standing, squad_board
+from sportsrisk.dashboard import session, widgets
+from sportsrisk.dashboard.board import offer_load_training, show_row
+
+PER_PAGE = 25
+VIEWS: dict[str, Callable[[Standing], bool]] = {
+    "Everyone": lambda standing: True,
+    "Needs a decision": lambda standing: standing.waiting,
+    "Changed": lambda standing: standing.changed,
+    "Out of date or missing": lambda standing: standing.unknown,
+}
+
+actor, is_doctor = session.actor(), session.is_doctor()
+board = squad_board(actor)
+widgets.header("Squad board")
+
+if not board:
+    if not session.in_demo():
+        st.info("Nobody is here yet. Athletes join the board with their first saved result.")
+        for page in ("load_check", "train", "score", "exercise"):
+            widgets.link(page)
+    st.stop()
+
+st.markdown(f"**{headline(board)}** The most urgent come first.")
+with st.container(horizontal=True, vertical_alignment="center"):
+    view = st.pills("Show", VIEWS, default="Everyone", required=True, label_visibility="collapsed")
+    wanted = st.text_input(
+        "Find an athlete", placeholder="Find an athlete", label_visibility="collapsed", width=200
+    )
+    widgets.download(
+        "Squad report", lambda: squad_report(squad_board(actor), session.in_demo()), "squad.html"
+    )
+
+shown = [one for one in board if VIEWS[view](one) and wanted.strip().casefold() in one.name.casefold()]
+pages = ceil(len(shown) / PER_PAGE)
+first = (st.pagination(pages) - 1) * PER_PAGE if pages > 1 else 0
+with st.container(gap="xsmall"):
+    for standing in shown[first : first + PER_PAGE]:
+        show_row(standing, is_doctor)
+if not shown:
+    st.info("Nobody matches.")
+
+if is_doctor:
+    training = st.expander("Train the club's own load model", on_change="rerun", key="squad.training")
+    if training.open:
+        with training:
+            offer_load_training()

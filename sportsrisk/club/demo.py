@@ -1,0 +1,173 @@
+"""The Demo club, built in steps. Each is one transaction, so a build that was killed just goes on."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+from functools import partial
+from threading import Lock
+
+import numpy as np
+import pandas as pd
+
+import sportsrisk
+from sportsrisk.club import demo_season as season
+from sportsrisk.club.access import Actor
+from sportsrisk.club.athletes import find_athletes, set_left
+from sportsrisk.club.board import read_standings
+from sportsrisk.club.decisions import decide, load_training_table
+from sportsrisk.club.imports import Source
+from sportsrisk.club.injury_log import add_exposure, add_injuries
+from sportsrisk.club.load import check_and_store
+from sportsrisk.club.models import choose_model, save_model
+from sportsrisk.club.results import add_results, read_history
+from sportsrisk.club.schema import decisions, imports
+from sportsrisk.club.settings import read_setting, write_setting
+from sportsrisk.club.sheets import read_screenings
+from sportsrisk.club.statuses import HIGH_RISK
+from sportsrisk.club.store import Transaction, transaction
+from sportsrisk.progress import report
+from sportsrisk.tables import Choices, as_sheet, read_variables
+from sportsrisk.tasks import get_task
+from sportsrisk.tasks.exercise import clearances
+
+BUILDER = Actor("demo", owner=True)
+AT_START = ("squad", "injury", "load", "motivation")
+_PROGRESS = "demo"
+_UNDECIDED_WEEKS = 2
+
+
+@dataclass(frozen=True)
+class Step:
+    message: str
+    run: Callable[[date], None]
+    lock: Lock = field(default_factory=Lock)
+
+
+def steps_done() -> dict[str, str]:
+    """The day to which each finished step was dated."""
+    with transaction(BUILDER) as tx:
+        return read_setting(tx, _PROGRESS, {})
+
+
+def build(name: str) -> bool:
+    """Do one of `STEPS` unless it is done. Whoever asks while it is under way waits for it."""
+    step = STEPS[name]
+    while not step.lock.acquire(timeout=0.5):
+        report()
+    try:
+        if name not in (done := steps_done()):
+            step.run(date.fromisoformat(done.get("squad", date.today().isoformat())))
+    finally:
+        step.lock.release()
+    return True
+
+
+@contextmanager
+def _storing(name: str, day: date) -> Iterator[Transaction]:
+    with transaction(BUILDER, write=True) as tx:
+        yield tx
+        write_setting(tx, _PROGRESS, read_setting(tx, _PROGRESS, {}) | {name: day.isoformat()})
+
+
+def _squad(day: date) -> None:
+    """All that needs no model: blood, clearance, the injury log and decisions."""
+    club, blood = season.screenings(day), season.blood(day)
+    answers = as_sheet(season.exercise_answers(club, blood))
+    cleared = clearances(read_variables(answers, get_task("exercise").variables))
+    screened = read_screenings("exercise", answers, cleared, None, Choices())
+    leavers = season.leavers(club)
+    report(fraction=0.3)
+    with _storing("squad", day) as tx:
+        check_and_store(BUILDER, blood.iloc[:, :-1])
+        report(fraction=0.7)
+        add_results(BUILDER, "exercise", screened, Source("Simulated health questionnaires"))
+        add_injuries(BUILDER, season.injuries(club, leavers, day), Source("Simulated injuries"))
+        add_exposure(BUILDER, season.exposure(club, leavers, day), Source("Simulated exposure"))
+        for name, athlete_id in find_athletes(tx, leavers).items():
+            set_left(BUILDER, athlete_id, leavers[name])
+        _decide_past_load(tx, blood, day)
+        _confirm_some(tx, "load", "reduce", "Tired after a heavy block.", "Half the usual running this week.")
+
+
+def _injury(day: date) -> None:
+    """The models never see last season, so the flags that they give it are honest ones."""
+    from sportsrisk.tasks.dataset import prepare
+    from sportsrisk.tasks.training import fit_model
+
+    club = season.screenings(day)
+    dataset = prepare("injury", club.earlier, get_task("injury").outcome.name)
+    model, paper = fit_model(dataset), fit_model(dataset, "paper")
+    sheets = {"last": as_sheet(club.last.iloc[:, :-1]), "this": as_sheet(club.squad)}
+    answers = {which: model.answers(sheet) for which, sheet in sheets.items()}
+    with _storing("injury", day) as tx:
+        save_model(BUILDER, paper, "Six simulated seasons")
+        model_id = save_model(BUILDER, model, "Six simulated seasons")
+        choose_model(BUILDER, model_id)
+        for which, sheet in sheets.items():
+            scored = read_screenings("injury", sheet, answers[which], (model_id, model), Choices())
+            receipt = add_results(BUILDER, "injury", scored, Source(f"Simulated screening, {which} season"))
+            that_week = max(result.taken_on for result in scored)
+            tx.execute(tx.update(imports).filter_by(id=receipt.import_id).values(saved_at=that_week))
+        programme = "Add the hamstring programme twice a week."
+        _confirm_some(tx, "injury", HIGH_RISK, "Agrees with the examination.", programme, all_but=2)
+
+
+def _load(day: date) -> None:
+    _train("load", load_training_table(BUILDER), "The Demo doctor's decisions", day)
+
+
+def _on_example_rows(name: str, day: date) -> None:
+    task = get_task(name)
+    _train(name, task.simulate(task.example_rows, 0), "Simulated example", day)
+
+
+def _train(task: str, table: pd.DataFrame, title: str, day: date) -> None:
+    model = sportsrisk.train(task, table, table.columns[-1])
+    with _storing(task, day):
+        save_model(BUILDER, model, title)
+
+
+def _decide_past_load(tx: Transaction, blood: pd.DataFrame, day: date) -> None:
+    """The simulated staff's advice, as decisions that were made on the day of each sample."""
+    advised = season.staff_advice(blood)
+    past = read_history(tx, "load").merge(advised, on=["athlete", "date"])
+    past = past[
+        (past["date"] <= pd.Timestamp(day - timedelta(weeks=_UNDECIDED_WEEKS))) & (past["status"] != "refer")
+    ]
+    overrides = past["advised"] != past["status"]
+    rows = pd.DataFrame(
+        {
+            "result_id": past["result_id"],
+            "status": past["advised"],
+            "overrides": overrides,
+            "advice": "",
+            "reason": np.where(overrides, "Judged from how the athlete looked in training.", ""),
+            "account": tx.user.name,
+            "decided_at": past["date"],
+        }
+    )
+    tx.insert_many(decisions, rows.to_dict("records"))
+
+
+def _confirm_some(
+    tx: Transaction, task: str, status: str, reason: str, advice: str, all_but: int = 3
+) -> None:
+    """Leave a few waiting, so that the board has work on it."""
+    cells = (standing.cells[task] for standing in read_standings(tx))
+    for result_id in [cell.result_id for cell in cells if cell.result_id and cell.status == status][all_but:]:
+        decide(BUILDER, result_id, status, reason, advice)
+
+
+# The exercise model needs TensorFlow, so it waits until a page asks for it.
+STEPS = {
+    "squad": Step("Setting up the Demo: a simulated squad and its season", _squad),
+    "injury": Step("Setting up the Demo: training the injury models", _injury),
+    "load": Step("Setting up the Demo: training the load model", _load),
+    "motivation": Step(
+        "Setting up the Demo: training the motivation model", partial(_on_example_rows, "motivation")
+    ),
+    "exercise": Step(
+        "Setting up the Demo: training the exercise model", partial(_on_example_rows, "exercise")
+    ),
+}

@@ -1,0 +1,59 @@
+"""One athlete's whole record, read at one moment, for their page and their report."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from sportsrisk.club.access import Actor
+from sportsrisk.club.athletes import Athlete, read_athlete
+from sportsrisk.club.board import Standing, read_standings
+from sportsrisk.club.decisions import read_decisions
+from sportsrisk.club.injury_log import read_log
+from sportsrisk.club.results import read_scorings
+from sportsrisk.club.statuses import CHECKS
+from sportsrisk.club.store import transaction
+
+
+@dataclass(frozen=True)
+class Dossier:
+    """`results` holds each check's `read_scorings`, oldest first."""
+
+    athlete: Athlete
+    standing: Standing
+    results: dict[str, pd.DataFrame]
+    decisions: pd.DataFrame
+    injuries: pd.DataFrame
+    simulated: bool
+
+    def why(self, task: str) -> list[str]:
+        """The grounds of a status, in the doctor's words: a standing stop, the result, then the decision."""
+        cell, results = self.standing.cells[task], self.results[task]
+        if cell.result_id is None:
+            return []
+        latest, grounds = results.iloc[-1], []
+        if cell.held_since:
+            that_day = results[results["date"] == pd.Timestamp(cell.held_since)]
+            notes = that_day.loc[that_day["status"] == cell.status, "note"]
+            grounds.append(
+                f"Stopped since {cell.held_since:%d %b %Y}, until a doctor lifts it. {' '.join(notes)}"
+            )
+        if latest["status"] != cell.status:
+            grounds.append(f"The latest result alone says: {CHECKS[task].status(latest['status']).label}.")
+        grounds.append(latest["note"])
+        grounds += [text for key, text in latest["answers"].items() if key.startswith("reason_") and text]
+        for made in self.decisions[self.decisions["result_id"] == cell.result_id].tail(1).itertuples():
+            verb = "Overridden" if made.overrides else "Confirmed"
+            grounds.append(f"{verb} by {made.account} on {made.decided_at:%d %b %Y}. {made.reason}")
+        return [ground.strip() for ground in grounds if ground.strip()]
+
+
+def get_dossier(actor: Actor, athlete_id: int) -> Dossier:
+    with transaction(actor, audit=("viewed", f"athlete {athlete_id}")) as tx:
+        return Dossier(
+            athlete=read_athlete(tx, athlete_id),
+            standing=read_standings(tx, athlete_id)[0],
+            results={task: read_scorings(tx, task, [athlete_id]) for task in CHECKS},
+            decisions=read_decisions(tx, athlete_id),
+            injuries=read_log(tx, athlete_id).injuries,
+            simulated=tx.workspace == "demo",
+        )

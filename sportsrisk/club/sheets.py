@@ -1,0 +1,182 @@
+"""From a user's sheet to what the store keeps. A cell that cannot be used stops the whole import."""
+
+from datetime import date, timedelta
+from typing import Any
+
+import pandas as pd
+
+from sportsrisk.club.injury_log import REGIONS, SETTINGS, UNKNOWN_SETTING, Exposure, Injury
+from sportsrisk.club.inputs import input_records
+from sportsrisk.club.results import Result
+from sportsrisk.errors import InputError
+from sportsrisk.tables import Choices, Sheet, Variable, describe, read_variables
+from sportsrisk.tasks import get_task
+from sportsrisk.tasks.identity import ATHLETE, DATE, IDENTITY
+from sportsrisk.tasks.model import Model
+
+UNSCORED = "Stored without a model, so that the injury log can label it."
+
+_REGION_WORDS = {
+    "hamstring": "hamstrings, posterior thigh, biceps femoris, semitendinosus, semimembranosus",
+    "quadriceps": "quad, quads, anterior thigh, rectus femoris",
+    "adductor": "adductors, adductor longus",
+    "calf": "calves, gastrocnemius, soleus, triceps surae",
+    "hip and groin": "hip, groin, hip/groin, pelvis, glute, gluteal, hip flexor",
+    "thigh, other": "thigh",
+    "shin and Achilles": "shin, achilles, achilles tendon, lower leg",
+    "foot": "toe, heel",
+    "back and trunk": "back, lower back, lumbar, spine, trunk, abdomen, chest, ribs",
+    "arm and hand": "arm, upper arm, elbow, forearm, wrist, hand, finger, thumb",
+    "head and neck": "head, neck, face, head/neck, concussion",
+}
+INJURED_ON = Variable(
+    "injured_on", "Date of injury", "date", aliases=("injury date", "date injured", "date", "from")
+)
+RETURNED_ON = Variable(
+    "returned_on",
+    "Date of return",
+    "date",
+    aliases=(
+        "return date",
+        "returned",
+        "return",
+        "date returned",
+        "return to play",
+        "rtp",
+        "rtp date",
+        "until",
+    ),
+    help="The first day back in full training. Leave it empty while the athlete is out.",
+)
+DAYS_LOST = Variable(
+    "days_lost",
+    "Days lost",
+    unit="days",
+    possible=(0, 1500),
+    aliases=("days out", "days missed", "time loss"),
+    help="Only if the date of return is not known. Count neither the day of injury nor that of return.",
+)
+REGION = Variable(
+    "region",
+    "Body region",
+    "category",
+    aliases=("body part", "body area", "location", "site", "injury location"),
+    levels=REGIONS,
+    level_aliases={word: region for region, words in _REGION_WORDS.items() for word in words.split(", ")},
+)
+SETTING = Variable(
+    "setting",
+    "Training or match",
+    "category",
+    aliases=("session", "session type", "activity", "context"),
+    levels=SETTINGS,
+    level_aliases={"game": "match", "competition": "match", "race": "match", "practice": "training"},
+)
+DIAGNOSIS = Variable("diagnosis", "Diagnosis", "text", aliases=("injury", "description", "notes", "note"))
+HOURS = Variable(
+    "hours",
+    "Exposure",
+    unit="h",
+    units={"min": 1 / 60},
+    possible=(0, 2000),
+    aliases=("exposure hours",),
+    help="For one day, or the total of a period that ends on the date.",
+)
+MINUTES = Variable(
+    "minutes", "Minutes", unit="min", possible=(0, 120_000), aliases=("mins", "minutes played")
+)
+
+INJURY_COLUMNS = (ATHLETE, INJURED_ON, REGION, SETTING, RETURNED_ON, DAYS_LOST, DIAGNOSIS)
+EXPOSURE_COLUMNS = (ATHLETE, DATE, SETTING, HOURS, MINUTES)
+
+
+def read_injuries(sheet: Sheet, choices: Choices) -> list[Injury]:
+    """One injury a row. A date of return outranks a count of days."""
+    injuries = []
+    for row in _strict_rows(sheet, INJURY_COLUMNS, (ATHLETE, INJURED_ON, REGION), choices):
+        began, back = row.injured_on.date(), row.returned_on and row.returned_on.date()
+        if back is None and row.days_lost is not None:
+            back = began + timedelta(row.days_lost + 1)
+            back = back if back <= date.today() else None
+        setting = row.setting or UNKNOWN_SETTING
+        injuries.append(Injury(row.athlete, began, row.region, setting, back, row.diagnosis or ""))
+    return injuries
+
+
+def read_exposure(sheet: Sheet, choices: Choices) -> list[Exposure]:
+    """One session or period a row, in hours or else in minutes."""
+    found = read_variables(sheet, (HOURS, MINUTES), choices).headers
+    length, per_hour = (MINUTES, 60) if list(found) == [MINUTES.name] else (HOURS, 1)
+    return [
+        Exposure(
+            row.athlete, row.date.date(), getattr(row, length.name) / per_hour, row.setting or UNKNOWN_SETTING
+        )
+        for row in _strict_rows(sheet, EXPOSURE_COLUMNS, (ATHLETE, DATE, length), choices)
+    ]
+
+
+def read_names(sheet: Sheet, choices: Choices) -> list[str]:
+    return [row.athlete for row in _strict_rows(sheet, (ATHLETE,), (ATHLETE,), choices)]
+
+
+def read_screenings(
+    task: str,
+    sheet: Sheet,
+    answers: pd.DataFrame | None,
+    scored_by: tuple[int, Model] | None,
+    choices: Choices,
+    day: date | None = None,
+) -> list[Result]:
+    """An injury or exercise sheet and its answers as results. A `day` takes the place of a date column."""
+    needed = (ATHLETE,) if day else (ATHLETE, DATE)
+    rows = _strict_rows(sheet, needed, needed, choices)
+    model_id, model = scored_by or (None, None)
+    said = [{} for _ in rows] if answers is None else _records(answers)
+    return [
+        Result(row.athlete, day or row.date, *_status_and_note(task, answer), "", inputs, answer, model_id)
+        for row, answer, inputs in zip(rows, said, _inputs(task, sheet, model, choices), strict=True)
+    ]
+
+
+def _status_and_note(task: str, answer: dict[str, Any]) -> tuple[str, str]:
+    if not answer:
+        return "", UNSCORED
+    if task == "exercise":
+        return answer["clearance"], answer["clearance_advice"]
+    return answer["risk"] or "", answer["note"] or ""
+
+
+def _inputs(task_name: str, sheet: Sheet, model: Model | None, choices: Choices) -> list[dict[str, Any]]:
+    """What the model read. Without one, every column that could be a factor of a later model."""
+    task = get_task(task_name)
+    if model is not None:
+        return input_records(model.readings(sheet, choices), model.schema.readable(task))
+    described = describe(sheet, (*IDENTITY, *task.variables, task.outcome), choices)
+    kept = {header: variable for header, variable in described.items() if variable.name != task.outcome.name}
+    exact = Choices({variable.name: header for header, variable in kept.items()}, choices.units)
+    return input_records(read_variables(sheet, kept.values(), exact), kept.values())
+
+
+def _strict_rows(
+    sheet: Sheet, variables: tuple[Variable, ...], required: tuple[Variable, ...], choices: Choices
+) -> list[Any]:
+    """The rows as named tuples, with None for an empty cell."""
+    readings = read_variables(sheet, variables, choices)
+    for problem in readings.problems.head(1).itertuples():
+        others = f" {len(readings.problems) - 1} more cells need correcting." * (len(readings.problems) > 1)
+        raise InputError(f"{sheet.name}: {problem.message}{others} Nothing was saved.")
+    for variable in required:
+        if variable.name not in readings.headers:
+            raise InputError(f"{sheet.name} has no column “{variable.label}”. Add one, or say which it is.")
+        for row in readings.values.index[readings.values[variable.name].isna()][:1]:
+            address = sheet.address(row, readings.headers[variable.name])
+            raise InputError(f"{sheet.name}, {address}: fill in “{variable.label}”. Nothing was saved.")
+    return list(_with_none(readings.values).itertuples(index=False))
+
+
+def _records(answers: pd.DataFrame) -> list[dict[str, Any]]:
+    return _with_none(answers).to_dict("records")
+
+
+def _with_none(table: pd.DataFrame) -> pd.DataFrame:
+    return table.astype(object).where(table.notna(), None)

@@ -1,0 +1,130 @@
+"""Filling the injury log: by hand, or from a spreadsheet."""
+
+from datetime import date
+
+import pandas as pd
+import streamlit as st
+
+from sportsrisk.charts.season import injury_table
+from sportsrisk.club import injury_log, sheets
+from sportsrisk.club.athletes import list_athletes
+from sportsrisk.club.imports import Receipt, Source
+from sportsrisk.club.injury_log import REGIONS, SETTINGS, Exposure, Injury
+from sportsrisk.dashboard import saving, session, widgets
+from sportsrisk.dashboard.uploads import confirm_columns, upload_sheet
+from sportsrisk.errors import InputError
+from sportsrisk.tables import template_bytes
+from sportsrisk.tasks import get_task
+
+_EARLIEST = date(1990, 1, 1)
+_INJURIES, _HOURS, _SCREENING = "Injuries", "Exposure hours", "A past screening"
+
+
+def show_entries(injuries: pd.DataFrame) -> None:
+    if injuries.empty:
+        st.info("No injury is logged yet. Type one under Add, or bring a spreadsheet under Import.")
+        return
+    table = injury_table(injuries)
+    st.dataframe(table, hide_index=True)
+    still_out_first = injuries.sort_values("returned_on", ascending=False, na_position="first", kind="stable")
+    names = {
+        int(injuries.loc[row, "id"]): " · ".join(table.loc[row, ["Athlete", "Region", "Injured", "Returned"]])
+        for row in still_out_first.index
+    }
+    if chosen := st.selectbox(
+        "Record a return, or remove an entry", names, index=None, format_func=names.get
+    ):
+        _amend(chosen, injuries.loc[injuries["id"] == chosen, "returned_on"].iloc[0])
+
+
+def show_forms() -> None:
+    squad = [athlete.name for athlete in list_athletes(session.actor()) if athlete.left_on is None]
+    injury, hours = st.columns(2, border=True)
+    with injury:
+        _ask_for_injury(squad)
+    with hours:
+        _ask_for_hours(squad)
+
+
+def show_upload() -> None:
+    kind = st.segmented_control(
+        "The file holds", [_INJURIES, _HOURS, _SCREENING], default=_INJURIES, required=True
+    )
+    columns = {_INJURIES: sheets.INJURY_COLUMNS, _HOURS: sheets.EXPOSURE_COLUMNS}.get(kind)
+    if columns:
+        widgets.download("Template", lambda: template_bytes(columns), f"{kind.lower()}.xlsx", marked=False)
+    else:
+        st.caption("Keep a screening without scoring it, so that the log can label it for a first model.")
+    sheet = upload_sheet(f"{kind}: CSV or Excel", f"log.{kind}")
+    if sheet is None:
+        return
+    choices = confirm_columns(sheet, columns or get_task("injury").variables, f"log.{kind}")
+
+    def save(source: Source) -> Receipt:
+        if kind == _INJURIES:
+            return injury_log.add_injuries(session.actor(), sheets.read_injuries(sheet, choices), source)
+        return injury_log.add_exposure(session.actor(), sheets.read_exposure(sheet, choices), source)
+
+    if columns:
+        saving.offer_import("Import", sheet, choices, save, f"log.{kind}:{saving.sheet_key(sheet)}")
+    else:
+        saving.save_to_squad("injury", sheet, None, None, choices)
+
+
+def _ask_for_injury(squad: list[str]) -> None:
+    st.markdown("**An injury**")
+    athlete = st.selectbox(
+        "Athlete", squad, index=None, accept_new_options=True, placeholder="Choose or type"
+    )
+    matches = saving.confirm_names([athlete] if athlete else [], "log.injury")
+    with st.form("log.injury", border=False):
+        region = st.selectbox("Body region", REGIONS, index=None)
+        setting = st.selectbox("Happened in", SETTINGS)
+        began = st.date_input("Date of injury", "today", _EARLIEST, "today")
+        back = st.date_input("First day back in full training, if any", None, _EARLIEST, "today")
+        diagnosis = st.text_input("Diagnosis (doctors only)")
+
+        def save() -> Receipt:
+            if not athlete or not region:
+                raise InputError("Choose the athlete and the body region.")
+            injury = Injury(athlete, began, region, setting, back, diagnosis.strip())
+            return injury_log.add_injuries(session.actor(), [injury], Source(matches=matches or {}))
+
+        if st.form_submit_button("Log the injury", type="primary"):
+            saving.keep_receipt(save, "log.injury")
+    saving.show_receipt("log.injury")
+
+
+def _ask_for_hours(squad: list[str]) -> None:
+    st.markdown("**Exposure hours**")
+    with st.form("log.hours", border=False):
+        present = st.multiselect("Who took part", squad)
+        setting = st.selectbox("Kind of session", SETTINGS[:2])
+        day = st.date_input("Date", "today", _EARLIEST, "today")
+        hours = st.number_input("Hours for each athlete", 0.0, 2000.0, 1.5, 0.25, help=sheets.HOURS.help)
+
+        def save() -> Receipt:
+            if not present:
+                raise InputError("Choose who took part.")
+            entries = [Exposure(athlete, day, hours, setting) for athlete in present]
+            return injury_log.add_exposure(session.actor(), entries, Source())
+
+        if st.form_submit_button("Log the hours", type="primary"):
+            saving.keep_receipt(save, "log.hours")
+    saving.show_receipt("log.hours")
+
+
+def _amend(injury_id: int, returned_on: pd.Timestamp) -> None:
+    with st.form(f"amend:{injury_id}"):
+        known = date.today() if pd.isna(returned_on) else returned_on.date()
+        back = st.date_input("First day back in full training", known, _EARLIEST, "today")
+        with st.container(horizontal=True):
+            if st.form_submit_button("Save return", type="primary"):
+                injury_log.set_return(session.actor(), injury_id, back)
+            elif st.form_submit_button("Still out"):
+                injury_log.set_return(session.actor(), injury_id, None)
+            elif st.form_submit_button("Remove this entry", icon=":material/delete:"):
+                injury_log.delete_injury(session.actor(), injury_id)
+            else:
+                return
+    st.rerun()

@@ -1,0 +1,162 @@
+"""Keeping a sheet's rows in the store: whose they are, of which day, and how to take them back."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from datetime import date
+from hashlib import sha256
+
+import pandas as pd
+import streamlit as st
+
+from sportsrisk.club.athletes import similar_names
+from sportsrisk.club.imports import Receipt, Source, undo_import
+from sportsrisk.club.load import Reading, check_and_store
+from sportsrisk.club.models import get_model
+from sportsrisk.club.origin import check_athletes, is_simulated
+from sportsrisk.club.results import add_results
+from sportsrisk.club.sheets import read_names, read_screenings
+from sportsrisk.club.statuses import CHECKS
+from sportsrisk.dashboard import session, widgets
+from sportsrisk.errors import InputError
+from sportsrisk.tables import Choices, Sheet, describe
+from sportsrisk.tasks.identity import ATHLETE, DATE
+
+MOST_QUESTIONS = 100
+
+
+def save_to_squad(
+    task: str, sheet: Sheet, answers: pd.DataFrame | None, model_id: int | None, choices: Choices
+) -> None:
+    """Offer to put a scored sheet on the Squad board. Without `answers`, its inputs alone are kept."""
+    if task not in CHECKS:
+        return
+    key = f"save:{task}:{model_id}:{sheet_key(sheet)}"
+    with st.container(border=True):
+        st.markdown("**Keep these results**")
+        choices, day = _ask_whose_and_when(sheet, choices, key)
+        if not choices.mapping[ATHLETE.name]:
+            st.caption("To keep results, the sheet needs a column that names each athlete.")
+            return
+
+        def save(source: Source) -> Receipt | None:
+            actor = session.actor()
+            if not choices.mapping[DATE.name] and day is None:
+                raise InputError("Give the date on which these were measured.")
+            if task == "load":
+                return check_and_store(
+                    actor, sheet, Reading(choices, matches=source.matches, day=day)
+                ).receipt
+            scored_by = None if model_id is None else (model_id, get_model(actor, model_id))
+            return add_results(
+                actor, task, read_screenings(task, sheet, answers, scored_by, choices, day), source
+            )
+
+        offer_import("Save to the squad", sheet, choices, save, key)
+
+
+def offer_import(
+    label: str, sheet: Sheet, choices: Choices, save: Callable[[Source], Receipt | None], key: str
+) -> None:
+    """Settle the sheet's names, then a button that calls `save`, then its receipt with Undo."""
+    try:
+        names, marked = read_names(sheet, choices), is_simulated(sheet)
+        check_athletes(session.actor().workspace, names, marked)
+        matches = confirm_names(names, key)
+    except InputError as error:
+        st.info(widgets.plain(error), icon=":material/info:")
+        return
+    if st.button(
+        label, key=f"{key}:button", type="primary", icon=":material/save:", disabled=matches is None
+    ):
+        keep_receipt(lambda: save(Source(sheet.name, marked, matches or {})), key)
+    show_receipt(key)
+
+
+def confirm_names(names: Iterable[str], key: str) -> dict[str, str] | None:
+    """Ask about each new name that resembles another. None until every question has its answer."""
+    alike = similar_names(session.actor(), names)
+    if not alike:
+        return {}
+    st.warning("Some new names resemble others. Say who is who: nothing is merged without your word.")
+    matches = {}
+    for name in list(alike)[:MOST_QUESTIONS]:
+        matches[name] = st.selectbox(
+            f"Who is “{widgets.plain(name)}”?",
+            [*alike[name], name],
+            index=None,
+            format_func={name: "Someone new", **{other: f"The same as {other}" for other in alike[name]}}.get,
+            key=f"{key}:who:{name}",
+        )
+    unanswered = [name for name in alike if matches.get(name) is None]
+    if len(alike) > 1 and st.checkbox("All that I have not answered are new people", key=f"{key}:all new"):
+        return matches | {name: name for name in unanswered}
+    return None if unanswered else matches
+
+
+def keep_receipt(save: Callable[[], Receipt | None], key: str) -> None:
+    """Run an import and keep its receipt for `show_receipt`, or show why it was refused."""
+    try:
+        st.session_state[f"{key}:receipt"] = save()
+    except InputError as error:
+        st.session_state.pop(f"{key}:receipt", None)
+        widgets.show_error(error)
+
+
+def show_receipt(key: str) -> None:
+    if receipt := st.session_state.get(f"{key}:receipt"):
+        offer_undo(receipt, key)
+
+
+def offer_undo(receipt: Receipt, key: str) -> None:
+    """Say what an import did, and let a doctor take it back."""
+    undone = f"{key}:undone"
+    if receipt.import_id is None:
+        st.info("All of this was saved before, so nothing was added.", icon=":material/done_all:")
+    elif st.session_state.get(undone) == receipt.import_id:
+        st.info("Undone. Nothing of it is kept.", icon=":material/undo:")
+    else:
+        st.success(_in_words(receipt), icon=":material/check_circle:")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            widgets.link("squad")
+            if session.is_doctor() and st.button("Undo", key=f"{key}:undo", icon=":material/undo:"):
+                undo_import(session.actor(), receipt.import_id)
+                st.session_state[undone] = receipt.import_id
+                st.rerun()
+
+
+def sheet_key(sheet: Sheet) -> str:
+    """A widget key that changes with the sheet, so that no answer about one file is applied to the next."""
+    return sha256(pd.util.hash_pandas_object(sheet.cells.head(1000)).to_numpy().tobytes()).hexdigest()[:12]
+
+
+def _ask_whose_and_when(sheet: Sheet, choices: Choices, key: str) -> tuple[Choices, date | None]:
+    described = describe(sheet, (ATHLETE, DATE), choices)
+    matched = {variable.name: header for header, variable in described.items() if variable in (ATHLETE, DATE)}
+    ids = [header for header, variable in described.items() if variable.kind == "id"]
+    likeliest = matched.get(ATHLETE.name) or next(iter(ids), None)
+    dates = [header for header, variable in described.items() if variable.kind == "date"]
+    whose, when = st.columns(2)
+    athlete = whose.selectbox(
+        "Column that names the athlete",
+        sheet.headers,
+        index=sheet.headers.index(likeliest) if likeliest else None,
+        key=f"{key}:athlete",
+    )
+    # Any other date column may hold birthdays, so only the user can choose it.
+    dated = dates and when.selectbox(
+        "Column with the date of measurement",
+        dates,
+        index=dates.index(matched[DATE.name]) if DATE.name in matched else None,
+        placeholder="None: one date for all",
+        key=f"{key}:dated",
+    )
+    day = None if dated else when.date_input("Measured on", None, max_value="today", key=f"{key}:day")
+    mapping = {**choices.mapping, ATHLETE.name: athlete or "", DATE.name: dated or ""}
+    return replace(choices, mapping=mapping), day
+
+
+def _in_words(receipt: Receipt) -> str:
+    parts = {"new": receipt.added, "saved before": receipt.repeated}
+    counts = ", ".join(f"{count:,} {what}" for what, count in parts.items() if count)
+    joined = f" New in the squad: {receipt.new_athletes:,}." if receipt.new_athletes else ""
+    return f"Saved: {counts}.{joined}"

@@ -1,0 +1,136 @@
+import random
+
+import pytest
+
+from sportsrisk.club.athletes import set_left
+from sportsrisk.club.board import squad_board
+from sportsrisk.club.decisions import decide, load_training_table
+from sportsrisk.club.dossier import get_dossier
+from sportsrisk.club.imports import Source, undo_import
+from sportsrisk.club.injury_log import Injury, add_injuries
+from sportsrisk.club.statuses import CHECKS, STALE_ADVICE, Level
+from sportsrisk.errors import InputError
+from sportsrisk.tasks.exercise.clearance import Status as Clearance
+from tests.squad import CLUB, ago, cell_of, id_of, store
+
+
+def decide_on(name, status, reason="Examined", advice="", task="load"):
+    decide(CLUB, cell_of(name, task).result_id, status, reason, advice)
+    return cell_of(name, task)
+
+
+def test_the_urgent_come_first_and_leavers_not_at_all():
+    statuses = {"Al": "raise", "Bo": "reduce", "Cy": "reduce", "Di": "refer", "Ed": "", "Flo": "refer"}
+    for name, status in statuses.items():
+        store(name, status)
+    decide_on("Bo", "reduce")
+    decide_on("Di", "refer")
+    set_left(CLUB, id_of("Flo"), ago(0))
+    board = squad_board(CLUB)
+    assert [standing.name for standing in board] == ["Di", "Cy", "Bo", "Ed", "Al"]
+    assert [standing.name for standing in board if standing.waiting] == ["Cy"]
+
+
+def test_the_latest_date_rules_whatever_the_order_of_entry():
+    store("Al", "reduce", 1)
+    store("Al", "raise", 8)
+    cell = cell_of("Al")
+    assert (cell.status, cell.previous, cell.age_days) == ("reduce", "Raise", 1)
+
+
+def test_stale_or_missing_never_looks_normal_and_a_stale_warning_stays_one():
+    store("Al", "raise", 15)
+    store("Bo", "raise", 14)
+    store("Cy", "refer", 400)
+    assert (cell_of("Al").level, cell_of("Al").advice) == (Level.UNKNOWN, STALE_ADVICE)
+    assert cell_of("Al", "injury").level is Level.UNKNOWN
+    assert cell_of("Bo").level is Level.CLEAR
+    assert (cell_of("Cy").level, cell_of("Cy").stale) == (Level.STOP, True)
+
+
+def test_every_clearance_has_a_place_on_the_board():
+    assert set(Clearance) <= set(CHECKS["exercise"].statuses)
+
+
+def test_an_athlete_is_out_until_they_return():
+    add_injuries(
+        CLUB, [Injury("Al", ago(9), "knee"), Injury("Bo", ago(9), "knee", returned_on=ago(1))], Source()
+    )
+    assert [standing.out_since for standing in squad_board(CLUB)] == [ago(9), None]
+
+
+def test_an_override_needs_a_reason_and_sets_what_the_coach_is_told():
+    store("Al", "reduce", advice="Go easy.")
+    assert cell_of("Al").advice == "Go easy."
+    with pytest.raises(InputError, match="Give a reason"):
+        decide_on("Al", "raise", reason=" ")
+    assert decide_on("Al", "raise").advice == CHECKS["load"].status("raise").advice
+    cell = decide_on("Al", "hold", advice="No sprints.")
+    assert (cell.status, cell.advice, cell.decided, cell.waiting) == ("hold", "No sprints.", True, False)
+
+
+def test_a_new_result_needs_a_new_decision():
+    store("Al", "raise", 7)
+    earlier = decide_on("Al", "reduce")
+    store("Al", "raise")
+    cell = cell_of("Al")
+    assert (cell.status, cell.previous, cell.decided, cell.waiting) == ("raise", "Reduce", False, True)
+    with pytest.raises(InputError, match="results have changed"):
+        decide(CLUB, earlier.result_id, "hold", "Too late")
+
+
+def test_good_blood_does_not_lift_a_referral_but_a_reasoned_decision_does():
+    store("Al", "refer", 3, note="CK 9,000.")
+    store("Al", "raise", advice="Room to do more.")
+    cell = cell_of("Al")
+    assert (cell.status, cell.held_since, cell.waiting) == ("refer", ago(3), True)
+    assert cell.advice.startswith("Stop")
+    assert "CK 9,000." in get_dossier(CLUB, id_of("Al")).why("load")[0]
+    with pytest.raises(InputError, match="Give a reason"):
+        decide_on("Al", "raise", reason="")
+    assert decide_on("Al", "refer", reason="").waiting is False
+    assert decide_on("Al", "hold").status == "hold"
+
+
+def test_undoing_the_result_on_which_a_stop_was_lifted_brings_the_stop_back():
+    store("Al", "refer", 3)
+    receipt = store("Al", "raise")
+    decide_on("Al", "raise")
+    undo_import(CLUB, receipt.import_id)
+    assert cell_of("Al").status == "refer"
+
+
+def test_a_stop_in_one_check_is_not_lifted_by_a_decision_in_another():
+    store("Al", Clearance.STOP, 2, task="exercise")
+    store("Al", Clearance.NOT_NEEDED, task="exercise")
+    store("Al", "refer")
+    decide_on("Al", "hold")
+    assert cell_of("Al", "exercise").level is Level.STOP
+
+
+def test_a_referral_stands_until_a_doctor_lifts_it_in_any_order_of_events():
+    rng, stopped = random.Random(0), False
+    store("Al", "hold", 50)
+    for step in range(150):
+        status = rng.choice(list(CHECKS["load"].statuses))
+        if rng.random() < 0.25:
+            decide_on("Al", status)
+            stopped = status == "refer"
+        else:
+            store("Al", status, max(0, 40 - step // 3 + rng.randint(-5, 5)), inputs={"ck": step})
+            stopped |= status == "refer"
+        cell = cell_of("Al")
+        assert (cell.status == "refer") == stopped
+        assert not stopped or cell.decided or cell.waiting
+
+
+def test_the_last_decision_on_each_sample_is_its_label_unless_it_is_refer():
+    for days, (scored, *decided) in enumerate(
+        [("hold",), ("hold", "raise", "reduce"), ("hold", "hold", "refer")]
+    ):
+        store("Al", scored, 9 - days, inputs={"ck": 100.0 + days})
+        for status in decided:
+            decide_on("Al", status)
+    table = load_training_table(CLUB)
+    assert table.columns[:3].tolist() == ["athlete", "date", "ck"]
+    assert table.iloc[:, 2:].to_numpy().tolist() == [[101.0, "reduce"]]

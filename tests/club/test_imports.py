@@ -1,0 +1,94 @@
+import numpy as np
+import pytest
+
+from sportsrisk.club.athletes import list_athletes, similar_names
+from sportsrisk.club.imports import Receipt, Source, list_imports, undo_import
+from sportsrisk.club.results import Result, add_results, history, latest_inputs
+from sportsrisk.errors import InputError
+from tests.squad import CLUB, DEMO, ago, cell_of, contents, store
+
+WEEK = [
+    Result("Ana Silva", ago(7), "hold", inputs={"ck": np.float64(300), "urea": np.nan}),
+    Result("Ana Silva", ago(0), "raise", inputs={"ck": 120.0, "urea": 5.0}),
+    Result("Bo Berg", ago(0), "refer", inputs={"ck": ">2000", "urea": None}),
+]
+
+
+def test_a_repeat_adds_nothing():
+    first = add_results(CLUB, "load", WEEK, Source("week.csv"))
+    before = contents()
+    assert (first.added, first.new_athletes) == (3, 2)
+    assert add_results(CLUB, "load", WEEK[::-1], Source("copy.csv")) == Receipt(None, 0, 3, 0)
+    assert contents() == before
+
+
+def test_a_growing_file_adds_only_its_new_rows():
+    add_results(CLUB, "load", WEEK[:2], Source())
+    receipt = add_results(CLUB, "load", WEEK, Source())
+    assert (receipt.added, receipt.repeated) == (1, 2)
+
+
+def test_the_same_blood_judged_anew_replaces_its_status_and_counts_once():
+    for status in ("hold", "reduce", "hold"):
+        assert store("Ana Silva", status, inputs={"ck": 600.0}).added == 1
+        assert cell_of("Ana Silva").status == status
+    assert len(history(CLUB, "load")) == 1
+
+
+@pytest.mark.parametrize(
+    ("bad", "message"),
+    [
+        (Result(" ", ago(0), "hold"), "entry 4 names no athlete"),
+        (Result("Cy", ago(-3), "hold"), "in the future"),
+        (Result("ana silva", ago(0), "hold"), "resembles “Ana Silva”"),
+        (Result("Cy", ago(0), "hold", model_id=9), "not in this workspace"),
+        (Result("SIM-0001", ago(0), "hold"), "Choose Demo"),
+    ],
+)
+def test_one_bad_row_saves_nothing(bad, message):
+    before = contents()
+    with pytest.raises(InputError, match=message):
+        add_results(CLUB, "load", [*WEEK, bad], Source("week.csv"))
+    assert contents() == before
+
+
+def test_undo_leaves_the_store_as_it_was():
+    store("Ana Silva", "hold", 30)
+    before = contents()
+    later = [*WEEK, Result("A. Silva", ago(1), "hold")]
+    receipt = add_results(CLUB, "load", later, Source(matches={"A. Silva": "Ana Silva"}))
+    assert [entry.rows for entry in list_imports(CLUB)] == [4, 1]
+    undo_import(CLUB, receipt.import_id)
+    assert contents() == before
+    with pytest.raises(InputError, match="undone already"):
+        undo_import(CLUB, receipt.import_id)
+
+
+def test_a_confirmed_spelling_is_remembered_and_a_denied_one_is_someone_new():
+    store("Ana Silva", "hold", 9)
+    rows = [Result("A. Silva", ago(2), "hold"), Result("Anna Silva", ago(2), "hold")]
+    add_results(CLUB, "load", rows, Source(matches={"A. Silva": "Ana Silva", "Anna Silva": "Anna Silva"}))
+    assert similar_names(CLUB, ["A. Silva", "Anna Silva"]) == {}
+    store("A. Silva", "reduce")
+    assert [athlete.name for athlete in list_athletes(CLUB)] == ["Ana Silva", "Anna Silva"]
+    assert cell_of("Ana Silva").status == "reduce"
+
+
+def test_demo_and_club_never_mix():
+    with pytest.raises(InputError, match="Choose Club"):
+        add_results(DEMO, "load", WEEK, Source(simulated=True))
+    with pytest.raises(InputError, match="Choose Demo"):
+        add_results(CLUB, "load", WEEK, Source(simulated=True))
+    receipt = store("SIM-0001", "hold", actor=DEMO, inputs={"ck": 1.0})
+    assert list_athletes(CLUB) == [] and history(CLUB, "load").empty
+    with pytest.raises(InputError):
+        undo_import(CLUB, receipt.import_id)
+    assert latest_inputs(DEMO, "load")["data_origin"].tolist() == ["simulated"]
+
+
+def test_latest_inputs_keep_bounds_and_gaps():
+    add_results(CLUB, "load", WEEK, Source())
+    table = latest_inputs(CLUB, "load")
+    assert table.columns.tolist() == ["athlete", "date", "ck", "urea"]
+    assert table["ck"].tolist() == [120.0, ">2000"]
+    assert table["urea"].isna().tolist() == [False, True]
