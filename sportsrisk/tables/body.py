@@ -54,15 +54,7 @@ def build_sheet(name: str, layout: Layout, columns: list[Cells], conventions: Co
 
 
 def _row(columns: list[Cells], row: int) -> list[str]:
-    return [tidy(_text_at(cells, row)) for cells in columns]
-
-
-def _text_at(cells: Cells, row: int) -> str:
-    """One cell's text, without writing out a whole column of stored numbers for it."""
-    typed = None if cells.typed is None else cells.typed[int(row)].as_py()
-    if typed is None and cells.stored is not None and not np.isnan(cells.stored[row]):
-        return f"{cells.stored[row]:.15g}"
-    return typed or ""
+    return [tidy(cells.text_at(row)) for cells in columns]
 
 
 def _empty_rows(columns: list[Cells], rows: np.ndarray) -> np.ndarray:
@@ -79,8 +71,8 @@ def _interruptions(headings: list[Heading], columns: list[Cells]) -> np.ndarray:
         return np.empty(0, np.intp)
     repeats = np.flatnonzero(as_mask(pc.equal(first, pa.scalar(headings[0].text))))
     totals = np.flatnonzero(matching(first, rf"^\s*{_TOTAL}:?\s*$", ignore_case=True))
-    found = [row for row in repeats if tidy(_text_at(columns[1], row)) == headings[1].text]
-    return np.array([*found, *(row for row in totals if _summary_label(_row(columns, row)))], np.intp)
+    found = [row for row in repeats if tidy(columns[1].text_at(row)) == headings[1].text]
+    return np.array([*found, *(row for row in totals if len(totals) < len(first) / 4)], np.intp)
 
 
 def _foot(columns: list[Cells], rows: np.ndarray) -> np.ndarray:
@@ -103,10 +95,11 @@ def _foot(columns: list[Cells], rows: np.ndarray) -> np.ndarray:
 
 
 def _summary_label(cells: list[str]) -> str:
-    """The one cell with words, in a row that otherwise holds numbers."""
+    """The one cell with words in a row of numbers, or a Total that leads its row."""
     words = (cell for cell in cells if cell.casefold() not in MISSING and not is_value(cell))
     label = next(words, "")
-    return "" if next(words, None) else label
+    leads = label == cells[0] and re.fullmatch(rf"{_TOTAL}:?", label, re.IGNORECASE)
+    return label if leads or not next(words, None) else ""
 
 
 def _is_answer(columns: list[Cells], cells: list[str], label: str, above: np.ndarray) -> bool:

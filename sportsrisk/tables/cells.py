@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, time
 from functools import cached_property
@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sportsrisk.tables.dates import Dates, column_order, parse_dates
+from sportsrisk.tables.dates import Dates, column_order, machine_dates, parse_dates
 from sportsrisk.tables.numbers import (
     NO_ROWS,
     Numbers,
@@ -20,12 +20,14 @@ from sportsrisk.tables.numbers import (
     decimal_marks,
     doubtful_rows,
     machine_numbers,
+    matching,
     number_text,
     parse_numbers,
 )
 from sportsrisk.tables.words import tidy
 
 _EXACT_INTEGERS = 2**53
+_UNTIDY = r"[^ -~]|^[ ']|  | $"
 
 
 @dataclass(frozen=True)
@@ -77,8 +79,12 @@ class Cells:
     def same_as(self, other: Cells) -> bool:
         return self.text.equals(other.text)
 
-    def text_at(self, row: int) -> str:
-        return self.text[int(row)].as_py() or ""
+    def text_at(self, row: int | np.integer) -> str:
+        """One cell's text, without writing out a whole column of stored numbers for it."""
+        typed = None if self.typed is None else self.typed[int(row)].as_py()
+        if typed is None and self.stored is not None and not np.isnan(self.stored[row]):
+            return cell_text(float(self.stored[row]))
+        return typed or ""
 
     @cached_property
     def text(self) -> pa.Array:
@@ -99,7 +105,19 @@ class Cells:
     def distinct(self) -> tuple[list[str], np.ndarray]:
         """The distinct texts, tidied, and each row's index into them."""
         coded = self.text.dictionary_encode(null_encoding="encode")
-        return [tidy(text or "") for text in coded.dictionary.to_pylist()], coded.indices.to_numpy()
+        texts = [text or "" for text in coded.dictionary.to_pylist()]
+        # Most of a long column of ids needs no tidying, which is slow.
+        untidy = (
+            np.flatnonzero(matching(coded.dictionary, _UNTIDY)) if len(texts) > 100 else range(len(texts))
+        )
+        for position in untidy:
+            texts[position] = tidy(texts[position])
+        return texts, coded.indices.to_numpy()
+
+    def map(self, meaning: Callable[[str], Any], dtype: type) -> np.ndarray:
+        """Each row's meaning, worked out once for each distinct text."""
+        texts, codes = self.distinct
+        return np.array([meaning(text) for text in texts], dtype)[codes]
 
     @cached_property
     def floats(self) -> np.ndarray | None:
@@ -127,6 +145,8 @@ class Cells:
     @cached_property
     def dates(self) -> Dates:
         """The column read as dates."""
+        if (values := machine_dates(self.text)) is not None:
+            return Dates(values, NO_ROWS, NO_ROWS)
         day_first = self.conventions.day_first
         if day_first is None:
             day_first = column_order((self if self.whole is None else self.whole).distinct[0])
@@ -141,14 +161,14 @@ class Cells:
         if not len(doubtful):
             return numbers
         has_comma = as_mask(pc.match_substring(self.text.take(doubtful), ","))
-        values, unsettled, thousands = numbers.values.copy(), NO_ROWS, NO_ROWS
+        values, unsettled = numbers.values.copy(), NO_ROWS
         for mark, rows in ((",", doubtful[has_comma]), (".", doubtful[~has_comma])):
             decimal = self._decimal_mark(mark) if len(rows) else mark
             if decimal is None:
                 values[rows], unsettled = np.nan, np.union1d(unsettled, rows)
             elif decimal != mark:
-                values[rows], thousands = np.round(values[rows] * 1000), rows
-        return replace(numbers, values=values, unsettled=unsettled, thousands=thousands)
+                values[rows] = np.round(values[rows] * 1000)
+        return replace(numbers, values=values, unsettled=unsettled)
 
     def _decimal_mark(self, doubtful: str) -> str | None:
         """The column alone can show that a mark is decimal; to call it thousands, the table must agree."""
@@ -183,5 +203,7 @@ def _is_number(value: Any) -> bool:
     if isinstance(value, float | np.floating):
         return True
     return (
-        isinstance(value, int | np.integer) and not isinstance(value, bool) and abs(value) < _EXACT_INTEGERS
+        isinstance(value, int | np.integer)
+        and not isinstance(value, bool)
+        and abs(int(value)) < _EXACT_INTEGERS
     )

@@ -6,9 +6,12 @@ from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from sportsrisk.tables.words import MISSING, header_words
 
+ISO_DATE = r"^(19|20)\d\d-\d\d-\d\d( \d\d:\d\d:\d\d)?$"
 _EXCEL_EPOCH = datetime(1899, 12, 30)
 _SERIALS = (10_000, 80_000)  # From 1927 to 2119; smaller numbers are years or counts.
 _MONTH_NAMES = (
@@ -72,6 +75,16 @@ def parse_date(text: str) -> Candidates:
     fields = [part for part in parts.groups() if part] if parts else _worded(text)
     only = _moment(fields[0], fields[1], fields[2], clock) if fields else None
     return Candidates(only, only)
+
+
+def machine_dates(text: pa.Array) -> np.ndarray | None:
+    """The values, if every cell is empty or a date in ISO order. This is the quick way."""
+    if not pc.all(pc.match_substring_regex(text, ISO_DATE), min_count=0).as_py():
+        return None
+    try:
+        return text.cast(pa.timestamp("us")).to_numpy(zero_copy_only=False)
+    except pa.ArrowInvalid:  # Such as the 30th of February.
+        return None
 
 
 def column_order(texts: list[str]) -> bool | None:

@@ -171,7 +171,7 @@ def _check_lengths(sheet: Sheet, layout: Layout, lengths: np.ndarray, data: byte
     """Cells beyond the header mean that a row has slipped sideways, and none of it can be trusted."""
     expected, found = lengths[layout.header_row], lengths[sheet.lines - 1]
     beyond = [sheet.columns[h] for h, heading in sheet.headings.items() if heading.position >= expected]
-    slipped = found > max(expected, found.min())
+    slipped = found > max(expected, np.bincount(found).argmax())
     for cells in beyond:
         slipped |= ~cells.blank(np.arange(len(sheet)))
     if slipped.any():

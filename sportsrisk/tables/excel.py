@@ -13,7 +13,7 @@ from xlsxwriter.worksheet import Worksheet
 from sportsrisk.errors import InputError
 from sportsrisk.progress import report
 from sportsrisk.tables.cells import Cells
-from sportsrisk.tables.dates import parse_date
+from sportsrisk.tables.dates import ISO_DATE, parse_date
 from sportsrisk.tables.numbers import matching
 
 MOST_ROWS = 1_048_575
@@ -33,13 +33,12 @@ _GREEN = {"bg_color": "#D5EEDB", "font_color": "#14532D"}
 _GREY = {"bg_color": "#E6E8EB", "font_color": "#3C434A"}
 _STOP = {"bg_color": "#8A1C12", "font_color": "#FFFFFF", "bold": True}
 _COLOURS = {
-    r"refer|stop\b.*": _STOP,
-    r"high risk|reduce|(medical )?clearance (is )?(needed|recommended|required|advised).*": _RED,
-    r"hold|.*clearance.* before vigorous.*": _AMBER,
-    r"lower risk|raise|no (medical )?clearance.*|(medical )?clearance (is )?not .*": _GREEN,
-    r"undetermined": _GREY,
+    r"refer|stop: .*": _STOP,
+    r"high risk|reduce|medical clearance needed": _RED,
+    r"hold|not screened: .*|clearance not needed for .*": _AMBER,
+    r"lower risk|raise|clearance not needed": _GREEN,
+    r"undetermined|not screened": _GREY,
 }
-_ISO_DATE = r"^(19|20)\d\d-\d\d-\d\d( \d\d:\d\d:\d\d)?$"
 # As a number, a cell would lose its leading zeros, a plus sign, or its digits after the fifteenth.
 _LOSES_DIGITS = r"^\s*(0\d|\+|-?\d{16,}\s*$|\d+[eE]\d+$)"
 _ROWS_MEASURED = 200
@@ -116,7 +115,7 @@ class _ColumnWriter:
     def _writer(self, text: str, is_answer: bool) -> tuple[Callable[..., int], Any, Any]:
         if text in ("TRUE", "FALSE"):
             return self.worksheet.write_boolean, text == "TRUE", None
-        if re.match(_ISO_DATE, text) and (moment := parse_date(text).day_first):
+        if re.match(ISO_DATE, text) and (moment := parse_date(text).day_first):
             return self.worksheet.write_datetime, moment, self.moment if " " in text else self.day
         styles = (
             style for words, style in self.colours.items() if is_answer and words.fullmatch(text.lower())
@@ -125,9 +124,11 @@ class _ColumnWriter:
 
 
 def _plain_numbers(cells: Cells) -> np.ndarray:
-    """The cells that a number says all of. Bounds, units and ids with leading zeros stay text."""
+    """The cells that a number says all of. Bounds, units and a column of ids such as 007 stay text."""
     if cells.stored is not None:
         return cells.stored
+    if matching(cells.text, r"^0\d\d+$").any():
+        return np.full(len(cells), np.nan)
     numbers = cells.numbers
     values = np.where(matching(cells.text, _LOSES_DIGITS), np.nan, numbers.values)
     for rows in numbers.suffixes.values():

@@ -1,5 +1,6 @@
 """Data frames as sheets. A frame that came from a file remembers its cells, where they are unchanged."""
 
+import re
 from dataclasses import replace
 from typing import Self
 
@@ -39,7 +40,9 @@ def from_frame(frame: pd.DataFrame) -> Sheet:
     """The sheet of a frame's columns, whatever their types. The index is not part of it."""
     if not len(frame.columns):
         raise InputError("The table has no columns.")
-    headings = [Heading(_header(label), position) for position, label in enumerate(frame.columns)]
+    headings = [
+        Heading(tidy(text), position, text) for position, text in enumerate(map(_header, frame.columns))
+    ]
     columns = with_conventions([_cells(series) for _, series in frame.items()], Conventions())
     headers = unique_headers(headings, columns)
     sheet = Sheet(
@@ -74,7 +77,7 @@ def _cells(series: pd.Series) -> Cells:
 
 def _header(label: object) -> str:
     parts = label if isinstance(label, tuple) else (label,)
-    return tidy(" ".join(str(part) for part in parts if "_level_" not in str(part)))
+    return " ".join(str(part) for part in parts if not re.fullmatch(r"Unnamed: \d+_level_\d+", str(part)))
 
 
 def _restored(sheet: Sheet, index: pd.Index, source: Sheet) -> Sheet:
@@ -87,7 +90,9 @@ def _restored(sheet: Sheet, index: pd.Index, source: Sheet) -> Sheet:
         unchanged = _agree(now[header], then[origin], rows)
         columns[header] = _blend(source.columns[origin].take(np.maximum(rows, 0)), columns[header], unchanged)
         heading = source.headings[origin]
-        headings[header] = heading if header == origin else replace(heading, text=header)
+        headings[header] = (
+            heading if header == origin else replace(headings[header], position=heading.position)
+        )
     if not is_traced:
         return replace(sheet, columns=columns, headings=headings)
     in_file = all(columns[header] is not sheet.columns[header] for header in columns)

@@ -9,9 +9,10 @@ import numpy as np
 from sportsrisk.tables.cells import Cells
 from sportsrisk.tables.dates import parse_date
 from sportsrisk.tables.levels import MOST_MULTI_LEVELS, answer_counts, listed_counts, split_answers
-from sportsrisk.tables.numbers import Numbers, matching, parse_number
+from sportsrisk.tables.numbers import matching, parse_number
+from sportsrisk.tables.quantities import usual_unit
 from sportsrisk.tables.scales import band_order, scale_order
-from sportsrisk.tables.units import convertible, known_unit, split_unit
+from sportsrisk.tables.units import convertible, split_unit
 from sportsrisk.tables.variables import Kind, Variable
 from sportsrisk.tables.words import TRUTH, answer_key, header_words
 
@@ -24,7 +25,7 @@ _PEOPLE = "player|athlete|subject|participant|patient|person|respondent|student|
 _ID_HEADER = re.compile(
     rf"(.* )?(id|uuid|identifier|name|names|surname|forename|initials|email|e mail|phone)|(id|name of) .*"
     rf"|({_PEOPLE}) ?(s|id|name|no|nr|number|code|#)?|(shirt|jersey|squad|bib|record|row) (no|nr|number|#)"
-    r"|(first|last|full|user|nick|vor|nach)name|#|nr|index|seqn|rownames|unnamed 0|email address"
+    r"|(first|last|full|user|nick|vor|nach)name|#|nr|no|code|index|seqn|rownames|unnamed 0|email address"
     r"|nom|prenom|nombre|apellidos?|nome|navn|naam|namn|spieler(in)?|joueur|jugadora?|giocatore|atleta"
 )
 _TEXT_HEADER = re.compile(r"(.* )?(notes?|comments?|remarks?)")
@@ -54,15 +55,6 @@ def in_unit(variable: Variable, unit: str) -> Variable:
     return replace(variable, unit=unit, units={other: 1 / size for other, size in convertible(unit).items()})
 
 
-def usual_unit(numbers: Numbers) -> str:
-    """The known unit that cells state most often."""
-    counts: Counter[str] = Counter()
-    for suffix, rows in numbers.suffixes.items():
-        if unit := known_unit(suffix):
-            counts[unit] += len(rows)
-    return counts.most_common(1)[0][0] if counts else ""
-
-
 def _kind(header: str, cells: Cells) -> Kind:
     words = " ".join(header_words(header))
     if _ID_HEADER.fullmatch(words):
@@ -89,7 +81,7 @@ def _is_numeric(cells: Cells) -> bool:
     """Numbers but for a few slips. Bands such as `5+`, given again and again, are not slips."""
     numbers = cells.numbers
     slips = numbers.slips
-    readable = np.count_nonzero(~np.isnan(numbers.values)) + len(numbers.unsettled)
+    readable = int(np.count_nonzero(~np.isnan(numbers.values))) + len(numbers.unsettled)
     good = readable - (len(slips) - len(numbers.unreadable))
     if len(slips) == 0:
         return good > 0

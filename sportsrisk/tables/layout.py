@@ -30,7 +30,7 @@ class Layout:
 
 def find_layout(name: str, head: list[Row]) -> Layout:
     """Find the header among a table's first rows, which are all of one length."""
-    head = [[cell.strip() for cell in row] for row in head]
+    typed, head = head, [[cell.strip() for cell in row] for row in head]
     if not any(map(any, head)):
         raise no_table_in(name)
     at = _header_row(head)
@@ -51,7 +51,10 @@ def find_layout(name: str, head: list[Row]) -> Layout:
     if has_units:
         combined = [_with_unit(text, cell) for text, cell in zip(combined, head[at + 1], strict=True)]
         notes.append(f"Row {at + 2} was read as the columns' units.")
-    headings = [Heading(text, position, groups[position]) for position, text in enumerate(combined)]
+    headings = [
+        Heading(text, position, typed[at][position] if text == names[position] else text, groups[position])
+        for position, text in enumerate(combined)
+    ]
     return Layout(headings, at, at + 1 + has_units, notes)
 
 
@@ -136,7 +139,10 @@ def _continues_header(head: list[Row], index: int) -> bool:
 def _is_units_row(head: list[Row], index: int) -> bool:
     if index >= len(head) - 1 or any(map(is_value, head[index])):
         return False
-    cells = [head[index][column].strip("()[]") for column in _over_numbers(head, index)]
+    row = head[index]
+    if any(row) and all(cell in ("", "-") or cell[0] + cell[-1] in ("()", "[]") for cell in row):
+        return row[0] == "" or "-" not in row
+    cells = [row[column].strip("()[]") for column in _over_numbers(head, index)]
     return bool(cells) and sum(bool(known_unit(cell)) for cell in cells) >= len(cells) / 2
 
 

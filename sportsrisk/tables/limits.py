@@ -28,17 +28,15 @@ def check_bytes(name: str, size: int) -> None:
 
 def check_shape(name: str, rows: int, columns: int, workbook: bool = False) -> None:
     """Refuse a table that has too many rows, columns or cells."""
-    most_cells = MOST_WORKBOOK_CELLS if workbook else MOST_CELLS
-    sizes = {
-        "rows": (rows - 1, MOST_ROWS),
-        "columns": (columns, MOST_COLUMNS),
-        "cells": (rows * columns, most_cells),
-    }
-    for what, (count, most) in sizes.items():
-        if count > most:
-            raise InputError(
-                f"{name} is over the limit of {most:,} {what}. {_STRAYS if workbook else _SPLIT}"
-            )
+    remedy = _STRAYS if workbook else _SPLIT
+    _check(name, "rows", rows - 1, MOST_ROWS, remedy)
+    _check(name, "columns", columns, MOST_COLUMNS, remedy)
+    _check(name, "cells", rows * columns, MOST_WORKBOOK_CELLS if workbook else MOST_CELLS, remedy)
+
+
+def _check(name: str, what: str, count: int, most: int, remedy: str) -> None:
+    if count > most:
+        raise InputError(f"{name} is over the limit of {most:,} {what}. {remedy}")
 
 
 def check_text(name: str, file: BinaryIO) -> None:
@@ -69,4 +67,5 @@ def check_archive(name: str, archive: zipfile.ZipFile) -> None:
                 extent = _DIMENSION.search(sheet.read(4096))
             if extent:
                 columns = sum((letter - 64) * 26**place for place, letter in enumerate(extent[1][::-1]))
-                check_shape(name, int(extent[2]), columns, workbook=True)
+                # Formatted empty cells count in the extent, so it is held only to what it could cost.
+                _check(name, "cells", int(extent[2]) * columns, MOST_WORKBOOK_CELLS, _STRAYS)

@@ -79,8 +79,8 @@ def match_columns(
     reserved = {variable.name for variable in pending if variable.name in sheet.columns} - taken
     headers_by_key = defaultdict(list)
     for header, heading in sheet.headings.items():
-        for key in _header_keys(heading):
-            headers_by_key[key].append(header)
+        for key, unit in _header_keys(heading):
+            headers_by_key[key].append((header, unit))
 
     for variable in sorted(pending, key=lambda variable: variable.name not in reserved):
         exact = [variable.name] if variable.name in reserved else []
@@ -89,7 +89,12 @@ def match_columns(
             candidates = exact
         else:
             keys = _variable_keys(variable)
-            named = [h for key in keys for h in headers_by_key.get(key, ()) if h not in reserved]
+            named = [
+                header
+                for key in keys
+                for header, unit in headers_by_key.get(key, ())
+                if header not in reserved and _can_be_in(variable, unit)
+            ]
             named = [h for h in dict.fromkeys([*exact, *named]) if h not in taken]
             candidates = named or [h for h in _bracketed(sheet, variable, keys) if h not in taken | reserved]
         if candidates:
@@ -119,7 +124,9 @@ def describe(
             text in sheet.columns or _has_twin_in(sheet, header, matched)
         )
         variable = infer_variable(header, cells, kind or ("text" if is_spare else None))
-        described[header] = in_unit(variable, units[header]) if header in units else variable
+        described[header] = (
+            in_unit(variable, units[header]) if header in units and variable.kind == "number" else variable
+        )
     return described
 
 
@@ -164,11 +171,19 @@ def _mapped_names(variables: list[Variable], choices: Choices) -> dict[str, str 
     return {given: given if given in exact else names.get(header_key(given)) for given in choices.mapping}
 
 
-def _header_keys(heading: Heading) -> set[str]:
-    texts = {heading.text, f"{heading.group} {heading.text}".strip()}
+def _header_keys(heading: Heading) -> set[tuple[str, str]]:
+    """The keys that a column goes by, each with the unit that was left off it."""
+    texts = {heading.text, f"{heading.group} {heading.text}".strip()} - {""}
+    forms = {form for text in texts for form in ((text, ""), split_unit(text))}
     if heading.group:  # The unit may stand above the sides: Hip flexion (°), then Left.
-        texts.add(f"{split_unit(heading.group)[0]} {heading.text.removeprefix(heading.group)}")
-    return {header_key(form) for text in texts if text for form in (text, split_unit(text)[0])}
+        test, unit = split_unit(heading.group)
+        forms.add((f"{test} {heading.text.removeprefix(heading.group)}", unit))
+    return {(header_key(text), unit) for text, unit in forms}
+
+
+def _can_be_in(variable: Variable, unit: str) -> bool:
+    """`Sleep (h)` is not the rating called sleep, whereas a dipstick's grades are concentrations."""
+    return not unit or variable.kind == "number" or "/" in unit
 
 
 def _variable_keys(variable: Variable) -> list[str]:

@@ -24,8 +24,8 @@ _NUMBER = re.compile(
     \s*(?P<unit>(?:[^\W\d_]|[%°"/]).*)?""",
     re.VERBOSE | re.DOTALL,
 )
-_BEFORE, _AFTER = r"^[\s<>=≤≥+\-−–]*", r"(\s*[^\d.,eE\s].*|\s*)$"
-_DOUBTFUL = rf"{_BEFORE}[1-9]\d{{0,2}}[.,]\d{{3}}{_AFTER}"
+_BEFORE, _AFTER = r"^[\s<>=≤≥+\-−–]*", r"(\s*[^\d.,eE\s]\S*)?\s*$"
+_DOUBTFUL = rf"{_BEFORE}[1-9]\d{{0,2}}[.,]\d{{3}}([^\d.,eE].*)?$"
 
 
 def _proof_of(mark: str, other: str) -> str:
@@ -43,8 +43,7 @@ class Numbers:
     """A column read as numbers, NaN where there is none.
 
     `suffixes` gives the rows of each text that follows a number, be it a unit or a slip.
-    `unsettled` rows hold the likes of `1,234`, whose mark nothing settles; `thousands` those where it
-    was settled as separating thousands.
+    `unsettled` rows hold the likes of `1,234`, whose mark nothing settles.
     """
 
     values: np.ndarray
@@ -52,7 +51,6 @@ class Numbers:
     suffixes: Mapping[str, np.ndarray] = field(default_factory=dict)
     unreadable: np.ndarray = field(default_factory=NO_ROWS.copy)
     unsettled: np.ndarray = field(default_factory=NO_ROWS.copy)
-    thousands: np.ndarray = field(default_factory=NO_ROWS.copy)
 
     @property
     def slips(self) -> np.ndarray:

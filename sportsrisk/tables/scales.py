@@ -75,6 +75,8 @@ def _band_place(key: str) -> tuple[float, int, str] | None:
     """Where a band starts, which way it opens, and the period that it counts in."""
     if key in _ENDS:
         return _ENDS[key], 0, ""
+    if re.match(r"i (do not|don't|never) ", key):
+        return _ENDS["never"], 0, ""
     band = _BAND.fullmatch(key)
     low = parse_number(band["low"]) if band else None
     if not band or not low or re.search(r"\d", band["rest"]):

@@ -22,10 +22,11 @@ _ROWS_SEARCHED_FOR_MARKS = 500
 
 @dataclass(frozen=True)
 class Heading:
-    """A column's header as the file has it, its place there, and the header that spans it, if any."""
+    """A column's header, tidied and as typed, its place in the file, and any header that spans it."""
 
     text: str
     position: int
+    typed: str
     group: str = ""
 
     @property

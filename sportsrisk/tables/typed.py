@@ -1,34 +1,34 @@
 """A column's values in the type that an analyst expects of a data frame."""
 
+from typing import TypeAlias
+
 import numpy as np
 import pandas as pd
 
 from sportsrisk.tables.cells import Cells
-from sportsrisk.tables.levels import LevelFinder
+from sportsrisk.tables.levels import MISSING_CODE, LevelFinder
 from sportsrisk.tables.numbers import matching
-from sportsrisk.tables.units import factor
+from sportsrisk.tables.quantities import read_quantities
 from sportsrisk.tables.variables import Variable
 from sportsrisk.tables.words import BLANK_MARKS, MISSING
 
-Values = np.ndarray | pd.api.extensions.ExtensionArray
+Values: TypeAlias = np.ndarray | pd.api.extensions.ExtensionArray
 
 
 def typed_values(variable: Variable, cells: Cells) -> Values:
     """Numbers, dates or text. A column whose spelling is unsettled stays text."""
     if variable.kind == "number" and not len(cells.numbers.unsettled):
-        return _narrowed(_in_one_unit(variable, cells))
+        return _narrowed(read_quantities(variable, cells, variable.unit).values)
     if variable.kind == "date" and not len(cells.dates.unsettled):
         return cells.dates.values
     if variable.kind == "id":
         is_plain = cells.floats is not None and matching(cells.text, r"^(0|[1-9]\d{0,14})$").all()
         return _narrowed(cells.numbers.values) if is_plain else text_values(cells)
     if variable.kind in ("category", "ordinal"):
-        finder = LevelFinder(variable)
-        texts, codes = cells.distinct
-        levels = [variable.levels[code] if (code := finder.code(text)) >= 0 else None for text in texts]
+        codes = np.maximum(cells.map(LevelFinder(variable).code, np.intp), MISSING_CODE)
         if variable.levels == ("0", "1"):
-            return _narrowed(np.array(levels, float)[codes])
-        return pd.array(levels, "str").take(codes)
+            return _narrowed(np.where(codes == MISSING_CODE, np.nan, codes))
+        return pd.array(variable.levels, "str").take(codes, allow_fill=True)
     values = text_values(cells, MISSING)
     return np.full(len(cells), np.nan) if values.isna().all() else values
 
@@ -37,13 +37,6 @@ def text_values(cells: Cells, missing: frozenset[str] = BLANK_MARKS) -> pd.api.e
     """Tidied text, missing where a cell says that there is nothing."""
     texts, codes = cells.distinct
     return pd.array([None if text.casefold() in missing else text for text in texts], "str").take(codes)
-
-
-def _in_one_unit(variable: Variable, cells: Cells) -> np.ndarray:
-    values = cells.numbers.values.copy()
-    for suffix, rows in cells.numbers.suffixes.items():
-        values[rows] *= factor(variable, suffix) or np.nan
-    return values
 
 
 def _narrowed(values: np.ndarray) -> np.ndarray:

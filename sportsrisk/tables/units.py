@@ -100,7 +100,8 @@ def split_unit(header: str) -> tuple[str, str]:
     for gap in _BREAK.finditer(header, 1):
         tail = header[gap.end() :]
         is_word = tail.casefold() in _ALSO_WORDS or (len(tail) == 1 and tail not in "ms%°")
-        if not is_word and (unit := known_unit(tail)):
+        is_setting = header[gap.start() - 1].isdigit() and "_" not in gap[0]  # As in Sprint 30 m.
+        if not is_word and not is_setting and (unit := known_unit(tail)):
             return header[: gap.start()], unit
     return header, ""
 

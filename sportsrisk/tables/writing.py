@@ -35,7 +35,7 @@ def answers_bytes(
     added = from_frame(answers).columns if len(answers.columns) else {}
     if added and len(answers) != len(sheet):
         raise ValueError(f"{len(answers)} answers for {len(sheet)} rows")
-    headers = [*_making_way([heading.text for heading in sheet.headings.values()], list(added)), *added]
+    headers = [*_making_way([heading.typed for heading in sheet.headings.values()], list(added)), *added]
     columns = [*sheet.columns.values(), *added.values()]
     if suffix.lower() == ".csv":
         return _csv_bytes(headers, columns)
@@ -83,7 +83,8 @@ def _making_way(own: list[str], answers: list[str]) -> list[str]:
     """The answers keep their names, so that a file scored again never shows old answers under them."""
     taken, headers = {*own, *answers}, []
     for header in own:
-        if header in answers:
+        if str(header).strip() in answers:
+            header = header.strip()
             while header in taken:
                 header = f"{header} (input)"
             taken.add(header)

@@ -73,6 +73,7 @@ def test_open_levels_are_completed_once():
         ("Low", "Medium", "High"),
         ("under 18", "18-25", "26 to 40", "over 40"),
         ("Never", "1 to 2 times a week", "3 to 4 times a week", "Everyday"),
+        ("I don't exercise", "30 minutes", "1 hour", "3 hours and above"),
         ("0", "1", "2", "3", "4", "5+"),
         ("negative", "trace", "1+", "2+"),
     ],

@@ -12,7 +12,8 @@ from tests.spreadsheets import ATHLETE, CK, DATE, HB, INJURED, listed
 
 @pytest.fixture
 def frame():
-    text = "Title\nid,ck,hb,age\n001,2000,14 g/dL,20\n002,>2000,15 g/dL,30\n003,3OO,13 g/dL,25\n004,100,12 g/dL,22\n"
+    text = "Title\nid,ck,hb,age\n001,2000,14 g/dL,20\n002,>2000,15 g/dL,30\n"
+    text += "003,3OO,13 g/dL,25\n004,100,12 g/dL,22\n"
     with pytest.warns(UserWarning, match='Bounds such as >2000 show as plain numbers in "ck"'):
         return read_table(text.encode(), name="blood.csv")
 

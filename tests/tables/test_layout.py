@@ -31,6 +31,7 @@ def test_what_stands_above_the_header_is_skipped(above):
         "Total,600,450\n",
         "\nMEAN:,200,150\nSD,100,10\nMin,100,140\nMax,300,160\n",
         ",600,450\n",
+        "Total,3 samples,\n",
         "Team average,200,150\n\n* taken before breakfast\n",
         HEADER,
     ],
@@ -84,6 +85,10 @@ def test_a_two_row_header_joins_test_and_side(header):
 
 def test_a_two_row_header_over_a_single_athlete():
     assert sheet_of("Name,Hop,\n,Left,Right\nAnn,1,2\n").headers == ["Name", "Hop Left", "Hop Right"]
+
+
+def test_dashes_for_units_are_no_record():
+    assert sheet_of(HEADER + ",-,-\n" + ROWS).frame.to_dict("list") == CLEAN
 
 
 def test_a_row_of_units_joins_the_header():

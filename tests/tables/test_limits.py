@@ -43,5 +43,5 @@ def test_a_stray_cell_far_from_the_table():
     book, buffer = openpyxl.Workbook(), io.BytesIO()
     book.active["A1"], book.active["ZZ1000000"] = "name", "oops"
     book.save(buffer)
-    with pytest.raises(InputError, match="40,000,000 cells. Delete any stray rows"):
+    with pytest.raises(InputError, match=r"40,000,000 cells\. Delete any stray rows"):
         read_sheet(buffer.getvalue())

@@ -27,6 +27,10 @@ def test_other_things_do_not_match(header):
     assert match_columns(column_of(header, ["1"]), [CK, HB]) == {}
 
 
+def test_a_measurement_is_not_the_rating_of_the_same_name():
+    assert match_columns(column_of("Sleep (h)", ["8"]), [Variable("sleep", "Sleep", "ordinal")]) == {}
+
+
 def test_a_hint_in_a_header_is_passed_over():
     assert match_columns(column_of("Injured? (Y/N)", ["Y"]), [INJURED]) == {"injured": "Injured? (Y/N)"}
 

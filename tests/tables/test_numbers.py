@@ -143,6 +143,13 @@ def test_units_may_differ_from_cell_to_cell():
     assert readings.problems["kind"].tolist() == ["unknown_unit"]
 
 
+def test_a_stray_unit_must_fit_a_column_that_names_none():
+    sheet = column_of("w", ["70", "72 kg", "95", "81", "160 lb", "66"])
+    readings = read_variables(sheet, describe(sheet, []).values())
+    assert listed(readings.values["w"]) == listed(sheet.frame["w"]) == [70, 72, 95, 81, None, 66]
+    assert readings.problems["kind"].tolist() == ["unknown_unit"]
+
+
 def test_a_bare_number_among_pounds_is_not_taken_for_kilograms():
     readings = readings_of(WEIGHT, ["160 lb", "170 lb", "165"])
     assert readings.values["weight"].isna().tolist() == [False, False, True]
@@ -157,7 +164,7 @@ def test_a_foreign_unit_in_a_header_spoils_only_its_column(header):
 
 
 def test_a_chosen_unit_must_fit():
-    with pytest.raises(InputError, match="kg is not a unit of Haemoglobin. Use g/L or g/dL or mmol/L"):
+    with pytest.raises(InputError, match=r"kg is not a unit of Haemoglobin\. Use g/L or g/dL or mmol/L"):
         readings_of(HB, ["14"], choices=Choices(units={"hb": "kg"}))
 
 
@@ -167,7 +174,9 @@ def test_an_inferred_unit_converts_in_a_later_file():
     assert readings_of(height, ["180"], choices=Choices(units={"Ht_m": "cm"})).values["Ht_m"][0] == 1.8
 
 
-@pytest.mark.parametrize("header", ["Hip (L)", "CLEI_S", "hr_min", "score (pre)", "check in", "T/C"])
+@pytest.mark.parametrize(
+    "header", ["Hip (L)", "CLEI_S", "hr_min", "score (pre)", "check in", "Sprint 30 m", "T/C"]
+)
 def test_words_in_a_header_are_no_units(header):
     assert describe(column_of(header, ["3", "4"]), [])[header].unit == ""
 

@@ -1,4 +1,4 @@
-"""Every public table has the shape and types that its description gives, and the numbers that pandas reads."""
+"""Every public table has the shape and types of its description, and the numbers that pandas reads."""
 
 import numpy as np
 import pandas as pd

@@ -62,7 +62,7 @@ def test_several_plausible_sheets_are_asked_about():
         read_sheet(data)
     assert (caught.value.option, list(caught.value.candidates)) == ("sheet", ["Men", "Women"])
     assert len(read_sheet(data, sheet="women")) == 1
-    with pytest.raises(InputError, match='no sheet "Juniors". Choose one of "Men"'):
+    with pytest.raises(InputError, match=r'no sheet "Juniors"\. Choose one of "Men"'):
         read_sheet(data, sheet="Juniors")
 
 

@@ -72,6 +72,11 @@ def test_libreoffice_opens_a_workbook_and_computes_nothing(tmp_path):
     assert read_sheet(saved_by_libreoffice(path, "ods")).cells.equals(read_sheet(path).cells)
 
 
+def test_headers_come_back_as_typed():
+    data = answers_bytes(sheet_of(",Your  age ,t,t\n0,20,1,1\n"), ANSWERS[:1], ".csv")
+    assert rows_of(data)[0][:4] == ["", "Your  age ", "t", "t"]
+
+
 def test_a_frame_keeps_its_index_and_its_own_notes():
     scored = with_answers(pd.DataFrame({"note": ["a", "b", "c"]}, index=[5, 5, 1]), ANSWERS)
     assert scored.loc[1, ["note (input)", "note"]].tolist() == ["c", "+why"]
