@@ -11,6 +11,7 @@ from sklearn.utils.metaestimators import available_if
 from sportsrisk.learners.coding import OneHotCoder
 from sportsrisk.learners.columns import Column
 from sportsrisk.learners.inner_folds import inner_folds
+from sportsrisk.learners.trees.codes import sum_by_source
 
 _INVERSE_PENALTIES = np.logspace(-3, 2, 8)
 _FOLDS = 3
@@ -59,8 +60,7 @@ class RidgeClassifier(ClassifierMixin, BaseEstimator):
         Every coded column has a training mean of 0, so its share is its coefficient times its value.
         """
         shares = self.coder_.transform(X) * self.regression_.coef_[0]
-        values = np.zeros(np.shape(X))
-        np.add.at(values.T, self.coder_.source_, shares.T)
+        values = sum_by_source(shares, self.coder_.source_, self.coder_.n_features_in_)
         return float(self.regression_.intercept_[0]), values
 
 

@@ -29,7 +29,7 @@ class Shapes(NamedTuple):
 
     @classmethod
     def learn(cls, values: np.ndarray, binned: np.ndarray, bins: FineBins, shares: np.ndarray) -> Self:
-        """An indicator for each level of a category or a two-valued column; a line and curves for the rest."""
+        """Indicators for a category or a two-valued column; a line and curves for any other."""
         weights = _normalised(shares)
         has_levels = bins.is_category | ((shares > 0).sum(axis=1) <= 2)
         column, level = np.nonzero(has_levels[:, None] & (shares > 0))
