@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from sklearn.base import BaseEstimator
+from sklearn.neighbors import NearestNeighbors
 
 from sportsrisk.learners.coding import OneHotCoder
 from sportsrisk.learners.columns import Column
@@ -31,8 +32,6 @@ class BorderlineTomek(BaseEstimator):
 
     def fit_resample(self, X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The real rows that survive, unchanged and in order, then the new ones."""
-        from imblearn.under_sampling import TomekLinks
-
         self.classes_, self.counts_before_ = np.unique(y, return_counts=True)
         coder = OneHotCoder(self.columns).fit(X)
         coded = coder.transform(X)
@@ -42,10 +41,9 @@ class BorderlineTomek(BaseEstimator):
 
         report("Cleaning the borders between classes")
         largest = self.classes_[self.counts_before_.argmax()]
-        links = TomekLinks(sampling_strategy=[largest])
-        links.fit_resample(coder.transform(X), y)
-        if np.any(y[links.sample_indices_] == largest):
-            X, y = X[links.sample_indices_], y[links.sample_indices_]
+        linked = tomek_links(coder.transform(X), y, largest)
+        if len(linked) < np.sum(y == largest):
+            X, y = np.delete(X, linked, axis=0), np.delete(y, linked)
         self.counts_after_ = np.unique(y, return_counts=True)[1]
         return X, y
 
@@ -79,3 +77,23 @@ class BorderlineTomek(BaseEstimator):
             else:
                 factors.append(block[:, 0].round() if column.kind == "ordinal" else block[:, 0])
         return np.column_stack(factors)
+
+
+def tomek_links(coded: np.ndarray, y: np.ndarray, label: object) -> np.ndarray:
+    """The rows of class `label` whose nearest neighbour is of another class, and has them as its own.
+
+    Only rows within two such steps of that class can decide this, so the rest are not searched from.
+    """
+    from imblearn.under_sampling import TomekLinks
+
+    search = NearestNeighbors(n_neighbors=2).fit(coded)
+    rows = newest = np.flatnonzero(y == label)
+    for _ in range(2):
+        if len(newest):
+            newest = np.setdiff1d(search.kneighbors(coded[newest], return_distance=False), rows)
+            rows = np.union1d(rows, newest)
+    if np.all(y[rows] == label):
+        return rows[:0]
+    links = TomekLinks(sampling_strategy=[label])
+    links.fit_resample(coded[rows], y[rows])
+    return np.delete(rows, links.sample_indices_)

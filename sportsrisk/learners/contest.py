@@ -6,10 +6,10 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
-from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.pipeline import make_pipeline
 from threadpoolctl import threadpool_limits
 
+from sportsrisk.learners.boosting import SerialBoosting
 from sportsrisk.learners.coding import OneHotCoder
 from sportsrisk.learners.columns import Column
 from sportsrisk.learners.holdout import Temperature, class_scores, held_out_masks, inner_holdout
@@ -22,8 +22,6 @@ NETWORK, RIDGE, BOOSTING = "AE-CNN", "ridge logistic regression", "gradient boos
 _SMALL_TABLE_FOLDS = 3
 # Each trial keeps this share of the factors of the one before.
 _FEWER = 0.7
-# Threads that wait on each other thousands of times a fit are ten times slower than one on a busy machine.
-_one_thread = threadpool_limits.wrap(1)
 
 
 @dataclass(frozen=True)
@@ -64,7 +62,8 @@ class ContestClassifier(ClassifierMixin, BaseEstimator):
         self.network_from = network_from
         self.random_state = random_state
 
-    @_one_thread
+    # Products this small gain nothing from threads, and on a busy machine take ten times as long with them.
+    @threadpool_limits.wrap(1, user_api="blas")
     def fit(self, X: np.ndarray, y: np.ndarray, groups: np.ndarray | None = None) -> Self:
         """Rows that share one of `groups` are never on both sides of the validation."""
         self.classes_, y = np.unique(y, return_inverse=True)
@@ -91,7 +90,6 @@ class ContestClassifier(ClassifierMixin, BaseEstimator):
             self.members_ = [clone(winner.members[0]).fit(X, y)]
         return self
 
-    @_one_thread
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
         scores = np.mean([class_scores(member, X) for member in self.members_], axis=0)
         return np.exp(self.temperature_.log_probabilities(scores))
@@ -154,7 +152,7 @@ def _ridge(seed: int) -> Any:
 
 def _boosting(seed: int) -> Any:
     """Half the default's trees at a higher rate, since it is fitted more than once."""
-    trees = HistGradientBoostingClassifier(
+    trees = SerialBoosting(
         learning_rate=0.15,
         max_iter=50,
         max_leaf_nodes=24,

@@ -1,5 +1,6 @@
 """The autoencoder, the convolutional classifier, and the two joined."""
 
+import gc
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
@@ -17,6 +18,7 @@ from sportsrisk.learners.networks.training import Schedule, train
 Validation = tuple[np.ndarray, np.ndarray]
 # In standard deviations. One mistyped number must not swamp a gradient or an answer.
 INPUT_LIMIT = 4.0
+_AS_PUBLISHED = Schedule(epochs=50, rate=0.001)
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,7 @@ class Encoding:
 
     widths: tuple[int, ...] = ()
     linear_code: bool = False
-    schedule: Schedule = Schedule()
+    schedule: Schedule = _AS_PUBLISHED
 
     def layout(self, inputs: int) -> Layout:
         code = int(np.clip(round(inputs * 32 / 65), 8, 64))
@@ -41,7 +43,7 @@ class Autoencoder(TransformerMixin, BaseEstimator):
     curves_ : the loss of each epoch.
     """
 
-    def __init__(self, encoding: Encoding = Encoding(), random_state: int = 0) -> None:  # noqa: B008
+    def __init__(self, encoding: Encoding = Encoding(), random_state: int = 0) -> None:
         self.encoding = encoding
         self.random_state = random_state
 
@@ -81,7 +83,7 @@ class ConvClassifier(ClassifierMixin, BaseEstimator):
         self,
         channels: int = 32,
         dropout: float = 0.3,
-        schedule: Schedule = Schedule(),  # noqa: B008
+        schedule: Schedule = _AS_PUBLISHED,
         random_state: int = 0,
     ) -> None:
         self.channels = channels
@@ -162,6 +164,8 @@ class AECNNClassifier(ClassifierMixin, BaseEstimator):
             self.autoencoder_.encoder_ if self.autoencoder_ and self.fine_tune else None,
         )
         self.classes_, self.device_ = self.classifier_.classes_, device_name()
+        # Keras models and their graphs sit in reference cycles, which Python alone would leave for long.
+        gc.collect()
         return self
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:

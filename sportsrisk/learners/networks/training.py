@@ -24,8 +24,8 @@ class Schedule:
     With validation rows, training stops after `patience` epochs without a new best.
     """
 
-    epochs: int = 50
-    rate: float = 0.001
+    epochs: int
+    rate: float
     steps: int = 64
     anneal: bool = False
     beta_2: float = 0.999

@@ -78,7 +78,7 @@ def _blood_pressure(answers: Answers) -> Clearance | None:
     return Clearance(
         Status.STOP,
         f"Resting blood pressure of {reading} mmHg reaches the stop line of "
-        f"{SYSTOLIC_STOP}/{DIASTOLIC_STOP}. Measure it again, and allow no exercise until a doctor has reviewed it.",
+        f"{SYSTOLIC_STOP}/{DIASTOLIC_STOP}. Measure it again; no exercise until a doctor has reviewed it.",
     )
 
 

@@ -71,7 +71,10 @@ def _why(contest: ContestClassifier, rows: int) -> str:
     if winner.methods == (NETWORK,):
         return f"{choice} It had the least log loss on validation rows, {winner.loss:.3f}."
     alone = next(entry.loss for entry in contest.entries_ if entry.methods == (NETWORK,))
-    return f"{choice} Its log loss on validation rows was {winner.loss:.3f}, against {alone:.3f} for the {NETWORK} alone."
+    return (
+        f"{choice} Its log loss on validation rows was {winner.loss:.3f}, "
+        f"against {alone:.3f} for the {NETWORK} alone (less is better)."
+    )
 
 
 def _title(methods: tuple[str, ...]) -> str:

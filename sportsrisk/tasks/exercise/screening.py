@@ -21,7 +21,7 @@ SCREENED = {variable.name: variable for variable in (*v.QUESTIONS, v.MEDICAL_HIS
 # Cardiovascular, metabolic or renal disease. Hypertension, lipids and lung disease are not, to the ACSM.
 _DISEASE = re.compile(
     r"heart|cardi|coronar|angina|infarct|atrial|arrhythm|stroke|\btia\b|arter(y|ial) disease|vascular"
-    r"|diabet|kidney|\brenal|nephr|\bckd\b",
+    r"|diabet|kidney|\brenal|nephr|\bckd\b|^yes\b",
     re.IGNORECASE,
 )
 _SYMPTOM = re.compile(

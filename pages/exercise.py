@@ -1,0 +1,200 @@
+"""One person: medical clearance by rule, then the likeliest kinds of event and why."""
+
+from dataclasses import replace
+
+import pandas as pd
+import streamlit as st
+
+from sportsrisk.charts import exercise as charts
+from sportsrisk.charts.reasons import waterfall
+from sportsrisk.club.athletes import list_athletes
+from sportsrisk.club.imports import Receipt, Source
+from sportsrisk.club.results import add_results
+from sportsrisk.club.sheets import read_screenings
+from sportsrisk.dashboard import exercise_form as form
+from sportsrisk.dashboard import jobs, session, widgets
+from sportsrisk.dashboard.demo import ensure_demo_model
+from sportsrisk.dashboard.model_picker import pick_model, show_verdict
+from sportsrisk.dashboard.saving import offer_import, sheet_key
+from sportsrisk.tables import Choices, Sheet, Variable, as_sheet, read_variables, template_bytes
+from sportsrisk.tasks.exercise import TASK, clearances, simulate
+from sportsrisk.tasks.exercise import variables as v
+from sportsrisk.tasks.exercise.clearance import Status
+from sportsrisk.tasks.exercise.person import clearance_by_intensity, shares_by_plan, warm_up
+from sportsrisk.tasks.exercise.screening import SCREENED
+from sportsrisk.tasks.identity import ATHLETE
+from sportsrisk.tasks.model import Model
+
+BANNERS = {
+    Status.STOP: (st.error, ":material/front_hand:"),
+    Status.NEEDED: (st.warning, ":material/stethoscope:"),
+    Status.UNCLEAR: (st.warning, ":material/help:"),
+    Status.NOT_SCREENED: (st.info, ":material/pending:"),
+    Status.UP_TO_MODERATE: (st.success, ":material/directions_walk:"),
+    Status.NOT_NEEDED: (st.success, ":material/check_circle:"),
+}
+
+
+def fill_simulated() -> None:
+    st.session_state["exercise.seed"] = seed = st.session_state.get("exercise.seed", 0) + 1
+    form.fill(TASK.variables, simulate(1, seed).to_dict("records")[0])
+
+
+def show_clearance(person: pd.DataFrame) -> Status:
+    status, advice = clearances(read_variables(as_sheet(person), TASK.variables)).iloc[0]
+    banner, icon = BANNERS[Status(status)]
+    banner(f"**{widgets.plain(status.capitalize())}**\n\n{widgets.plain(advice)}", icon=icon)
+    by_intensity = clearance_by_intensity(person)
+    if by_intensity.nunique() > 1:
+        for other, part in by_intensity.groupby(by_intensity, sort=False):
+            st.caption(f"At {' or '.join(part.index)} intensity: {widgets.plain(other)}.")
+    st.caption(
+        "By the ACSM's 2015 pre-participation rules and resting blood pressure. No model can soften this."
+    )
+    return Status(status)
+
+
+def factor_fields(model: Model) -> dict[str, object]:
+    groups: dict[str, list[Variable]] = {}
+    for variable in model.schema.inputs:
+        if variable.name not in SCREENED:
+            groups.setdefault(variable.group or "Other factors", []).append(variable)
+    cells: dict[str, object] = {}
+    for index, (group, variables) in enumerate(groups.items()):
+        with st.expander(group, expanded=index == 0):
+            cells |= form.fields(variables)
+    return cells
+
+
+def show_shares(model: Model, sheet: Sheet) -> bool:
+    """Whether the model gave an answer."""
+    intake = model.intake(sheet)
+    if not model.verdict.gives_answers:
+        st.caption("This model failed its validation, so it gives no answer.")
+        return False
+    if not intake.scoreable[0]:
+        st.info("Fill in more of the form to see the model's answer.", icon=":material/edit_note:")
+        st.caption(widgets.plain(intake.notes[0]))
+        return False
+    shares = pd.Series(intake.probabilities(model.predictor)[0], model.classes)
+    events = v.are_events(model.classes)
+    lead = "If an adverse event happens, the likeliest kind is" if events else "The likeliest class is"
+    st.markdown(f"#### {lead} {widgets.plain(shares.idxmax())}")
+    figure = charts.shares(shares, model.source.class_rows, "adverse events" if events else "people")
+    widgets.chart(figure, key="exercise.shares", alt="Each class's share, likeliest first")
+    if events:
+        st.caption("Shares among events that do happen. They do not say how likely any event is.")
+    if intake.notes[0]:
+        st.caption(widgets.plain(intake.notes[0]))
+    return True
+
+
+def show_what_if(model: Model, person: pd.DataFrame) -> None:
+    tables = shares_by_plan(model, person)
+    if not tables:
+        st.caption("This model uses neither duration nor intensity, so its answer would not change.")
+        return
+    variables = [variable for variable in (v.INTENSITY, v.DURATION) if variable.name in tables]
+    for tab, variable in zip(st.tabs([variable.label for variable in variables]), variables, strict=True):
+        with tab:
+            figure = charts.shares_by_plan(
+                tables[variable.name], person[variable.name].iloc[0], variable.unit
+            )
+            widgets.chart(figure, key=f"exercise.{variable.name}", alt=f"Shares by {variable.label.lower()}")
+    st.caption("Each column adds up to 100. It shows how the mix shifts, not whether exercise becomes safer.")
+
+
+def show_model(model_id: int, model: Model, cells: dict[str, object], status: Status) -> pd.DataFrame | None:
+    """The form's other fields and the model's answer. Returns the person once the model can score."""
+    left, right = st.columns(2, gap="large")
+    with left:
+        person = pd.DataFrame([cells | factor_fields(model)])
+    with right:
+        device = jobs.run(f"exercise.load:{model_id}", lambda: warm_up(model), "Loading the model")
+        if device is None:
+            return None
+        sheet = as_sheet(person)
+        answered = show_shares(model, sheet)
+        st.caption(f"The model runs on: {device}.")
+    if answered:
+        left, right = st.columns(2, gap="large")
+        with right:
+            st.subheader("With another plan", anchor=False)
+            if status == Status.STOP:
+                st.caption("No change of duration or intensity lifts the stop above.")
+            else:
+                show_what_if(model, person)
+        with left:
+            st.subheader("Why", anchor=False)
+            widgets.chart(
+                waterfall(model.explain(sheet, 1)), key="exercise.why", alt="Reasons, largest first"
+            )
+            st.caption("SHAP values: associations in the training data, not causes.")
+    return person
+
+
+@st.fragment
+def offer_to_save(person: pd.DataFrame, picked: tuple[int, Model] | None) -> None:
+    """Clearance can be kept without a model."""
+    actor = session.actor()
+    whose, when = st.columns(2)
+    names = [athlete.name for athlete in list_athletes(actor)]
+    name = whose.selectbox(
+        "Athlete",
+        names,
+        None,
+        key="exercise.field.athlete",
+        placeholder="Choose, or type a new name",
+        accept_new_options=True,
+    )
+    day = when.date_input("Screened on", max_value="today")
+    if not name:
+        return
+    sheet, choices = as_sheet(person.assign(**{ATHLETE.name: name})), Choices()
+
+    def save(source: Source) -> Receipt:
+        answers = picked[1].answers(sheet) if picked else clearances(read_variables(sheet, TASK.variables))
+        results = read_screenings(TASK.name, sheet, answers, picked, choices, day)
+        return add_results(actor, TASK.name, results, replace(source, name="Typed"))
+
+    offer_import("Save to this athlete", sheet, choices, save, f"exercise.save:{sheet_key(sheet)}:{day}")
+
+
+widgets.header("Exercise risk", "Does this person need medical clearance, and what should you guard against?")
+with st.container(horizontal=True):
+    if session.in_demo():
+        st.button(
+            "Fill in a simulated person", icon=":material/science:", on_click=fill_simulated, type="primary"
+        )
+    st.button("Clear the form", icon=":material/ink_eraser:", on_click=form.clear)
+
+st.subheader("1. Medical clearance", anchor=False)
+left, right = st.columns(2, gap="large")
+with left, st.container(border=True):
+    cells = form.fields((v.SYMPTOMS, v.MEDICAL_HISTORY, v.KNOWN_DISEASE), columns=1)
+    cells |= form.fields((v.EXERCISES_REGULARLY, v.INTENSITY, v.SYSTOLIC, v.DIASTOLIC))
+with right:
+    status = show_clearance(pd.DataFrame([cells]))
+
+st.subheader("2. What to guard against", anchor=False)
+ensure_demo_model(TASK.name)
+picked, scored = pick_model(TASK.name), None
+if picked:
+    show_verdict(picked[1])
+    scored = show_model(*picked, cells, status)
+
+st.subheader("3. Keep this screening", anchor=False)
+if scored is None:
+    offer_to_save(pd.DataFrame([cells]), None)
+else:
+    offer_to_save(scored, picked)
+
+with st.expander("Many people at once, and how this works"):
+    st.markdown(
+        "Clearance follows fixed rules, and a blank answer never counts as a reassuring one. The model learns "
+        "from people who did have an adverse event, so it ranks kinds of event and cannot say whether one will "
+        "happen. For a whole squad, fill in the template and score it."
+    )
+    template = (ATHLETE, *TASK.variables, TASK.outcome)
+    widgets.download("Download the template", lambda: template_bytes(template), "exercise.xlsx", marked=False)
+    widgets.link("score")

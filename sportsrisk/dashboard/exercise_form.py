@@ -1,0 +1,61 @@
+"""The exercise page's fields, drawn from the declared variables. Every one starts blank."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import streamlit as st
+
+from sportsrisk.dashboard import widgets
+from sportsrisk.tables import Variable
+
+NONE = "none"
+_PREFIX = "exercise.field."
+
+
+def fields(variables: Iterable[Variable], columns: int = 2) -> dict[str, Any]:
+    """Draw a field for each variable, and return what a spreadsheet's cells would hold."""
+    variables, cells = list(variables), {}
+    for start in range(0, len(variables), columns):
+        for place, variable in zip(st.columns(columns), variables[start : start + columns], strict=False):
+            with place:
+                cells[variable.name] = _field(variable)
+    return cells
+
+
+def fill(variables: Iterable[Variable], cells: Mapping[str, Any]) -> None:
+    """Set every field, to blank where `cells` has nothing that it can show. Call it from a callback."""
+    clear()
+    for variable in variables:
+        st.session_state[_PREFIX + variable.name] = _as_shown(variable, cells.get(variable.name))
+
+
+def clear() -> None:
+    """Blank every field, so that nothing of one person is left for the next. Call it from a callback."""
+    for key in [str(key) for key in st.session_state if str(key).startswith(_PREFIX)]:
+        st.session_state[key] = [] if isinstance(st.session_state[key], list) else None
+
+
+def _field(variable: Variable) -> Any:
+    label = widgets.plain(variable.title)
+    options = {"key": _PREFIX + variable.name, "help": variable.help or None, "persist_state": "session"}
+    if variable.kind == "number":
+        # No limits here: the browser would refuse a reading in silence, where the reader says what is wrong.
+        return st.number_input(
+            label, value=None, step=1.0, format="%g", placeholder="Not answered", **options
+        )
+    if variable.kind == "multi":
+        chosen = st.multiselect(
+            label, (NONE, *variable.levels), placeholder="Not answered", accept_new_options=True, **options
+        )
+        return "; ".join(chosen) or None
+    if variable.levels == ("no", "yes"):
+        return st.segmented_control(label, variable.levels, format_func=str.capitalize, **options)
+    return st.selectbox(label, variable.levels, index=None, placeholder="Not answered", **options)
+
+
+def _as_shown(variable: Variable, cell: Any) -> Any:
+    if variable.kind == "multi":
+        return cell.split("; ") if isinstance(cell, str) else []
+    if variable.kind == "number":
+        return float(cell) if isinstance(cell, int | float) else None
+    return cell if cell in variable.levels else None
