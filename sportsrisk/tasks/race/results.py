@@ -64,6 +64,21 @@ class Outlook:
             return "about the same error as repeating the last reading"
         return f"{abs(self.gain):.0%} {'less' if self.gain > 0 else 'more'} error than repeating the last reading"
 
+    @property
+    def range_in_words(self) -> str:
+        if np.isnan(self.margin):
+            return ""
+        low, high = map(self.words, self.interval)
+        return f"{COVERAGE:.0%} interval " + (
+            "all round the compass" if self.margin >= 180 else f"{low} to {high}"
+        )
+
+    @property
+    def evidence(self) -> str:
+        errors = f"RMSE {self.rmse:.3g} {self.unit} against {self.persistence_rmse:.3g}".replace(" °", "°")
+        held = "" if np.isnan(self.coverage) else f" The interval held {self.coverage:.0%} of them."
+        return f"{self.verdict.capitalize()}: {errors}, over {len(self.tested):,} readings.{held}"
+
     def words(self, value: float) -> str:
         """A value or an error with its unit, at a sensible precision."""
         return f"{value:.2f} kn" if self.name == "speed" else f"{value:.1f}°"
@@ -102,6 +117,10 @@ class Forecast:
         readings = self.log.readings
         wind = (readings["heading"] + readings["wind_angle"]).tail(5).ffill().iloc[-1]
         return float(self.speed.next * np.cos(np.radians(wind - self.heading.next)))
+
+    @property
+    def vmg_in_words(self) -> str:
+        return f"{abs(self.next_vmg):.2f} kn {'upwind' if self.next_vmg >= 0 else 'downwind'}"
 
     def summary(self) -> dict[str, Any]:
         """The figures as plain values."""

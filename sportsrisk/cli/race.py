@@ -1,0 +1,77 @@
+"""`sportsrisk forecast`."""
+
+from __future__ import annotations
+
+import math
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+import sportsrisk
+from sportsrisk.cli import options
+
+if TYPE_CHECKING:
+    from sportsrisk.tasks.race.results import Forecast
+
+
+def _column(what: str) -> Any:
+    return Option(metavar="COL", help=f"The column of {what}.", rich_help_panel=options.READING)
+
+
+def forecast(
+    file: Annotated[Path, Argument(metavar="FILE", help="A boat's log: a table, GPX or NMEA 0183.")],
+    time: Annotated[str | None, _column("the time")] = None,
+    speed: Annotated[str | None, _column("the boat's speed")] = None,
+    heading: Annotated[str | None, _column("the heading or course")] = None,
+    wind_speed: Annotated[str | None, _column("the true wind speed")] = None,
+    wind_direction: Annotated[str | None, _column("the true wind direction")] = None,
+    method: Annotated[str, Option(help="recommended, or paper.")] = "recommended",
+    out: Annotated[Path | None, Option(help="A .csv or .xlsx file for the readings and forecasts.")] = None,
+    as_json: options.AsJson = False,
+    maps: options.Maps = None,
+    units: options.Units = None,
+    sheet: options.SheetName = None,
+    decimal: options.Decimal = None,
+    day_first: options.DayFirst = None,
+) -> None:
+    """Forecast a boat's next speed and heading, tested on the last 20% of its log."""
+    from sportsrisk.tables import table_bytes, write_whole
+    from sportsrisk.tasks.race.tracks import open_log
+
+    result = sportsrisk.forecast(
+        open_log(file, sheet=sheet, decimal=decimal, day_first=day_first),
+        time=time,
+        speed=speed,
+        heading=heading,
+        wind_speed=wind_speed,
+        wind_direction=wind_direction,
+        method=method,
+        choices=options.parse_choices(maps, units),
+    )
+    options.emit_notes(
+        [*(f"{name}: {source}." for name, source in result.log.sources.items()), *result.log.notes]
+    )
+    if out:
+        write_whole(out, table_bytes(result.table(), out.suffix.lower()), inputs=[file])
+    if as_json:
+        options.emit_json(result.summary())
+    else:
+        print(_in_words(result))
+
+
+def _in_words(result: Forecast) -> str:
+    lines = ["SIMULATED log: these figures say nothing about real boats."] if result.log.simulated else []
+    lines.append(f"Forecast for {result.log.pace.horizon}, method {result.method}")
+    for outlook in result.outlooks:
+        lines.append(
+            f"  {outlook.name.capitalize():<9}{outlook.words(outlook.next):<10}{outlook.range_in_words}".rstrip()
+        )
+    if not math.isnan(result.next_vmg):
+        lines.append(f"  {'VMG':<9}{result.vmg_in_words}")
+    lines += ["", "Tested on the last 20% of the log"]
+    lines += [f"  {outlook.name.capitalize():<9}{outlook.evidence}" for outlook in result.outlooks]
+    if result.kernels is not None:
+        table = result.kernels.to_string(index=False, float_format="{:.4f}".format)
+        lines += ["", "Kernels at C = 2 and gamma = 0.02, on speed scaled to 0..1", table]
+    return "\n".join(lines)
