@@ -27,9 +27,10 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/lint-imports
 
 # Pins new dependencies and keeps the other pins. ARGS=--upgrade moves them all.
+# h5py is left to TensorFlow, whose wheels for different Pythons ask for different versions of it.
 constraints:
 	$(BIN)/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --no-annotate \
-		--custom-compile-command "make constraints" --output-file constraints.txt --quiet $(ARGS)
+		--no-emit-package h5py --custom-compile-command "make constraints" --output-file constraints.txt --quiet $(ARGS)
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: name it with PYTHON=...")'

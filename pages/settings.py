@@ -1,5 +1,21 @@
-"""Accounts, the audit log, backups, imports and the load thresholds."""
+"""Accounts, the load thresholds, imports, the audit log and backups."""
 
-from sportsrisk.dashboard import widgets
+import streamlit as st
+
+from sportsrisk.dashboard import administration, widgets
+from sportsrisk.dashboard.imports import show_imports
+from sportsrisk.dashboard.thresholds import edit_thresholds
+
+TABS = {
+    "Accounts": administration.show_accounts,
+    "Load thresholds": edit_thresholds,
+    "Imports": show_imports,
+    "Audit log": administration.show_audit,
+    "Backup": administration.show_backup,
+}
 
 widgets.header("Settings", "Who may sign in, who did what, and how the club's data is kept safe.")
+for tab, show in zip(st.tabs(list(TABS), key="settings.tab", on_change="rerun"), TABS.values(), strict=True):
+    if tab.open:
+        with tab, widgets.errors_shown():
+            show()

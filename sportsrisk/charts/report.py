@@ -28,7 +28,7 @@ def render(template: str, *, title: str, simulated: bool, subtitle: str = "", **
         **context,
     )
     # Plotly weighs megabytes, so only a report that draws with it carries it.
-    if 'data-figure="' in page:
+    if '<div class="figure"' in page:
         scripts = _templates.get_template("figures.html").render(plotly=Markup(get_plotlyjs()))
         page = page.replace("</body>", f"{scripts}</body>")
     return page.encode()

@@ -97,9 +97,9 @@ def _stage(source: Path | BinaryIO, staged: Path, account: str) -> None:
     try:
         _unpack(source, staged)
         with closing(database.connect(staged)) as backup:
-            if backup.execute("PRAGMA integrity_check").fetchone() != ("ok",):
+            sound = backup.execute("PRAGMA integrity_check").fetchone() == ("ok",)
+            if not (sound and backup.execute("SELECT 1 FROM alembic_version, workspaces").fetchone()):
                 raise sqlite3.DatabaseError
-            backup.execute("SELECT version_num FROM alembic_version, workspaces, audit LIMIT 1")
     except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError, sqlite3.DatabaseError):
         raise InputError(
             f"{source.name} is damaged or is not a sportsrisk backup. Choose another; nothing was changed."

@@ -47,4 +47,4 @@ HOME: dict[Role, str] = {"doctor": "squad", "coach": "load_check"}
 
 
 def screens_for(user: User) -> list[Screen]:
-    return [s for s in SCREENS.values() if (user.is_doctor or s.role == "coach") and s.path.exists()]
+    return [screen for screen in SCREENS.values() if user.is_doctor or screen.role == "coach"]

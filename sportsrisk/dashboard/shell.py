@@ -6,6 +6,7 @@ import streamlit as st
 
 from sportsrisk.club.access import SignedOutError, User
 from sportsrisk.dashboard import session, widgets
+from sportsrisk.dashboard.demo import prepare_demo
 from sportsrisk.dashboard.navigation import HOME, screens_for
 from sportsrisk.dashboard.paths import ASSETS
 from sportsrisk.dashboard.sign_in import templates
@@ -42,12 +43,7 @@ def show_page(user: User) -> None:
         start_afresh([])
         return
     if session.in_demo():
-        import importlib.util
-
-        if importlib.util.find_spec("sportsrisk.dashboard.demo"):
-            from sportsrisk.dashboard.demo import prepare_demo
-
-            prepare_demo()
+        prepare_demo()
     page.run()
 
 
@@ -58,8 +54,7 @@ def choose_page(user: User) -> st.Page:
         page = st.Page(screen.path, title=screen.title, icon=screen.symbol, url_path=screen.name)
         sections.setdefault(screen.section, []).append(page)
     # The default page has no URL of its own, so it only forwards, and every real page keeps one.
-    names = [screen.name for screen in screens]
-    home = partial(widgets.go_to, HOME[user.role] if HOME[user.role] in names else names[0])
+    home = partial(widgets.go_to, HOME[user.role])
     sections[screens[0].section].append(
         st.Page(home, title="Home", url_path="home", default=True, visibility="hidden")
     )

@@ -10,13 +10,12 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from sportsrisk.dashboard.navigation import SCREENS
-from sportsrisk.dashboard.paths import APP_ROOT
 from sportsrisk.dashboard.widgets import UNEXPECTED
 
 DESKTOP = {"width": 1366, "height": 900}
 PHONE = {"width": 390, "height": 844}
 PATIENCE_S = 120
-SERVE = (sys.executable, "-m", "streamlit", "run", str(APP_ROOT / "app.py"), "--server.port=0")
+SERVE = (sys.executable, "-m", "sportsrisk", "serve", "--port", "0")
 
 # True once the script has ended and nothing has been loading or running for a moment.
 SETTLED = """([quiet, jobs]) => {

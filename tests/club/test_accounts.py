@@ -1,0 +1,108 @@
+from datetime import timedelta
+
+import pytest
+
+from sportsrisk.club import accounts, store
+from sportsrisk.club.access import OWNER, Actor, SignedOutError, User
+from sportsrisk.club.audit import audit_trail
+from sportsrisk.club.base import now
+from sportsrisk.club.store import whoami
+from sportsrisk.errors import InputError, NotAllowedError
+from tests.people import PASSWORD, sign_in_as
+from tests.squad import contents
+
+ANYONE = Actor("club")
+
+
+def test_nobody_signs_in_until_the_first_account_exists():
+    assert whoami(ANYONE).is_doctor
+    accounts.add_account(ANYONE, " Dr  Lee ", "doctor", PASSWORD)
+    for stranger in (ANYONE, Actor("demo"), Actor("club", ""), Actor("club", "guess")):
+        with pytest.raises(SignedOutError):
+            whoami(stranger)
+    assert whoami(Actor("club", accounts.sign_in("DR LEE", PASSWORD))) == User("dr lee", "doctor")
+
+
+def test_the_store_holds_neither_password_nor_token():
+    token = sign_in_as("doctor").token
+    stored = str(contents())
+    assert "$argon2id$" in stored
+    assert PASSWORD not in stored and token not in stored
+
+
+def test_a_refusal_does_not_say_which_half_was_wrong_and_is_logged():
+    sign_in_as("doctor")
+    for name in ("doctor", "my secret words"):
+        with pytest.raises(SignedOutError, match="name and password do not match"):
+            accounts.sign_in(name, "wrong")
+    refused = audit_trail(OWNER, "refused")["subject"].tolist()
+    assert refused == ["a sign-in as an unknown name", "a sign-in as doctor"]
+
+
+@pytest.mark.parametrize(
+    "end",
+    [
+        lambda coach: accounts.remove_account(OWNER, "coach"),
+        lambda coach: accounts.set_password(OWNER, "coach", "another password"),
+        lambda coach: accounts.sign_out(coach.token),
+    ],
+)
+def test_a_sign_in_ends_at_once(end):
+    coach = sign_in_as("coach")
+    end(coach)
+    with pytest.raises(SignedOutError):
+        whoami(coach)
+
+
+def test_a_sign_in_expires(monkeypatch):
+    coach = sign_in_as("coach")
+    monkeypatch.setattr(store, "now", lambda: now() + accounts.SIGN_IN_LASTS + timedelta(seconds=1))
+    with pytest.raises(SignedOutError):
+        whoami(coach)
+
+
+def test_a_coach_can_manage_nothing():
+    coach = sign_in_as("coach")
+    for call, arguments in {
+        accounts.add_account: ("me", "doctor", PASSWORD),
+        accounts.remove_account: ("coach",),
+        accounts.set_password: ("coach", PASSWORD),
+        accounts.list_accounts: (),
+        audit_trail: (),
+    }.items():
+        with pytest.raises(NotAllowedError, match="Only a doctor"):
+            call(coach, *arguments)
+
+
+def test_the_club_cannot_lock_itself_out():
+    with pytest.raises(InputError, match="doctor's account first"):
+        accounts.add_account(ANYONE, "coach", "coach", PASSWORD)
+    with pytest.raises(InputError, match="only doctor"):
+        accounts.remove_account(sign_in_as("doctor"), "doctor")
+
+
+@pytest.mark.parametrize(
+    ("name", "role", "password", "message"),
+    [
+        ("", "doctor", PASSWORD, "name has"),
+        ("(this computer)", "doctor", PASSWORD, "name has"),
+        ("lee", "admin", PASSWORD, "doctor or coach"),
+        ("lee", "doctor", "short", "password has"),
+    ],
+)
+def test_a_bad_account_is_refused(name, role, password, message):
+    with pytest.raises(InputError, match=message):
+        accounts.add_account(OWNER, name, role, password)
+
+
+def test_a_name_is_taken_whatever_its_case():
+    sign_in_as("doctor")
+    with pytest.raises(InputError, match="already"):
+        accounts.add_account(OWNER, "Doctor", "coach", PASSWORD)
+
+
+def test_each_user_comes_back_to_their_own_workspace():
+    assert accounts.last_workspace(None) == "demo"
+    doctor, coach = sign_in_as("doctor", "demo"), sign_in_as("coach")
+    accounts.remember_workspace(doctor)
+    assert [accounts.last_workspace(who.token) for who in (doctor, coach)] == ["demo", "club"]
