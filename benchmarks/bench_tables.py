@@ -62,8 +62,8 @@ def run() -> Iterator[Ratio]:
         path.write_bytes(table_bytes(screening(5_000), ".xlsx"))
         yield Ratio(
             "Read 5,000 × 151 xlsx",
-            "pandas read_excel",
+            "pandas read_excel, with its default openpyxl",
             best_of(lambda: read_table(path)),
-            best_of(lambda: pd.read_excel(path), 1, warm_up=False),
+            best_of(lambda: pd.read_excel(path, engine="openpyxl"), 1, warm_up=False),
             5,
         )

@@ -17,6 +17,7 @@ from sportsrisk.tables.numbers import (
     NO_ROWS,
     Numbers,
     as_mask,
+    comma_numbers,
     decimal_marks,
     doubtful_rows,
     machine_numbers,
@@ -129,13 +130,13 @@ class Cells:
     @cached_property
     def numbers(self) -> Numbers:
         """The column read as numbers."""
-        numbers = parse_numbers(self.typed) if self.floats is None else Numbers(self.floats)
-        if self.typed is not None:
-            numbers = self._settle_marks(numbers)
-            if self.stored is not None:
-                numbers = replace(
-                    numbers, values=np.where(np.isnan(self.stored), numbers.values, self.stored)
-                )
+        if self.stored is None:
+            numbers = self._typed_numbers()
+        elif self.typed is None:
+            numbers = Numbers(self.stored)
+        else:
+            numbers = self._typed_numbers()
+            numbers = replace(numbers, values=np.where(np.isnan(self.stored), numbers.values, self.stored))
         endless = np.isinf(numbers.values)
         if not endless.any():
             return numbers
@@ -152,10 +153,17 @@ class Cells:
             day_first = column_order((self if self.whole is None else self.whole).distinct[0])
         return parse_dates(*self.distinct, day_first)
 
+    def _typed_numbers(self) -> Numbers:
+        """A clean column in the table's one convention is read at once, and any other cell by cell."""
+        if self.floats is not None:
+            numbers = Numbers(self.floats)
+            return numbers if self._marks_elsewhere(".") == {"."} else self._settle_marks(numbers)
+        if self._marks_elsewhere(",") == {","} and (values := comma_numbers(self.typed)) is not None:
+            return Numbers(values)
+        return self._settle_marks(parse_numbers(self.typed))
+
     def _settle_marks(self, numbers: Numbers) -> Numbers:
         """Decide the likes of `1,234`, which have so far been read as decimals."""
-        if self.floats is not None and self._marks_elsewhere(".") == {"."}:
-            return numbers
         doubtful = doubtful_rows(self.typed)
         doubtful = doubtful[~np.isnan(numbers.values[doubtful])]
         if not len(doubtful):

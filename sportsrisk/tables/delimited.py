@@ -80,7 +80,7 @@ def _as_utf8(name: str, data: bytes) -> tuple[bytes, list[str]]:
     encoding = (found["encoding"] or "").lower()
     if not encoding or _MARKUP.match(data):
         raise not_a_table(name)
-    if encoding not in ("ascii", "utf-8"):
+    if encoding != "ascii":
         data = data.decode(encoding, "replace").removeprefix("\ufeff").encode()
     if encoding.startswith(("ascii", "utf")):
         return data, []
@@ -177,8 +177,8 @@ def _check_lengths(sheet: Sheet, layout: Layout, lengths: np.ndarray, data: byte
     if slipped.any():
         row = slipped.argmax()
         raise InputError(
-            f"{sheet.name}, row {sheet.lines[row]}: it has {found[row]} cells, and the header has {expected}. "
-            "Put quotation marks round any value that holds the separator, such as a decimal comma."
+            f"{sheet.name}, row {sheet.lines[row]}: it has {found[row]} cells, and the header has "
+            f"{expected}. Put quotation marks round any value that holds the separator, such as 72,5."
         )
     named = max(heading.position for heading in sheet.headings.values()) + 1
     short = sheet.lines[found < named]

@@ -2,8 +2,9 @@
 
 import io
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
+from textwrap import wrap
 from typing import Any
 
 import numpy as np
@@ -42,6 +43,7 @@ _COLOURS = {
 # As a number, a cell would lose its leading zeros, a plus sign, or its digits after the fifteenth.
 _LOSES_DIGITS = r"^\s*(0\d|\+|-?\d{16,}\s*$|\d+[eE]\d+$)"
 _ROWS_MEASURED = 200
+_TALLEST_ROW = 409
 
 
 def new_workbook(buffer: io.BytesIO) -> xlsxwriter.Workbook:
@@ -54,11 +56,23 @@ def new_workbook(buffer: io.BytesIO) -> xlsxwriter.Workbook:
 
 def write_header(worksheet: Worksheet, headers: list[str], widths: list[int], styles: list[Any]) -> None:
     """A frozen header row, tall enough for its longest name."""
-    for column, (header, style) in enumerate(zip(headers, styles, strict=True)):
-        worksheet.write_string(0, column, header, style)
-    lines = max(len(header) // max(width - 4, 1) + 1 for header, width in zip(headers, widths, strict=True))
-    worksheet.set_row(0, 6 + 15 * min(lines, 6))
+    write_wrapped(worksheet, 0, headers, widths, styles)
     worksheet.freeze_panes(1, 1)
+
+
+def write_wrapped(
+    worksheet: Worksheet, row: int, texts: Sequence[str], widths: Sequence[int], styles: Sequence[Any]
+) -> None:
+    """A row of text, with its height set, since not every program fits it to the text."""
+    for column, (text, style) in enumerate(zip(texts, styles, strict=True)):
+        worksheet.write_string(row, column, _literal(text), style)
+    lines = max(len(wrap(text, width - 3)) for text, width in zip(texts, widths, strict=True))
+    worksheet.set_row(row, min(4 + 15 * max(lines, 1), _TALLEST_ROW))
+
+
+def _literal(text: str) -> str:
+    """XlsxWriter would take text between these tags for its own markup."""
+    return f"{text} " if text.startswith("<r>") and text.endswith("</r>") else text
 
 
 def header_width(header: str) -> int:
@@ -120,7 +134,7 @@ class _ColumnWriter:
         styles = (
             style for words, style in self.colours.items() if is_answer and words.fullmatch(text.lower())
         )
-        return self.worksheet.write_string, text, next(styles, None)
+        return self.worksheet.write_string, _literal(text), next(styles, None)
 
 
 def _plain_numbers(cells: Cells) -> np.ndarray:
@@ -146,8 +160,9 @@ def _content_width(cells: Cells) -> int:
 def _write_about(workbook: xlsxwriter.Workbook, about: Mapping[str, str]) -> None:
     worksheet = workbook.add_worksheet("About")
     worksheet.hide_gridlines(2)
-    worksheet.set_column(0, 0, 28, workbook.add_format(WRAPPED | {"bold": True}))
-    worksheet.set_column(1, 1, 100, workbook.add_format(WRAPPED))
+    widths = (28, 100)
+    styles = (workbook.add_format(WRAPPED | {"bold": True}), workbook.add_format(WRAPPED))
+    for column, width in enumerate(widths):
+        worksheet.set_column(column, column, width)
     for row, (topic, text) in enumerate(about.items()):
-        worksheet.write_string(row, 0, topic)
-        worksheet.write_string(row, 1, str(text))
+        write_wrapped(worksheet, row, (topic, str(text)), widths, styles)

@@ -89,6 +89,13 @@ def machine_numbers(text: pa.Array) -> np.ndarray | None:
         return None
 
 
+def comma_numbers(text: pa.Array) -> np.ndarray | None:
+    """The same for a program that writes decimal commas."""
+    if pc.any(pc.match_substring(text, ".")).as_py():
+        return None
+    return machine_numbers(pc.replace_substring(text, ",", "."))
+
+
 def parse_number(text: str) -> tuple[float, int, str] | None:
     """The value, bound (-1, 0 or 1) and suffix of one cell. A lone mark is read as a decimal mark."""
     match = _NUMBER.fullmatch(text.strip())

@@ -7,7 +7,15 @@ from typing import Any
 import xlsxwriter
 from xlsxwriter.utility import xl_range_abs
 
-from sportsrisk.tables.excel import ANSWER_HEADER, HEADER, WRAPPED, header_width, new_workbook, write_header
+from sportsrisk.tables.excel import (
+    ANSWER_HEADER,
+    HEADER,
+    WRAPPED,
+    header_width,
+    new_workbook,
+    write_header,
+    write_wrapped,
+)
 from sportsrisk.tables.units import accepted_units
 from sportsrisk.tables.variables import Variable
 
@@ -75,7 +83,8 @@ def _what_to_enter(variable: Variable) -> str:
         return f"One of: {'; '.join(variable.levels)}{'; or your own' if variable.open_levels else ''}."
     if variable.kind == "number":
         unit = f" in {variable.unit}" if variable.unit else ""
-        span = " from {:,.7g} to {:,.7g}".format(*variable.possible) if variable.possible else ""
+        limits = [f"{limit:,f}".rstrip("0").rstrip(".") for limit in variable.possible or ()]
+        span = f" from {' to '.join(limits)}" if limits else ""
         return f"A number{unit}{',' if unit and span else ''}{span}."
     return {"date": "A date, such as 2024-01-31.", "id": "A name or code, the same every time."}.get(
         variable.kind, "Any text."
@@ -87,14 +96,13 @@ def _write_guide(workbook: xlsxwriter.Workbook, variables: list[Variable]) -> No
     wrapped = workbook.add_format(WRAPPED)
     write_header(worksheet, list(_GUIDE), list(_GUIDE.values()), [workbook.add_format(HEADER)] * len(_GUIDE))
     for column, width in enumerate(_GUIDE.values()):
-        worksheet.set_column(column, column, width, wrapped)
+        worksheet.set_column(column, column, width)
     lines = [("Every column", "", "One row for each record. Leave a cell empty if it was not measured.", "")]
     for variable in variables:
         others = list(accepted_units(variable))[1:] if variable.units else []
-        units = f"For {' or '.join(others)}, change the unit in the header." if others else ""
+        units = f"If yours are in {' or '.join(others)}, change the unit in the header." if others else ""
         lines.append(
             (variable.title, variable.group, _what_to_enter(variable), f"{variable.help} {units}".strip())
         )
     for row, line in enumerate(lines, 1):
-        for column, text in enumerate(line):
-            worksheet.write_string(row, column, text)
+        write_wrapped(worksheet, row, line, list(_GUIDE.values()), [wrapped] * len(line))

@@ -66,6 +66,11 @@ def test_a_workbook_has_values_colours_filters_and_the_model():
     assert [cell.value for cell in book["About"][1]] == ["Verdict", "=no"]
 
 
+def test_markup_stays_text_in_a_workbook():
+    frame = pd.DataFrame({"<r>&</r>": ["<r>a & b</r>"], "![a](b)": ["{=1+1}"]})
+    assert read_sheet(table_bytes(frame, ".xlsx")).frame.equals(frame)
+
+
 def test_libreoffice_opens_a_workbook_and_computes_nothing(tmp_path):
     path = tmp_path / "scored.xlsx"
     path.write_bytes(answers_bytes(sheet_of(SQUAD), ANSWERS, ".xlsx"))
