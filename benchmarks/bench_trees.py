@@ -1,17 +1,22 @@
 """The ADTree, the injury paper's model and its 68-method comparison, against Weka with its JVM warm."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from functools import partial
+from itertools import count, product
 
 import numpy as np
 import pandas as pd
-from sklearn.model_selection import cross_val_predict
+from imblearn.ensemble import BalancedBaggingClassifier
+from sklearn.ensemble import BaggingClassifier
+from sklearn.model_selection import StratifiedKFold
 
 import sportsrisk
 from benchmarks.timing import Ratio, best_of
 from benchmarks.weka import AVAILABLE, WHY_UNAVAILABLE, Weka, running_weka
 from sportsrisk.learners import ADTreeClassifier, Column, TreeCommittee
-from sportsrisk.tasks.injury.schemes import SCHEMES
+from sportsrisk.tasks.injury.schemes import PAPER, SCHEME_TITLES, SCHEMES
+from sportsrisk.tasks.task import Method, Problem
 
 FACTORS, SQUAD, FOLDS = 151, 122, 5
 TREES = [f"weka.classifiers.trees.{name}" for name in ("J48", "SimpleCart", "ADTree", "RandomTree")]
@@ -44,8 +49,9 @@ ASSEMBLED = [
 
 
 def run() -> Iterator[Ratio]:
+    yield from _library_ensembles()
     if not AVAILABLE:
-        print(f"Skipped the trees. {WHY_UNAVAILABLE}.", file=sys.stderr)
+        print(f"Skipped Weka. {WHY_UNAVAILABLE}.", file=sys.stderr)
         return
     with running_weka() as weka:
         yield _one_adtree(weka, SQUAD, weka_runs=30)
@@ -61,11 +67,44 @@ def _one_adtree(weka: Weka, rows: int, weka_runs: int) -> Ratio:
     return Ratio(f"One ADTree, {rows:,} × {FACTORS}", "Weka ADTree", ours, theirs, 10)
 
 
+def _library_ensembles() -> Iterator[Ratio]:
+    """Why the schemes are our own loops: the libraries' versions check and recode the rows for every tree."""
+    factors, injured = _screening(SQUAD)
+    X, y = _binned(factors).apply(lambda column: column.cat.codes).to_numpy(float), injured.to_numpy()
+    columns = tuple(Column(name, "category", 4) for name in factors)
+    peers = {
+        "under_bagging": BalancedBaggingClassifier(
+            ADTreeClassifier(columns=columns), sampling_strategy=40 / 60
+        ),
+        "bagging": BaggingClassifier(ADTreeClassifier(columns=columns)),
+    }
+    for scheme, peer in peers.items():
+        ours, theirs = (
+            best_of(partial(model.fit, X, y), 10) for model in (TreeCommittee(columns, scheme), peer)
+        )
+        yield Ratio(
+            f"{SCHEME_TITLES[scheme]} of ten ADTrees", f"{type(peer).__name__} of our ADTree", ours, theirs, 2
+        )
+
+
+def _cross_validate(
+    methods: Collection[Method], factors: pd.DataFrame, injured: pd.Series, runs: int
+) -> float:
+    """The time to fit and score every fold once, on one thread, as Weka does."""
+    problem, y = Problem(tuple(map(Column, factors)), ("no", "yes"), len(factors), 0), injured.to_numpy()
+    splits, nudges = list(StratifiedKFold(FOLDS).split(factors, y)), count()
+
+    def work() -> None:
+        X = factors.to_numpy() + next(nudges)  # so that no run can reuse the bins of the last
+        for method, (training, held_out) in product(methods, splits):
+            method.build(problem).fit(X[training], y[training]).predict_proba(X[held_out])
+
+    return best_of(work, runs)
+
+
 def _paper_model(weka: Weka) -> Ratio:
     factors, injured = _screening(SQUAD)
-    model = TreeCommittee([Column(name) for name in factors])
-    X, y = factors.to_numpy(), injured.to_numpy()
-    ours = best_of(lambda: cross_val_predict(model, X, y, cv=FOLDS, method="predict_proba"), runs=5)
+    ours = _cross_validate([PAPER], factors, injured, runs=5)
     theirs = weka.seconds(_nest(BAGGING, SMOTE, COSTS, TREES[2]), _binned(factors), injured, FOLDS, runs=5)
     return Ratio(
         "The paper's model, 5-fold", "Weka Bagging of SMOTE and cost-sensitive ADTree", ours, theirs, 5
@@ -86,10 +125,13 @@ def _comparison(weka: Weka) -> Iterator[Ratio]:
         )
         for some in (READY_MADE, ASSEMBLED)
     )
+    some, every = "Weka, the 36 that it has ready-made", "Weka, all 68 assembled from its parts"
+    ours = _cross_validate(SCHEMES.values(), factors, injured, runs=1)
+    yield Ratio(f"68 methods, 5-fold, {SQUAD} × {FACTORS}", some, ours, ready_made, 5)
     ours = best_of(lambda: sportsrisk.compare("injury", table, "injured", methods=list(SCHEMES)), runs=1)
-    job = f"`compare`, 68 methods with nested calibration, {SQUAD} × {FACTORS}"
-    yield Ratio(job, "Weka, all 68 assembled from its parts, 5-fold", ours, ready_made + assembled, 5)
-    yield Ratio(job, "Weka, only the 36 that it has ready-made, 5-fold", ours, ready_made, 5)
+    job = "`compare`: the same, each calibrated on three inner folds"
+    yield Ratio(job, f"{every}, uncalibrated", ours, ready_made + assembled, 5)
+    yield Ratio(job, f"{some}, uncalibrated", ours, ready_made, 5)
 
 
 def _screening(rows: int) -> tuple[pd.DataFrame, pd.Series]:

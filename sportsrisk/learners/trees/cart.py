@@ -9,7 +9,6 @@ from sportsrisk.learners.trees.decision_growth import (
     FIRST_CHILD,
     Draft,
     errors,
-    find_parents,
     finish,
     grow,
     tally,
@@ -28,22 +27,35 @@ def fit_cart(
     """Of the subtrees that are best at some cost per leaf, the smallest with the fewest held-out errors."""
     lesson = new_lesson(data, y, classes, CART, 2.0)
     draft = grow(lesson, weights, 0)
-    limits = cost_limits(draft)
-    steps = np.unique(limits)
-    # A subtree is best for a range of costs, and stands in the folds for their geometric middle.
-    costs = np.append(np.sqrt(steps[:-1] * steps[1:]), np.inf)
-    wrong = _held_out_errors(lesson, weights, _deal_folds(y, weights, random), costs)
-    chosen = np.flatnonzero(wrong <= wrong.min() + _TIE)[-1]
-    draft.nodes[limits <= steps[chosen], CHILDREN] = 0
+    _prune(lesson, draft, weights, _deal_folds(y, weights, random))
     return finish(draft, data)
 
 
 def _deal_folds(y: np.ndarray, weights: np.ndarray, random: np.random.Generator) -> np.ndarray:
     """Stratified folds. A row that was drawn twice is one row of weight 2, and so is never on both sides."""
-    rows = random.permutation(np.flatnonzero(weights))
-    folds = np.zeros(len(y), dtype=int)
-    folds[rows[np.argsort(y[rows], kind="stable")]] = np.arange(len(rows)) % FOLDS
+    rows = np.lexsort((random.random(len(y)), y, weights == 0))
+    folds = np.empty(len(y), dtype=np.int64)
+    folds[rows] = np.arange(len(y)) % FOLDS
     return folds
+
+
+@njit(cache=True, nogil=True)
+def _prune(lesson: Lesson, draft: Draft, weights: np.ndarray, folds: np.ndarray) -> None:
+    """A subtree is best for a range of costs, and stands in the folds for their geometric middle."""
+    limits, steps = cost_limits(draft), [0.0]
+    while steps[-1] < limits[0]:
+        following = np.inf
+        for limit in limits:
+            following = limit if steps[-1] < limit < following else following
+        steps.append(following)
+    costs = np.full(len(steps), np.inf)
+    for step in range(len(steps) - 1):
+        costs[step] = np.sqrt(steps[step] * steps[step + 1])
+    wrong, chosen = _held_out_errors(lesson, weights, folds, costs), 0
+    for step in range(len(steps)):
+        chosen = step if wrong[step] <= wrong[chosen] + _TIE else chosen
+    for node in range(len(limits)):
+        draft.nodes[node, CHILDREN] *= limits[node] > steps[chosen]
 
 
 @njit(cache=True, nogil=True)
@@ -55,7 +67,7 @@ def _held_out_errors(lesson: Lesson, weights: np.ndarray, folds: np.ndarray, cos
             training[row], held_out[row] = (0.0, weight) if folds[row] == fold else (weight, 0.0)
         draft = grow(lesson, training, np.int64(0))
         counts = tally(lesson, draft, np.int64(0), *weighted_rows(held_out))
-        limits, parents = cost_limits(draft), find_parents(draft.nodes)
+        limits, parents = cost_limits(draft), _parents(draft.nodes)
         for node in range(len(limits)):
             as_leaf = counts[node].sum() - counts[node, draft.counts[node].argmax()]
             for step, cost in enumerate(costs):
@@ -68,7 +80,7 @@ def _held_out_errors(lesson: Lesson, weights: np.ndarray, folds: np.ndarray, cos
 def cost_limits(draft: Draft) -> np.ndarray:
     """The least cost per leaf, as an error rate, at which each node no longer splits: weakest links first."""
     nodes, size = draft.nodes, len(draft.nodes)
-    parents, total = find_parents(nodes), draft.counts[0].sum()
+    parents, total = _parents(nodes), draft.counts[0].sum()
     limits, link, own, wrong, leaves = (
         np.zeros(size),
         np.zeros(size),
@@ -91,3 +103,13 @@ def cost_limits(draft: Draft) -> np.ndarray:
             if limits[node] == np.inf and (link[node] <= weakest + _TIE or limits[parents[node]] < np.inf):
                 limits[node] = weakest if weakest > _TIE else 0.0
     return limits
+
+
+@njit(cache=True, nogil=True)
+def _parents(nodes: np.ndarray) -> np.ndarray:
+    """Each node's parent, or 0 for the root."""
+    parents = np.zeros(len(nodes), np.int64)
+    for node in range(len(nodes)):
+        for branch in range(nodes[node, CHILDREN]):
+            parents[nodes[node, FIRST_CHILD] + branch] = node
+    return parents

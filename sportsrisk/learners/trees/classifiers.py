@@ -35,8 +35,9 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
             self.levels_ = find_levels(X)
             columns = frame_columns(X, self.levels_)
             X = frame_matrix(X, self.levels_, columns)
-        X, y = check_X_y(X, y, estimator=self, **_FLOATS)
-        check_classification_targets(y)
+        X, y = check_X_y(X, np.asarray(y), estimator=self, **_FLOATS)
+        if y.dtype.kind not in "biu":
+            check_classification_targets(y)
         self.columns_ = tuple(columns or (Column(f"x{j}") for j in range(X.shape[1])))
         if len(self.columns_) != X.shape[1]:
             raise InputError(f"X has {X.shape[1]} columns but `columns` describes {len(self.columns_)}.")

@@ -81,6 +81,8 @@ def midpoints(below: np.ndarray, above: np.ndarray) -> np.ndarray:
 
 def split_sets(X: np.ndarray, columns: Sequence[Column]) -> np.ndarray:
     """Replace each `multi` column, where it stands, by a 0 or 1 for each of its levels."""
+    if all(column.kind != "multi" for column in columns):
+        return X
     return pick_bits(X, split_columns(columns)[1], set_bits(columns))
 
 
@@ -108,6 +110,8 @@ def pick_bits(X: np.ndarray, source: np.ndarray, bits: np.ndarray) -> np.ndarray
 
 def sum_by_source(values: np.ndarray, source: np.ndarray, factors: int) -> np.ndarray:
     """Add up (rows, split columns) into (rows, factors)."""
+    if np.array_equal(source, np.arange(factors)):
+        return values
     sums = np.zeros((len(values), factors))
     np.add.at(sums.T, source, values.T)
     return sums

@@ -19,7 +19,7 @@ from sportsrisk.learners.trees.adtree import logistic
 from sportsrisk.learners.trees.classifiers import check_two_classes, class_probabilities
 from sportsrisk.learners.trees.codes import sum_by_source
 from sportsrisk.learners.trees.kinds import KINDS, grow_tree, tree_class
-from sportsrisk.learners.trees.preparation import Preparation
+from sportsrisk.learners.trees.preparation import Preparation, prepare
 from sportsrisk.learners.trees.sampling import Sampler
 from sportsrisk.learners.trees.schemes import SCHEMES, Trainer, says_yes
 
@@ -71,7 +71,7 @@ class TreeCommittee(ClassifierMixin, BaseEstimator):
             raise InputError(
                 f"X is {X.shape} and y is {y.shape}. Give at least one factor, and a label a row."
             )
-        prepared = self.preparation_ = Preparation.learn(X, self.columns)
+        prepared = self.preparation_ = prepare(X, self.columns)
         random = np.random.default_rng(self.random_state)
         sampler = Sampler(prepared.transform(X), y, prepared.bins, prepared.is_ordered, random)
         trainer = Trainer(

@@ -33,14 +33,25 @@ def finish(
     draft: Draft, data: Codes, place: Callable[[np.ndarray, np.ndarray], np.ndarray] = midpoints
 ) -> DecisionTree:
     """Drop what was pruned away, and `place` each threshold between the values on its two sides."""
-    kept = find_parents(draft.nodes) >= 0
-    factor, below, above, first_child, children, first_route = draft.nodes[kept].T.copy()
+    (factor, below, above, first_child, children, first_route), counts = _compact(draft)
     threshold = place(data.values[factor, below], data.values[factor, above])
-    levels = data.bins[factor] * data.is_category[factor]
-    first_child = (np.cumsum(kept) - 1)[first_child]
-    return DecisionTree(
-        factor, threshold, first_child, children, first_route, levels, draft.routes, draft.counts[kept]
-    )
+    levels = (data.bins * data.is_category)[factor]
+    return DecisionTree(factor, threshold, first_child, children, first_route, levels, draft.routes, counts)
+
+
+@njit(cache=True, nogil=True)
+def _compact(draft: Draft) -> tuple[np.ndarray, np.ndarray]:
+    """The columns of the nodes that are left, numbered afresh from the top down, and their counts."""
+    kept = [0]
+    columns, counts = np.empty((6, len(draft.nodes)), np.int64), np.empty(draft.counts.shape)
+    for node, old in enumerate(kept):
+        for column in range(len(columns)):
+            columns[column, node] = len(kept) if column == FIRST_CHILD else draft.nodes[old, column]
+        for label in range(counts.shape[1]):
+            counts[node, label] = draft.counts[old, label]
+        for branch in range(draft.nodes[old, CHILDREN]):
+            kept.append(draft.nodes[old, FIRST_CHILD] + branch)
+    return columns[:, : len(kept)], counts[: len(kept)]
 
 
 @njit(cache=True, nogil=True)
@@ -108,17 +119,6 @@ def tally(lesson: Lesson, draft: Draft, start: int, rows: np.ndarray, weights: n
             child = draft.nodes[node, FIRST_CHILD] + branch
             waiting.append((child, *descend(lesson.data, draft, node, branch, rows, weights)))
     return counts
-
-
-@njit(cache=True, nogil=True)
-def find_parents(nodes: np.ndarray) -> np.ndarray:
-    """Each node's parent: 0 for the root, and -1 for a node that was pruned away."""
-    parents = np.empty(len(nodes), np.int64)
-    parents[0], parents[1:] = 0, -1
-    for node in range(len(nodes)):
-        for branch in range(nodes[node, CHILDREN] if parents[node] >= 0 else 0):
-            parents[nodes[node, FIRST_CHILD] + branch] = node
-    return parents
 
 
 @njit(cache=True, nogil=True)

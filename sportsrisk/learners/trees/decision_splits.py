@@ -14,6 +14,8 @@ from sportsrisk.learners.trees.codes import MISSING, Codes
 C45, CART, RANDOM = 0, 1, 2
 NO_SPLIT = -1
 TINY = 1e-6
+# Most weights are small whole numbers, and looking up w log2(w) is quicker than working it out.
+_WHOLE_BITS = np.arange(256) * np.log2(np.maximum(np.arange(256), 1))
 
 # A factor's histogram is (bins + 3, classes): its bins, then room for three sums. Missing
 # values are dropped in the last of those, which is overwritten.
@@ -65,7 +67,7 @@ def choose_split(
     ceilings = _gini_ceilings(histograms, starts) if rule == CART else np.empty(0)
     order, key = np.zeros(data.values.shape[1] + 1, np.int64), np.empty(data.values.shape[1])
     gains, split_bits, cuts = np.zeros(count), np.zeros(count), np.zeros((count, 2), np.int64)
-    candidates, best, to_beat = np.arange(count), NO_SPLIT, TINY
+    candidates, best, to_beat, total_bits = np.arange(count), NO_SPLIT, TINY, _bits(total)
     for tried in range(count):
         if rule == RANDOM:
             if tried > np.log2(count) and best != NO_SPLIT:
@@ -84,7 +86,7 @@ def choose_split(
             gains[factor], bits, cut = _cut_in_two(histogram, order, occupied, known, rule, lesson.min_leaf)
             cuts[factor, 0], cuts[factor, 1] = order[cut], order[cut + 1]
         if rule == C45:
-            split_bits[factor] = bits + _bits(total) - _bits(total - known)
+            split_bits[factor] = bits + total_bits - _bits(total - known)
         elif gains[factor] > to_beat:
             best, to_beat = factor, gains[factor] + TINY
     if rule == C45:
@@ -164,11 +166,13 @@ def _branch_per_level(histogram: np.ndarray, min_leaf: float) -> tuple[float, fl
     """The information gain, and the split's own bits less a constant. Two branches must reach `min_leaf`."""
     gain, bits, large = _impurity(histogram, _KNOWN, False), 0.0, 0
     for code in range(len(histogram) - _SPARE):
-        weight = _weight(histogram, code)
-        gain -= _impurity(histogram, code, False)
+        weight = 0.0
+        for label in range(histogram.shape[1]):
+            weight += histogram[code, label]
+            gain += _bits(histogram[code, label])
         bits -= _bits(weight)
         large += weight > min_leaf - TINY / 2
-    return gain if large >= 2 else -np.inf, bits
+    return gain + bits if large >= 2 else -np.inf, bits
 
 
 @njit(cache=True, nogil=True)
@@ -259,4 +263,6 @@ def _weight(histogram: np.ndarray, at: int) -> float:
 
 @njit(cache=True, nogil=True)
 def _bits(weight: float) -> float:
+    if weight < len(_WHOLE_BITS) and weight == int(weight):
+        return _WHOLE_BITS[np.uint64(weight)]
     return weight * np.log2(weight) if weight > TINY else 0.0

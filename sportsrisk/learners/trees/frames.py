@@ -14,7 +14,7 @@ _NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "boolean", 
 def find_levels(frame: pd.DataFrame) -> dict[int, list]:
     """The levels of each column that does not hold numbers, by position."""
     levels = {}
-    for position, dtype in enumerate(frame.dtypes):
+    for position, dtype in enumerate(frame.dtypes.tolist()):
         if dtype.kind in "mM":
             raise InputError(f"Column {frame.columns[position]!r} holds dates or times. Give it as a number.")
         if isinstance(dtype, pd.CategoricalDtype):
@@ -26,18 +26,19 @@ def find_levels(frame: pd.DataFrame) -> dict[int, list]:
 
 def frame_columns(frame: pd.DataFrame, levels: Mapping[int, list]) -> tuple[Column, ...]:
     """What each column is. An ordered `Categorical` is ordinal."""
-    return tuple(
-        Column(
-            str(name), "ordinal" if getattr(dtype, "ordered", False) else "category", len(levels[position])
+    columns = [Column(str(name)) for name in frame.columns.tolist()]
+    for position, known in levels.items():
+        is_ordered = getattr(frame.iloc[:, position].dtype, "ordered", False)
+        columns[position] = Column(
+            columns[position].name, "ordinal" if is_ordered else "category", len(known)
         )
-        if position in levels
-        else Column(str(name))
-        for position, (name, dtype) in enumerate(frame.dtypes.items())
-    )
+    return tuple(columns)
 
 
 def frame_matrix(frame: pd.DataFrame, levels: Mapping[int, list], columns: tuple[Column, ...]) -> np.ndarray:
     """Numbers as they are and levels as codes. An unseen category is -1; an unseen ordinal is missing."""
+    if not levels:
+        return frame.to_numpy(dtype=float, na_value=np.nan)
     X = np.empty(frame.shape)
     numbers = [position for position in range(frame.shape[1]) if position not in levels]
     X[:, numbers] = frame.iloc[:, numbers].to_numpy(dtype=float, na_value=np.nan)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from hashlib import sha256
 from typing import Self
 
 import numpy as np
@@ -20,6 +21,7 @@ from sportsrisk.learners.trees.codes import (
 EQUAL_BINS = 4
 # A mean of fewer values would give away a person's own, and a model file holds nobody's.
 FEWEST_FOR_MEAN = 3
+_MOST_REMEMBERED = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,6 +90,17 @@ class Preparation:
     def edges_of(self, column: int) -> np.ndarray:
         """One prepared column's edges: bin `k` holds `edges[k - 1] <= x < edges[k]`."""
         return self.edges[column, np.isfinite(self.edges[column])]
+
+
+_remembered: dict[tuple, Preparation] = {}
+
+
+def prepare(X: np.ndarray, columns: Sequence[Column]) -> Preparation:
+    """`Preparation.learn`, remembered by a digest of the rows, as a comparison meets each fold 68 times."""
+    key = sha256(np.ascontiguousarray(X, dtype=float).data).digest(), tuple(columns)
+    if len(_remembered) > _MOST_REMEMBERED:
+        _remembered.clear()
+    return _remembered.get(key) or _remembered.setdefault(key, Preparation.learn(X, columns))
 
 
 def _find_edges(values: np.ndarray, columns: Sequence[Column]) -> np.ndarray:

@@ -48,9 +48,9 @@ class Sampler:
         """Every row, once."""
         return Draw(np.ones(len(self.y)))
 
-    def bootstrap(self, chances: np.ndarray | None = None) -> Draw:
+    def bootstrap(self) -> Draw:
         """As many rows as there are, with replacement."""
-        return Draw(self._count(self.random.choice(len(self.y), len(self.y), p=chances)))
+        return Draw(self._count(self.random.integers(len(self.y), size=len(self.y))))
 
     def smote(self) -> Draw:
         """Every row, and synthetic rare ones."""
@@ -70,14 +70,16 @@ class Sampler:
 
     def under_bag(self, replace: bool = True) -> Draw:
         """Every rare row, and a small draw of the common ones. A sampler's checks cost more than a tree."""
-        return Draw(self._count(self.rare, self.random.choice(self.common, self.thinned, replace)))
+        if replace:
+            return Draw(self._count(self.rare, self._pick(self.common, self.thinned)))
+        return Draw(self._count(self.rare, self.random.permutation(self.common)[: self.thinned]))
 
     def over_bag(self, synthetic_share: float = 0.0) -> Draw:
         """A bootstrap of the common rows and a large one of the rare, of which a share is synthetic."""
         made = round(self.swelled * synthetic_share)
         drawn = (
-            self.random.choice(self.common, len(self.common)),
-            self.random.choice(self.rare, self.swelled - made),
+            self._pick(self.common, len(self.common)),
+            self._pick(self.rare, self.swelled - made),
         )
         return Draw(self._count(*drawn), self.synthesise(made) if made else None)
 
@@ -87,12 +89,13 @@ class Sampler:
         An ordered factor lands between two bins and takes either, the nearer being likelier. A category
         likewise takes the level of one end or the other. So no new bin or level ever appears.
         """
-        starts = np.resize(self.random.permutation(len(self.rare)), count)
+        starts = self.random.permutation(len(self.rare))[np.arange(count) % len(self.rare)]
         ends = self._neighbours[starts, self.random.integers(self._neighbours.shape[1], size=count)]
         start, end = self.binned[self.rare[starts]], self.binned[self.rare[ends]]
         way, luck = self.random.random((count, 1)), self.random.random(start.shape)
-        between = start + np.floor(way * (end - start) + luck).astype(start.dtype)
-        return np.where(self.is_ordered, between, np.where(luck < way, end, start))
+        step, unordered = np.floor(way * (end - start) + luck), ~self.is_ordered
+        step[:, unordered] = (end - start)[:, unordered] * (luck[:, unordered] < way)
+        return start + step.astype(start.dtype)
 
     @cached_property
     def _neighbours(self) -> np.ndarray:
@@ -117,6 +120,9 @@ class Sampler:
         sampler = kind(sampling_strategy=sizes, random_state=int(self.random.integers(2**31)))
         sampler.fit_resample(self.y[:, None], self.y)
         return Draw(self._count(sampler.sample_indices_))
+
+    def _pick(self, rows: np.ndarray, count: int) -> np.ndarray:
+        return rows[self.random.integers(len(rows), size=count)]
 
     def _count(self, *drawn: np.ndarray) -> np.ndarray:
         return np.bincount(np.concatenate(drawn), minlength=len(self.y)).astype(float)

@@ -42,7 +42,7 @@ class Trainer:
         sampler, weights = self.sampler, draw.weights
         data, y = self._data, sampler.y if y is None else y
         if draw.synthetic is not None:
-            data = data._replace(codes=np.ascontiguousarray(np.vstack([sampler.binned, draw.synthetic]).T))
+            data = data._replace(codes=np.concatenate([data.codes, draw.synthetic.T.copy()], axis=1))
             y = np.append(y, np.full(len(draw.synthetic), sampler.rare_class))
             weights = np.append(weights, np.ones(len(draw.synthetic)))
         if costly:
@@ -94,7 +94,7 @@ def _boosting(trainer: Trainer, draw: Callable[[Sampler, np.ndarray], Draw], con
         tree = trainer.fit(draw(sampler, weights))
         answer = tree.chance(sampler.binned) if confident else says_yes(tree.score(sampler.binned))
         loss = abs(sampler.y - answer)
-        error = np.average(loss, weights=weights) or 0.5 / rows
+        error = (loss * weights).sum() / rows or 0.5 / rows
         say = max(float(np.log((1 - min(error, 0.5)) / error)), 0.0)
         weights = _scaled(weights * np.exp(say * loss), rows) if say else np.ones(rows)
         members.append((tree, say))
@@ -106,7 +106,7 @@ def _reweighted(sampler: Sampler, weights: np.ndarray) -> Draw:
 
 
 def _resampled(sampler: Sampler, weights: np.ndarray) -> Draw:
-    return sampler.bootstrap(weights / weights.sum())
+    return Draw(sampler.random.multinomial(len(weights), weights / weights.sum()).astype(float))
 
 
 def _with_smote(sampler: Sampler, weights: np.ndarray) -> Draw:
