@@ -54,11 +54,10 @@ class Exposure:
         return is_loopback(name) or not self.is_local
 
     def url(self, port: int) -> str:
-        """What to type into a browser."""
+        """The server's own address, as a browser on this computer reaches it."""
         name = "localhost" if self.address in ("0.0.0.0", "::") else self.address
-        return (
-            self.proxy or f"{'https' if self.tls else 'http'}://{f'[{name}]' if ':' in name else name}:{port}"
-        )
+        bracketed = f"[{name}]" if ":" in name else name
+        return f"{'https' if self.tls else 'http'}://{bracketed}:{port}"
 
 
 def is_loopback(name: str) -> bool:

@@ -35,7 +35,8 @@ class Server:
     @asynccontextmanager
     async def lifespan(self, app: st.App) -> AsyncIterator[None]:
         url = self.exposure.url(st.get_option("server.port"))
-        print(f"sportsrisk is at {url} (Ctrl+C stops it)", flush=True)
+        behind = f" behind {self.exposure.proxy}" if self.exposure.proxy else ""
+        print(f"sportsrisk is at {url}{behind} (Ctrl+C stops it)", flush=True)
         if os.environ.get(OPEN_VARIABLE):
-            Thread(target=webbrowser.open, args=[url], daemon=True).start()
+            Thread(target=webbrowser.open, args=[self.exposure.proxy or url], daemon=True).start()
         yield

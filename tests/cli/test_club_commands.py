@@ -1,0 +1,69 @@
+import os
+
+import pytest
+from typer.testing import CliRunner
+
+from sportsrisk.cli import app
+from sportsrisk.club import accounts
+from sportsrisk.errors import InputError
+from tests.squad import contents, store
+
+
+def run(*arguments, typed=None):
+    result = CliRunner().invoke(app, list(map(str, arguments)), input=typed, catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result.stdout
+
+
+@pytest.fixture
+def launches(monkeypatch):
+    """What `serve` would hand to Streamlit. Nothing listens."""
+    calls = []
+    monkeypatch.setattr("streamlit.web.cli.main", lambda arguments, **_: calls.append(arguments))
+    monkeypatch.setattr(os, "environ", dict(os.environ))
+    return calls
+
+
+def test_accounts_from_the_command_line():
+    run("user", "add", "lee", "--role", "doctor", typed=" spaces count \n")
+    run("user", "add", "kim", "--role", "coach", typed="first password")
+    run("user", "password", "kim", typed="second password\r\n")
+    assert accounts.sign_in("lee", " spaces count ") and accounts.sign_in("kim", "second password")
+    run("user", "remove", "kim")
+    assert run("user", "list") == "lee\tdoctor\n"
+
+
+def test_backup_and_restore(tmp_path):
+    store("Ann", "hold")
+    before = contents()
+    run("backup", tmp_path / "club.zip")
+    store("Bea", "raise")
+    run("restore", tmp_path / "club.zip")
+    assert contents() == before
+    with pytest.raises(InputError, match=r"absent\.zip"):
+        run("restore", tmp_path / "absent.zip")
+
+
+def test_serve_is_private_by_default(launches):
+    run("serve")
+    private = {
+        "--server.address=127.0.0.1",
+        "--browser.gatherUsageStats=False",
+        "--client.showErrorDetails=none",
+    }
+    assert private <= set(launches[0])
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--host", "0.0.0.0"], "account first"),
+        (["--proxy", "https://club.test"], "account first"),
+        (["--tls-cert", __file__], "both"),
+        (["--tls-cert", __file__, "--tls-key", __file__], "PEM"),
+    ],
+)
+def test_serve_refuses_before_it_listens(launches, options, message):
+    with pytest.raises(InputError, match=message):
+        run("serve", *options)
+    assert launches == []
