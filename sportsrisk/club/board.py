@@ -49,12 +49,13 @@ class Cell(NamedTuple):
         """What must be read with the status: its age, what changed, and on whose word it rests."""
         if self.age_days is None:
             return []
-        age = {0: "today", 1: "yesterday"}.get(self.age_days, f"{self.age_days} days ago")
+        span = f"{self.age_days} days" if self.age_days <= 60 else f"{self.age_days / 30.44:.0f} months"
+        age = {0: "today", 1: "yesterday"}.get(self.age_days, f"{span} ago")
         remarks = [
             f"out of date: {age}" if self.stale else age,
             f"stopped since {self.held_since:%d %b %Y}" if self.held_since else "",
             f"was {self.previous.lower()}" if self.previous else "",
-            "doctor's decision" if self.decided else "",
+            "decided" if self.decided else "",
             VERDICTS.get(self.verdict, ""),
         ]
         return [remark for remark in remarks if remark]

@@ -32,7 +32,6 @@ from sportsrisk.tasks import get_task
 from sportsrisk.tasks.exercise import clearances
 
 BUILDER = Actor("demo", owner=True)
-AT_START = ("squad", "injury", "load", "motivation")
 _PROGRESS = "demo"
 _UNDECIDED_WEEKS = 2
 
@@ -56,11 +55,24 @@ def build(name: str) -> bool:
     while not step.lock.acquire(timeout=0.5):
         report()
     try:
-        if name not in (done := steps_done()):
-            step.run(date.fromisoformat(done.get("squad", date.today().isoformat())))
+        if name not in steps_done():
+            step.run(_first_day())
     finally:
         step.lock.release()
     return True
+
+
+def training_table(task: str) -> pd.DataFrame:
+    """The rows on which the Demo's model of a task is trained, with the label last."""
+    if task == "injury":
+        return season.screenings(_first_day()).earlier
+    if task == "load":
+        return load_training_table(BUILDER)
+    return get_task(task).simulate(get_task(task).example_rows, season.SEED)
+
+
+def _first_day() -> date:
+    return date.fromisoformat(steps_done().get("squad", date.today().isoformat()))
 
 
 @contextmanager
@@ -96,7 +108,7 @@ def _injury(day: date) -> None:
     from sportsrisk.tasks.training import fit_model
 
     club = season.screenings(day)
-    dataset = prepare("injury", club.earlier, get_task("injury").outcome.name)
+    dataset = prepare("injury", training_table("injury"), get_task("injury").outcome.name)
     model, paper = fit_model(dataset), fit_model(dataset, "paper")
     sheets = {"last": as_sheet(club.last.iloc[:, :-1]), "this": as_sheet(club.squad)}
     answers = {which: model.answers(sheet) for which, sheet in sheets.items()}
@@ -113,16 +125,8 @@ def _injury(day: date) -> None:
         _confirm_some(tx, "injury", HIGH_RISK, "Agrees with the examination.", programme, all_but=2)
 
 
-def _load(day: date) -> None:
-    _train("load", load_training_table(BUILDER), "The Demo doctor's decisions", day)
-
-
-def _on_example_rows(name: str, day: date) -> None:
-    task = get_task(name)
-    _train(name, task.simulate(task.example_rows, 0), "Simulated example", day)
-
-
-def _train(task: str, table: pd.DataFrame, title: str, day: date) -> None:
+def _model(task: str, title: str, day: date) -> None:
+    table = training_table(task)
     model = sportsrisk.train(task, table, table.columns[-1])
     with _storing(task, day):
         save_model(BUILDER, model, title)
@@ -159,15 +163,15 @@ def _confirm_some(
         decide(BUILDER, result_id, status, reason, advice)
 
 
-# The exercise model needs TensorFlow, so it waits until a page asks for it.
 STEPS = {
     "squad": Step("Setting up the Demo: a simulated squad and its season", _squad),
     "injury": Step("Setting up the Demo: training the injury models", _injury),
-    "load": Step("Setting up the Demo: training the load model", _load),
-    "motivation": Step(
-        "Setting up the Demo: training the motivation model", partial(_on_example_rows, "motivation")
-    ),
-    "exercise": Step(
-        "Setting up the Demo: training the exercise model", partial(_on_example_rows, "exercise")
-    ),
+    **{
+        task: Step(f"Setting up the Demo: training the {task} model", partial(_model, task, title))
+        for task, title in (
+            ("load", "The Demo doctor's decisions"),
+            ("motivation", "Simulated questionnaires"),
+            ("exercise", "Simulated adverse events"),
+        )
+    },
 }

@@ -14,7 +14,7 @@ from sportsrisk.tasks.load import variables as markers
 from sportsrisk.tasks.load.simulator import simulate_season
 
 SQUAD = 24
-WEEKS = 26
+WEEKS = 27
 SEED = 0
 _TRAINING_SEASONS = 6
 _SEASON_DAYS = 270

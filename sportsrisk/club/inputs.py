@@ -21,10 +21,11 @@ def input_records(readings: Readings, variables: Iterable[Variable]) -> list[dic
         for variable in variables
         if variable.name in readings.headers and variable.kind in FACTOR_KINDS
     }
-    # An answer that was not understood may be the one that matters.
+    # A cell that was left out may be the one that matters. It keeps its unit, so it is never read in another.
     for cell in readings.problems.itertuples():
-        if cell.kind == "unknown_level" and cell.variable in columns:
-            columns[cell.variable][cell.row] = cell.text
+        if cell.variable in columns:
+            unit = readings.units.get(cell.variable, "") if cell.text[-1:].isdigit() else ""
+            columns[cell.variable][cell.row] = f"{cell.text} {unit}".strip()
     return [{name: column[row] for name, column in columns.items()} for row in range(len(readings.values))]
 
 

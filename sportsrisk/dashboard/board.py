@@ -33,16 +33,16 @@ def show_row(standing: Standing, is_doctor: bool) -> None:
     """A doctor's row opens the athlete's page. A coach's carries the advice instead."""
     name = f"**{widgets.plain(standing.name)}**"
     if standing.out_since:
-        name += " :red-badge[Out injured]"
-    with st.container(border=True, horizontal=True, key=f"athlete-{standing.athlete_id}"):
+        name += "  \n:red-badge[Out injured]"
+    with st.container(border=True, horizontal=True, gap="xsmall", key=f"athlete-{standing.athlete_id}"):
         if not is_doctor:
-            st.markdown(name, width=150)
-        elif st.button(name, key=f"open:{standing.athlete_id}", width=150):
+            st.markdown(name, width=140)
+        elif st.button(name, key=f"open:{standing.athlete_id}", width=140, wrap=True):
             st.session_state["athlete_id"] = standing.athlete_id
             widgets.go_to("athlete")
         for task, cell in standing.cells.items():
             advice = "" if is_doctor else f"  \n{widgets.plain(cell.advice)}"
-            st.markdown(f":small[{CHECKS[task].title}] {status_text(cell)}{advice}", width=270)
+            st.markdown(f":small[{CHECKS[task].title}] {status_text(cell)}{advice}", width="stretch")
 
 
 def offer_load_training() -> None:

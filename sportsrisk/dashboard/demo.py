@@ -4,31 +4,38 @@ from functools import partial
 
 import streamlit as st
 
-from sportsrisk.club.demo import AT_START, STEPS, build, steps_done
+from sportsrisk.club.demo import STEPS, build, steps_done
 from sportsrisk.dashboard import jobs, session
+
+# Every page waits on the first two, so they show progress. The exercise model needs TensorFlow, so it is in
+# neither list: it is trained only when a page asks for it.
+WATCHED, UNWATCHED = ("squad", "injury"), ("load", "motivation")
 
 
 def prepare_demo() -> None:
-    """Start the next step and show its progress. Once all are done, this is one look-up."""
-    if step := _next_step():
-        _run(step)
+    """Start the next step, if there is one. Once all are done, this is a single look-up."""
+    done = steps_done()
+    step = next((step for step in (*WATCHED, *UNWATCHED) if step not in done), None)
+    if step in WATCHED:
+        _watch(step)
+    elif step and jobs.state(key := _job_key(step)) is None:
+        jobs.start(key, partial(build, step), STEPS[step].message)
 
 
 def ensure_demo_model(task: str) -> None:
     """For a page that needs the Demo's model of `task` now. Until it is there, this shows progress."""
-    if session.in_demo() and task not in steps_done() and task != _next_step():
-        _run(task)
+    if session.in_demo() and task not in WATCHED and task not in steps_done():
+        _watch(task)
 
 
-def _next_step() -> str | None:
-    done = steps_done()
-    return next((step for step in AT_START if step not in done), None)
-
-
-def _run(step: str) -> None:
-    key = f"demo-{step}"
-    # A step that ended well and is still to do was taken away again, by a restore.
-    if jobs.state(key) == "done" and step not in steps_done():
-        jobs.forget(key)
-    if jobs.run(key, partial(build, step), STEPS[step].message):
+def _watch(step: str) -> None:
+    if jobs.run(_job_key(step), partial(build, step), STEPS[step].message):
         st.rerun()
+
+
+def _job_key(step: str) -> str:
+    """For a step that is still to do. If its job ended well, a restore has undone it, so it may run again."""
+    key = f"demo-{step}"
+    if jobs.state(key) == "done":
+        jobs.forget(key)
+    return key

@@ -11,7 +11,8 @@ from sportsrisk.club.athletes import list_athletes
 from sportsrisk.club.imports import Receipt, Source
 from sportsrisk.club.injury_log import REGIONS, SETTINGS, Exposure, Injury
 from sportsrisk.dashboard import saving, session, widgets
-from sportsrisk.dashboard.uploads import confirm_columns, upload_sheet
+from sportsrisk.dashboard.columns import confirm_columns
+from sportsrisk.dashboard.uploads import identity, upload_sheet
 from sportsrisk.errors import InputError
 from sportsrisk.tables import template_bytes
 from sportsrisk.tasks import get_task
@@ -66,7 +67,7 @@ def show_upload() -> None:
         return injury_log.add_exposure(session.actor(), sheets.read_exposure(sheet, choices), source)
 
     if columns:
-        saving.offer_import("Import", sheet, choices, save, f"log.{kind}:{saving.sheet_key(sheet)}")
+        saving.offer_import("Import", sheet, choices, save, f"log.{kind}:{identity(sheet)}")
     else:
         saving.save_to_squad("injury", sheet, None, None, choices)
 

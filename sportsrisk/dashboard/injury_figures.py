@@ -38,9 +38,9 @@ def show_rates(log: Log) -> None:
     with st.expander("How these are worked out"):
         st.markdown(
             "- **Incidence** is injuries per 1,000 hours, with an exact 95% Poisson interval.\n"
-            "- **Burden** is days lost per 1,000 hours. Its interval resamples whole players, and needs five.\n"
-            "- **Days lost** count neither the day of injury nor that of return. They belong to the period in "
-            "which the injury began, and go on growing while an athlete is out."
+            "- **Burden** is days lost per 1,000 hours. Its interval resamples players, at least five.\n"
+            "- **Days lost** count neither the day of injury nor that of return. They belong to the "
+            "period in which the injury began, and go on growing while an athlete is out."
         )
 
 
@@ -54,8 +54,8 @@ def show_flags(follow_up: FollowUp) -> None:
         column.metric(f"Marked {row.flag}", f"{row.injured} of {row.athletes} injured")
         column.caption(f"{row.share:.0%} (95% interval {row.ci_low:.0%} to {row.ci_high:.0%})")
     st.caption(
-        f"Screenings from {flags['since'].min():%B %Y}, as the model flagged them at the time. Prevention that "
-        "followed a flag may have spared some of those athletes."
+        f"Screenings from {flags['since'].min():%B %Y}, as the model flagged them at the time. Prevention "
+        "that followed a flag may have spared some of those athletes."
     )
 
 
@@ -67,9 +67,7 @@ def show_labels(follow_up: FollowUp) -> None:
         st.info("No screening is stored yet. Save a scored one, or add one under Import.")
     else:
         others = counts.drop([INJURED, UNINJURED], errors="ignore")
-        st.markdown(
-            f"**{counts.get(INJURED, 0)} injured and {counts.get(UNINJURED, 0)} uninjured** can be trained on."
-        )
+        st.markdown(f"Known: **{counts.get(INJURED, 0)} injured and {counts.get(UNINJURED, 0)} uninjured.**")
         if len(others):
             st.caption(
                 "Not counted either way: " + ", ".join(f"{why} ({n})" for why, n in others.items()) + "."
