@@ -129,7 +129,8 @@ class Tab:
         self.page.keyboard.press("ControlOrMeta+a")
         self.page.keyboard.type(option)
         self.page.get_by_role("option", name=option, exact=True).click()
-        self.page.keyboard.press("Escape")
+        # Escape would close a multi-select's list too, but it empties a select box.
+        self.page.evaluate("document.activeElement.blur()")
         return self.settle()
 
     def fill(self, label, value):
