@@ -30,8 +30,8 @@ def detail_figures(model: Model) -> Iterator[tuple[str, str, go.Figure]]:
     yield "Scree plot", caption, scree(shares)
     if "map" in details:
         caption = (
-            f"The first two components hold {shares.iloc[:2].sum():.0%} of the variance, so types that overlap "
-            "here may still differ in the others."
+            f"The first two components hold {shares.iloc[:2].sum():.0%} of the variance, so types that "
+            "overlap here may still differ in the others."
         )
         yield "Map of respondents", caption, respondent_map(details["map"], model.classes)
     if "surface" in details:
@@ -39,7 +39,7 @@ def detail_figures(model: Model) -> Iterator[tuple[str, str, go.Figure]]:
         best = _chosen(tried)
         caption = (
             f"The model's {best['search']} search chose C = {2 ** best['log2_c']:.3g} and "
-            f"γ = {2 ** best['log2_gamma']:.3g}. The other search ran on the same folds, for comparison. These "
+            f"γ = {2 ** best['log2_gamma']:.3g}. The other search ran on the same folds. These "
             "accuracies chose the settings, so they flatter the model; the held-out figures do not."
         )
         yield "C and γ surface", caption, surface(tried)
@@ -68,7 +68,7 @@ def scree(shares: pd.Series) -> go.Figure:
 
 
 def respondent_map(points: pd.DataFrame, classes: Sequence[str]) -> go.Figure:
-    """Respondents on the first two components. The commonest types are drawn first, so that they hide none."""
+    """Respondents on the first two components. Rarer types are drawn on top."""
     styles = dict(zip(classes, zip(cycle(theme.SERIES), cycle(_SYMBOLS)), strict=False))
     traces = [
         go.Scatter(

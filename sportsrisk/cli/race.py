@@ -64,9 +64,8 @@ def _in_words(result: Forecast) -> str:
     lines = ["SIMULATED log: these figures say nothing about real boats."] if result.log.simulated else []
     lines.append(f"Forecast for {result.log.pace.horizon}, method {result.method}")
     for outlook in result.outlooks:
-        lines.append(
-            f"  {outlook.name.capitalize():<9}{outlook.words(outlook.next):<10}{outlook.range_in_words}".rstrip()
-        )
+        name, value = outlook.name.capitalize(), outlook.words(outlook.next)
+        lines.append(f"  {name:<9}{value:<10}{outlook.range_in_words}".rstrip())
     if not math.isnan(result.next_vmg):
         lines.append(f"  {'VMG':<9}{result.vmg_in_words}")
     lines += ["", "Tested on the last 20% of the log"]

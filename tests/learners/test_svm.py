@@ -31,7 +31,7 @@ def grid_search(machine, X, y, **settings):
 @parametrize_with_checks(
     [SVMSearchClassifier(**SMALL), SVMSearchRegressor(**SMALL)],
     expected_failed_checks=lambda _: {
-        "check_classifiers_train": "predict is the SVM's vote, which calibrated shares may contradict at 50:50"
+        "check_classifiers_train": "predict is the SVM's vote, which calibration may contradict near 50:50"
     },
 )
 def test_estimator_contract(estimator, check):

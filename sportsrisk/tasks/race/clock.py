@@ -8,6 +8,7 @@ import pandas as pd
 from sportsrisk.tables import Sheet
 
 _CLOCK = r"(?<![\d:+-])(\d{1,2}):(\d\d)(?::(\d\d))?([.,]\d+)?"
+_BARE_DATE = r"^\d{4}-\d\d-\d\d$"
 _HOUR, _HALF_DAY, _DAY = 3600, 43_200, 86_400
 _LONGEST_DELAY = 4
 _LONGEST_UNEVEN_STEP = 3
@@ -36,14 +37,20 @@ class Pace:
         )
 
 
+def holds_clock_times(sheet: Sheet, header: str) -> bool:
+    """Whether a column has times such as 12:30:05, with or without a date."""
+    return bool(sheet.cells[header].str.contains(r"\d:\d\d").any())
+
+
 def read_seconds(sheet: Sheet, header: str) -> np.ndarray:
     """Each row's time in seconds, NaN where there is none. Only differences mean anything.
 
     Dates are not read: a clock that falls back by hours has passed midnight or, without AM and PM, noon.
     """
-    fields = sheet.cells[header].str.extract(_CLOCK)
-    if not fields[0].notna().any():
+    if not holds_clock_times(sheet, header):
         return _from_numbers(sheet.columns[header].numbers.values)
+    # A workbook shows midnight as the bare date.
+    fields = sheet.cells[header].str.replace(_BARE_DATE, "00:00:00", regex=True).str.extract(_CLOCK)
     first, second, third, fraction = (
         fields.apply(lambda text: text.str.replace(",", ".")).astype(float).to_numpy().T
     )

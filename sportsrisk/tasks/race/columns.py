@@ -8,7 +8,7 @@ import numpy as np
 from sportsrisk.tables import Sheet, Variable, find_header
 from sportsrisk.tables.units import split_bracket, split_unit
 from sportsrisk.tables.words import header_key, header_words
-from sportsrisk.tasks.race.clock import read_seconds, steadiness
+from sportsrisk.tasks.race.clock import holds_clock_times, read_seconds, steadiness
 
 FASTEST_BOAT = 70.0
 
@@ -26,7 +26,7 @@ TIME = Variable(
     "Time",
     "text",
     aliases=_names(
-        "time, timestamp, date time, utc, ts, t, elapsed, seconds, epoch, zeit, heure, hora, date"
+        "time, timestamp, date time, utc, ts, t, elapsed, seconds, epoch, iso date time utc, date"
     ),
 )
 MEASURES = (
@@ -36,7 +36,8 @@ MEASURES = (
         unit="kn",
         possible=(0, FASTEST_BOAT),
         aliases=_names(
-            "boat speed, bsp, stw, speed through water, water speed, speed, spd, bs, sog, speed over ground, velocity"
+            "boat speed, bsp, stw, speed through water, water speed, speed, spd, bs, "
+            "sog, speed over ground, velocity"
         ),
     ),
     _angle(
@@ -83,7 +84,10 @@ def find_columns(sheet: Sheet, given: Mapping[str, str]) -> dict[str, str]:
     for variable in VARIABLES:
         if variable.name not in found:
             free = [header for header in sheet.headers if header not in found.values()]
-            worth = {header: _worth(sheet, header, variable) for header in _candidates(variable, free)}
+            candidates = _candidates(variable, free)
+            if variable is TIME and set(map(header_key, candidates)) <= {"date"}:
+                candidates += [header for header in free if holds_clock_times(sheet, header)]
+            worth = {header: _worth(sheet, header, variable) for header in candidates}
             least = _NEARLY_AS_GOOD * max(worth.values(), default=0)
             found[variable.name] = next((h for h, value in worth.items() if value and value >= least), "")
     return found | dict.fromkeys(_spare_wind(found, given), "")

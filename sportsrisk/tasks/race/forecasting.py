@@ -86,10 +86,11 @@ def first_tested(log: Log) -> int:
 
 def _check_pairs(log: Log, target: str, first: int) -> None:
     known = ~np.isnan(log.change(target))
-    if known[:first].sum() < _FEWEST_TRAINING_PAIRS or known[first:].sum() < _FEWEST_TESTED_PAIRS:
+    training, tested = known[:first].sum(), known[first:].sum()
+    if training < _FEWEST_TRAINING_PAIRS or tested < _FEWEST_TESTED_PAIRS:
         raise InputError(
-            f"{log.name}: {target} has {known[:first].sum():,} pairs of consecutive readings to learn from and "
-            f"{known[first:].sum():,} to test on, and needs {_FEWEST_TRAINING_PAIRS} and {_FEWEST_TESTED_PAIRS}. "
+            f"{log.name}: {target} has {training:,} pairs of consecutive readings to learn from and "
+            f"{tested:,} to test on, and needs {_FEWEST_TRAINING_PAIRS} and {_FEWEST_TESTED_PAIRS}. "
             f"Check the {target} column and its unit, or bring a longer log."
         )
 

@@ -13,8 +13,8 @@ from sportsrisk.tasks.race.results import COVERAGE
 
 _TRIAL_SHARE, _LONGEST_TRIAL = 0.3, 2000
 _MOST_ROWS, _MOST_SVR_ROWS = 30_000, 2500
-_TRUST_HALF_LIFE, _ERROR_HALF_LIFE, _ERRORS_KEPT = 100, 8, 1000
-_CAUTION = 0.5
+_TRUST_HALF_LIFE, _ERROR_HALF_LIFE, _ERRORS_KEPT = 30, 8, 1000
+_CAUTION = 0.25
 
 
 def forecast_changes(history: np.ndarray, change: np.ndarray, first: int) -> pd.DataFrame:

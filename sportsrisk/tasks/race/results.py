@@ -62,7 +62,8 @@ class Outlook:
     def verdict(self) -> str:
         if abs(self.gain) < _NOTICEABLE_GAIN:
             return "about the same error as repeating the last reading"
-        return f"{abs(self.gain):.0%} {'less' if self.gain > 0 else 'more'} error than repeating the last reading"
+        direction = "less" if self.gain > 0 else "more"
+        return f"{abs(self.gain):.0%} {direction} error than repeating the last reading"
 
     @property
     def range_in_words(self) -> str:

@@ -11,7 +11,7 @@ _LAP = ((150, 43), (210, -43), (70, 43), (110, 145), (150, 215), (50, 145))
 
 
 def simulate(rows: int, seed: int) -> pd.DataFrame:
-    """A log at one row a second: the helm chases an angle to a shifting wind, and speed follows with a lag."""
+    """A row a second: the helm chases an angle to a shifting wind, and speed follows with a lag."""
     random = np.random.default_rng(seed)
     seconds, angles = zip(*_LAP, strict=True)
     plan = np.resize(np.repeat(angles, seconds), rows)

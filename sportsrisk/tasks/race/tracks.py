@@ -55,7 +55,7 @@ def open_log(source: str | Path | bytes, *, name: str | None = None, **options: 
 
 
 def _first_bytes(source: str | Path | bytes, count: int) -> bytes:
-    """Nothing from a pipe, which can be read only once, or from a missing file, which `read_sheet` explains."""
+    """Nothing from a pipe, which reads only once, or a missing file, which `read_sheet` explains."""
     if isinstance(source, bytes):
         return source[:count]
     try:

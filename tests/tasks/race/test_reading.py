@@ -1,0 +1,241 @@
+from functools import reduce
+from operator import xor
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from sportsrisk.errors import InputError
+from sportsrisk.tables import Choices, as_sheet
+from sportsrisk.tasks.race import tracks
+from sportsrisk.tasks.race.columns import find_columns
+from sportsrisk.tasks.race.log import read_log
+from sportsrisk.tasks.race.tracks import open_log
+
+ROWS = 300
+TICKS = np.arange(ROWS)
+
+
+def table(**columns):
+    return pd.DataFrame(
+        {"time": TICKS, "speed": 5 + TICKS / 1000, "heading": (350 + TICKS / 10) % 360} | columns
+    )
+
+
+def read(source, **choices):
+    sheet = open_log(source, name="log") if isinstance(source, bytes) else as_sheet(source)
+    return read_log(sheet, Choices(**choices))
+
+
+def moments(start):
+    return pd.Timestamp(start) + pd.to_timedelta(TICKS, "s")
+
+
+@pytest.mark.parametrize(
+    "time",
+    [
+        moments("2024-07-16 23:58").strftime("%Y-%m-%dT%H:%M:%S+03:00"),
+        moments("2024-07-16 23:58"),
+        moments("2024-01-02 11:58").strftime("%d/%m/%y %I:%M:%S %p"),
+        moments("12:58").strftime("%I:%M:%S"),
+        moments("23:58").strftime("%H%M%S"),
+        moments("12:58").strftime("%M:%S.0"),
+        1_721_137_517 + TICKS,
+        1_721_137_517_000 + 1000 * TICKS,
+        1_721_137_517_000_000 + 1_000_000 * TICKS,
+        (45489.5 + TICKS / 86400).round(6),
+        TICKS + np.random.default_rng(0).uniform(-0.1, 0.1, ROWS),
+    ],
+    ids=lambda time: str(time[1]),
+)
+def test_any_clock_reads_as_one_row_a_second(time):
+    log = read(table(time=time))
+    np.testing.assert_allclose(log.readings["seconds"], TICKS, atol=0.2)
+    assert log.pace.follows[1:].all()
+    assert log.pace.horizon == "the next second"
+
+
+def test_a_clock_is_found_under_any_name():
+    log = table(time=moments("12:00").strftime("%H:%M:%S")).rename(columns={"time": "Uhrzeit"})
+    assert read(log).sources["Time"] == '"Uhrzeit"'
+
+
+def test_late_stamps_are_no_gaps_but_a_long_silence_is():
+    late = TICKS + (TICKS % 10 == 3) + 60 * (TICKS >= 200)
+    log = read(table(time=late))
+    assert log.pace.kind == "jittery"
+    assert np.flatnonzero(~log.pace.follows).tolist() == [0, 200]
+
+
+def test_a_clock_without_seconds_still_gives_a_row_a_second():
+    log = read(table(time=moments("12:00").strftime("%H:%M")))
+    assert log.pace.follows[1:].all()
+    assert log.pace.step == pytest.approx(1, abs=0.25)
+
+
+def test_no_change_spans_a_lost_row():
+    log = read(table().drop(index=[100]))
+    assert np.flatnonzero(np.isnan(log.change("speed"))).tolist() == [99, ROWS - 2]
+    np.testing.assert_allclose(log.change("heading")[100:-1], 0.1)
+
+
+@pytest.mark.parametrize("whole_seconds", [True, False])
+def test_a_fast_log_keeps_the_last_row_of_each_second(whole_seconds):
+    tenths = np.arange(ROWS * 10)
+    time = tenths // 10 if whole_seconds else tenths / 10
+    log = read(pd.DataFrame({"time": time, "sog": 5 + tenths / 1e4, "cog": 90 + tenths / 1e3}))
+    np.testing.assert_allclose(log.readings["speed"], 5 + tenths[9::10] / 1e4)
+
+
+def test_a_slow_log_says_what_next_means():
+    assert read(table(time=5 * TICKS)).pace.horizon == "the next reading (5 s later)"
+
+
+def test_newest_first_is_reversed():
+    pd.testing.assert_frame_equal(read(table()[::-1]).readings, read(table()).readings)
+
+
+def test_impossible_values_and_spikes_go_and_a_lasting_change_stays():
+    log = table()
+    log.loc[50, "speed"], log.loc[[100, 101], "speed"], log.loc[150, "heading"] = 999, 19, 180
+    log.loc[200:, "speed"] += 10
+    log = read(log)
+
+    assert np.flatnonzero(log.readings["speed"].isna()).tolist() == [50, 100, 101, 200, 201, 202]
+    assert np.flatnonzero(log.readings["heading"].isna()).tolist() == [150]
+    assert any('Row 51, column "speed"' in note for note in log.notes)
+
+
+@pytest.mark.parametrize(
+    ("time", "speed", "heading", "wind"),
+    [
+        ("Utc", "BSP", "HDG", "TWS"),
+        ("ISODateTimeUTC", "SOG (kts)", "COG", "Wind speed [m/s]"),
+        ("GPS Time", "GPS Speed", "Heading (T)", "trueWindSpeed"),
+        ("timestamp_ms", "sog_kts", "hdg_true", "tws_kn"),
+        ("Date/Time", "SOG - Speed over Ground", "navigation.headingMagnetic", "TW_speed"),
+    ],
+)
+def test_columns_are_found_among_decoys(time, speed, heading, wind):
+    decoys = ("Target speed", "Tide direction", "Wind gust", "Time to line")
+    found = find_columns(
+        as_sheet(pd.DataFrame(dict.fromkeys((*decoys, time, speed, heading, wind), TICKS))), {}
+    )
+    assert {name: header for name, header in found.items() if header} == {
+        "time": time,
+        "speed": speed,
+        "heading": heading,
+        "wind_speed": wind,
+    }
+
+
+def test_the_gps_stands_in_for_a_dead_or_patchy_instrument_unless_the_user_says_otherwise():
+    log = as_sheet(
+        table(speed=0.0, sog=5 + TICKS / 100, heading=np.where(TICKS % 5, TICKS, np.nan), cog=TICKS)
+    )
+    assert [find_columns(log, {})[name] for name in ("speed", "heading")] == ["sog", "cog"]
+    assert find_columns(log, {"heading": "HEADING"})["heading"] == "heading"
+
+
+def test_units_are_converted_when_stated_and_named_when_assumed():
+    log = table(heading=np.radians(90 + TICKS / 10)).rename(columns={"speed": "speed (m/s)"})
+    assumed, stated = read(log), read(log, units={"heading": "rad"})
+
+    assert assumed.readings["speed"][0] == pytest.approx(5 * 3600 / 1852)
+    assert assumed.sources["Heading"] == '"heading", taken to be in °'
+    assert any("radians" in note for note in assumed.notes)
+    assert stated.readings["heading"][0] == pytest.approx(90)
+
+
+def test_true_wind_comes_from_the_wind_triangle():
+    first = read(table(aws=5 * np.sqrt(2), awa=315.0)).readings.iloc[0]
+    assert (first["wind_speed"], first["wind_angle"]) == pytest.approx((5, -90))
+
+
+@pytest.mark.parametrize(
+    ("latitude", "longitude"),
+    [
+        (-33 - TICKS / 36000, np.full(ROWS, 151.2)),
+        ([f"{3300 + tick / 600:.6f}S" for tick in TICKS], ["15112.0000E"] * ROWS),
+    ],
+)
+def test_positions_alone_give_speed_and_course(latitude, longitude):
+    # A minute of latitude is a nautical mile, so a minute in 600 s is 6 knots.
+    readings = read(pd.DataFrame({"time": TICKS, "lat": latitude, "lon": longitude})).readings[1:]
+    np.testing.assert_allclose(readings["speed"], 6, atol=0.01)
+    np.testing.assert_allclose(readings["heading"], 180)
+
+
+@pytest.mark.parametrize(
+    ("log", "message"),
+    [
+        (table().drop(columns="heading"), "no column was found for heading.*--heading"),
+        (table()[:40], "40 different times"),
+        (table().sample(frac=1, random_state=0), "not in time order"),
+        (table(time="noon"), "no column was found for time"),
+    ],
+)
+def test_an_unusable_log_is_refused_with_a_remedy(log, message):
+    with pytest.raises(InputError, match=message):
+        read(log)
+
+
+def gpx(prologue="", name="", timed=True):
+    points = "".join(
+        f'<trkpt lat="{tick / 36000 + 50}" lon="1">'
+        + timed * f"<time>{time:%Y-%m-%dT%H:%M:%SZ}</time>"
+        + "</trkpt>"
+        for tick, time in enumerate(moments("2024-07-16"))
+    )
+    root = '<gpx version="1.1" xmlns="http://www.topografix.com/GPX/1/1">'
+    return f'<?xml version="1.0"?>{prologue}{root}<trk><name>{name}</name><trkseg>{points}</trkseg></trk></gpx>'.encode()
+
+
+def test_gpx_gives_speed_and_course():
+    readings = read(gpx()).readings[1:]
+    np.testing.assert_allclose(readings[["speed", "heading"]], [[6, 0]] * (ROWS - 1), atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (gpx('<!DOCTYPE gpx [<!ENTITY a "expanded">]>', "&a;"), "not valid GPX"),
+        (gpx()[:-40], "not valid GPX"),
+        (gpx(name=" xmlns" * 100), "not valid GPX"),
+        (gpx(timed=False), "no track points with times"),
+        (b"$IIHDG,234,,,,*52\n" * 5, "has no times"),
+    ],
+    ids=["entity", "cut short", "namespace", "route", "no clock"],
+)
+def test_an_unusable_track_is_refused(data, message):
+    with pytest.raises(InputError, match=message):
+        read(data)
+
+
+def test_a_track_over_the_limit_is_refused(monkeypatch):
+    monkeypatch.setattr(tracks, "MOST_TRACK_BYTES", 1000)
+    with pytest.raises(InputError, match="over the limit"):
+        read(gpx())
+
+
+def test_nmea_gives_a_row_a_fix_and_skips_what_is_damaged_or_void():
+    def sentence(body):
+        return f"${body}*{reduce(xor, body.encode()):02X}\r\n"
+
+    cycles = [
+        sentence(f"IIVHW,,,200,M,{5 + tick / 100:.2f},N,,")
+        + sentence(f"IIHDT,{100 + tick / 10},T")
+        + sentence("IIMWV,310,T,5.0,M,A")
+        + sentence("IIMWV,10,T,50,N,V")
+        + sentence(f"GPRMC,{time:%H%M%S},A,4629.817,N,00640.230,W,2.4,207,180608,,,A")
+        for tick, time in enumerate(moments("23:58"))
+    ]
+    cycles[7] = cycles[7].replace("5.07", "9.07")
+    log = read("".join(cycles).encode())
+
+    first = log.readings.iloc[0]
+    assert first[["speed", "heading", "wind_angle"]].tolist() == [5, 100, -50]
+    assert first["wind_speed"] == pytest.approx(5 * 3600 / 1852)
+    assert np.flatnonzero(log.readings["speed"].isna()).tolist() == [7]
+    assert log.pace.follows[1:].all()
+    assert "Damaged sentences, left out: 1." in log.notes
