@@ -226,6 +226,9 @@ class _Check:
         inputs, problems = input_records(self.given, v.VARIABLES), self.given.problems
         for row, text in self.given.values[v.SYMPTOMS.name].dropna().items():
             inputs[row][v.SYMPTOMS.name] = text
+        if v.BUN.name in self.given.units:  # read back without its unit, a BUN would be in doubt
+            for record in inputs:
+                record[v.BUN.name] = record[v.BUN.name] and f"{record[v.BUN.name]} {v.BUN.unit}"
         for cell in problems[~problems["variable"].isin(v.ABOUT_THE_ATHLETE)].itertuples():
             inputs[cell.row][cell.variable] = f"{cell.text} (left out)"
         return inputs

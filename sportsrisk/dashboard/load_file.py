@@ -9,8 +9,10 @@ from sportsrisk.club import load
 from sportsrisk.club.athletes import MOST_IN_ONE_IMPORT
 from sportsrisk.club.origin import is_simulated
 from sportsrisk.dashboard import session, widgets
-from sportsrisk.dashboard.saving import confirm_names, keep_receipt, sheet_key, show_receipt
-from sportsrisk.dashboard.uploads import confirm_columns, upload_sheet
+from sportsrisk.dashboard.columns import confirm_columns
+from sportsrisk.dashboard.saving import confirm_names, keep_receipt, show_receipt
+from sportsrisk.dashboard.uploads import identity, upload_sheet
+from sportsrisk.errors import InputError
 from sportsrisk.tables import Sheet, answers_bytes, table_bytes, template_bytes
 from sportsrisk.tasks.identity import ATHLETE, DATE
 from sportsrisk.tasks.load import variables as v
@@ -29,9 +31,13 @@ def show_file_check() -> None:
     if sheet is None:
         _offer_files()
         return
-    key = f"load.{sheet_key(sheet)}"
+    key = f"load.{identity(sheet)}"
     choices = confirm_columns(sheet, _COLUMNS, "load.columns")
-    readings = read_blood(sheet, choices)
+    try:
+        readings = read_blood(sheet, choices)
+    except InputError:
+        st.info("No marker was recognised. Under Columns and units, say which column holds CK, urea or Hb.")
+        return
     sex_codes = _ask_sex_codes(sex_codes_in(readings), key)
     names = readings.values[ATHLETE.name].dropna().unique().tolist()
 
@@ -87,7 +93,7 @@ def _show_list(checked: load.Checked) -> None:
     if len(rows) < len(answers):
         remarks.insert(
             0,
-            f"The list has the {len(rows):,} latest and worst of {len(answers):,} results; the download has all.",
+            f"Listed: the {len(rows):,} latest and worst of {len(answers):,}. The download has all.",
         )
     st.caption(widgets.plain(" ".join(remarks)))
 

@@ -20,6 +20,7 @@ from sportsrisk.tasks.identity import ATHLETE
 from sportsrisk.tasks.load import variables as v
 from sportsrisk.tasks.load.advice import BY_MODEL, BY_RULES, BY_SAFETY
 
+_PHONE_WIDTH, _FIELD_WIDTH, _WIDE_FIELD = 358, 104, 140
 _ANSWER = "load.answer"
 _FLAGS = {v.DARK_URINE.name: "Dark urine", v.SEVERE_PAIN.name: "Severe pain, weak or swollen"}
 _SHORT = {
@@ -30,13 +31,13 @@ _SHORT = {
     v.LDH.name: "LDH",
 }
 _MAIN = ((v.CK,), (v.UREA, v.BUN), (v.HAEMOGLOBIN,))
-_MORE = ((v.LDH,), (v.TESTOSTERONE,), (v.CORTISOL,))
+_MORE = ((v.TESTOSTERONE,), (v.CORTISOL,), (v.LDH,))
 
 
 @st.fragment
 def show_form() -> None:
-    entry, result = st.columns(2, gap="small")
-    with entry.container(gap="xsmall"):
+    side_by_side = st.container(horizontal=True, gap="small")
+    with side_by_side.container(gap="xsmall", width=_PHONE_WIDTH):
         athlete = _choose_athlete()
         matches = confirm_names([athlete], "load.typed") if athlete else {}
         cells, day, pressed = _enter_markers(athlete, ready=matches is not None)
@@ -47,7 +48,7 @@ def show_form() -> None:
         )
     # An answer is shown only beside the very values that gave it.
     asked, answer = st.session_state.get(_ANSWER, (None, None))
-    with result.container(gap=None):
+    with side_by_side.container(gap=None, width=_PHONE_WIDTH + 100):
         if answer and asked == (athlete, cells, day):
             _show_answer(*answer)
         else:
@@ -84,19 +85,23 @@ def _enter_markers(athlete: str | None, ready: bool) -> tuple[dict[str, Any], da
         key=f"load.flags.{turn}",
         label_visibility="collapsed",
     )
-    markers, buttons = st.container(), st.container(horizontal=True, wrap=False, gap="xsmall")
+    markers = st.container(horizontal=True, gap="xxsmall", horizontal_alignment="distribute")
+    buttons = st.container(horizontal=True, wrap=False, gap="xsmall")
     pressed = buttons.button("Check", type="primary", width="stretch", disabled=not ready)
     more = buttons.popover("More")
     with buttons.popover("Units"):
         measures = _choose_units()
     with markers:
-        cells = dict.fromkeys(flags, "yes") | _numbers(measures[: len(_MAIN)], turn)
-    with more:
+        cells = dict.fromkeys(flags, "yes") | _numbers(measures[: len(_MAIN)], turn, _FIELD_WIDTH)
+    with more.container(horizontal=True, gap="xsmall", width=2 * _WIDE_FIELD + 10):
         if st.checkbox("CK is above the analyser's scale", key=f"load.bound.{turn}"):
             header = _header(*measures[0])
             cells[header] = f">{cells[header]:g}" if header in cells else "off the scale"
-        cells |= _numbers(measures[len(_MAIN) :], turn) | _others(turn)
-        day = st.date_input("Day of the sample", max_value="today", key="load.day", format="YYYY-MM-DD")
+        cells |= _numbers(measures[len(_MAIN) :], turn, _WIDE_FIELD) | _others(turn)
+        day = st.date_input(
+            "Day of the sample", max_value="today", key="load.day", format="YYYY-MM-DD", width=_WIDE_FIELD
+        )
+        st.caption("Sex and years of training are remembered.")
     return cells, day, pressed
 
 
@@ -124,32 +129,26 @@ def _choose_units() -> list[tuple[Variable, str]]:
     return measures
 
 
-def _numbers(measures: list[tuple[Variable, str]], turn: int) -> dict[str, Any]:
-    cells = {}
-    for column, (variable, unit) in zip(
-        st.columns(len(measures), gap="xsmall", wrap=False), measures, strict=True
-    ):
-        cells[_header(variable, unit)] = _number(
-            column, _header(variable, unit), f"load.{variable.name}.{turn}"
-        )
-    return _given(cells)
+def _numbers(measures: list[tuple[Variable, str]], turn: int, width: int) -> dict[str, Any]:
+    return _given(
+        {_header(*measure): _number(measure[0], _header(*measure), turn, width) for measure in measures}
+    )
 
 
-def _number(place: Any, label: str, key: str) -> float | None:
-    return place.number_input(label, value=None, step=1.0, format="%g", key=key)
+def _number(variable: Variable, label: str, turn: int, width: int) -> float | None:
+    return st.number_input(
+        label, value=None, step=1.0, format="%g", key=f"load.{variable.name}.{turn}", width=width
+    )
 
 
 def _others(turn: int) -> dict[str, Any]:
-    left, right = st.columns(2, gap="xsmall", wrap=False)
-    cells = {
-        variable.name: left.selectbox(
-            variable.label, variable.levels, index=None, key=f"load.{variable.name}.{turn}"
+    cells = {v.TC_RATIO.name: _number(v.TC_RATIO, "T/C, if reported", turn, _WIDE_FIELD)}
+    for variable in (v.URINE_PROTEIN, v.SEX):
+        key = f"load.{variable.name}.{turn}"
+        cells[variable.name] = st.selectbox(
+            variable.label, variable.levels, None, key=key, placeholder="", width=_WIDE_FIELD
         )
-        for variable in (v.URINE_PROTEIN, v.SEX)
-    }
-    for variable, label in ((v.TC_RATIO, "T/C, if no hormones"), (v.TRAINING_YEARS, v.TRAINING_YEARS.label)):
-        cells[variable.name] = _number(right, label, f"load.{variable.name}.{turn}")
-    st.caption("Sex and years of training are remembered.")
+    cells[v.TRAINING_YEARS.name] = _number(v.TRAINING_YEARS, v.TRAINING_YEARS.label, turn, _WIDE_FIELD)
     return _given(cells)
 
 

@@ -92,11 +92,15 @@ def ask_model(model: Model | None, sheet: Sheet, choices: Choices, readings: Rea
     """The model's opinion of each row, or None if it may not take part."""
     if model is None or why_not(model):
         return None
-    intake = model.intake(sheet, choices)
-    X, scored = intake.X.copy(), intake.scoreable
+    from sportsrisk.tasks.intake import MOST_RELIANCE_MISSING  # the rules alone need no SciPy
+
+    X = model.matrix(sheet, choices).copy()
     for column, factor in enumerate(model.factors):
         if factor.name in v.ABOUT_THE_ATHLETE:  # these may come from sex codes or from the club's records
             X[:, column] = to_matrix(readings.values, (factor,))[:, 0]
+    # Unlike scoring, this does not abstain on a column far from the training data: units are settled by
+    # now, so that is a squad in trouble, and silence would make the advice more permissive.
+    scored = np.isnan(X) @ np.array(model.profile.reliance) <= MOST_RELIANCE_MISSING
     classes, outputs = np.full(len(X), None), np.full(len(X), np.nan)
     if scored.any():
         chances = model.predictor.probabilities(X[scored])

@@ -101,7 +101,7 @@ def _referrals(markers: Mapping[str, Marker], limits: Limits) -> Iterator[Findin
 
 def _ranges(markers: Mapping[str, Marker], values: pd.DataFrame, limits: Limits) -> Iterator[Finding]:
     ck, urea, haemoglobin = (markers[name].value for name in ("ck", "urea", "haemoglobin"))
-    sex = values[v.SEX.name]
+    sex, ldh = values[v.SEX.name], markers["ldh"]
     for whom, rows, sexes in (
         ("for men", (sex == "male").to_numpy(), ("men",)),
         ("for women", (sex == "female").to_numpy(), ("women",)),
@@ -111,14 +111,22 @@ def _ranges(markers: Mapping[str, Marker], values: pd.DataFrame, limits: Limits)
         over = rows & (ck > limit) & (ck < limits["ck_refer"])
         yield Finding(Level.REDUCE, over, f"CK is over {limit:,g} U/L, the limit {whom}.")
         raised = limit * limits["ck_hold_share"] / 100
-        yield Finding(Level.HOLD, rows & (ck > raised) & (ck <= limit), f"CK is over {raised:,g} U/L.")
+        yield Finding(
+            Level.HOLD,
+            rows & (ck > raised) & (ck <= limit),
+            f"CK is over {int(raised):,} U/L, which is raised {whom}.",
+        )
 
         limit = max(limits[f"haemoglobin_reduce_{each}"] for each in sexes)
         under = rows & (haemoglobin < limit) & (haemoglobin >= limits["haemoglobin_refer"])
         yield Finding(Level.REDUCE_AND_TELL, under, f"Haemoglobin is under {limit:g} g/L, the limit {whom}.")
 
         limit = min(limits[f"ldh_hold_{each}"] for each in sexes)
-        yield Finding(Level.HOLD, rows & (markers["ldh"].high > limit), f"LDH is over {limit:,g} U/L.")
+        yield Finding(
+            Level.HOLD,
+            rows & ((ldh.value > limit) | np.isinf(ldh.high)),
+            f"LDH is over {limit:,g} U/L, the limit {whom}.",
+        )
 
     for level, least, graver in (
         (Level.REDUCE, limits["urea_reduce"], limits["urea_refer"]),

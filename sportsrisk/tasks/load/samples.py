@@ -35,8 +35,10 @@ _UREAS_AGREE_WITHIN = 0.1
 _DECIMALS = 6  # so that a value on a limit stays on it through a change of unit
 _NUMBER = re.compile(r"\d+(?:[,. ]\d+)*")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[,. ]\d{3})+")
-_OFF_THE_SCALE = re.compile(r"[>≥]|\d\s*\+|\b(?:hi|high|over|above|off)\b", re.IGNORECASE)
-_UNDER_THE_SCALE = re.compile(r"[<≤]|\b(?:lo|low|under|below)\b", re.IGNORECASE)
+_ABOVE = re.compile(r"[>≥]|\d\s*\+|\b(?:over|above|more than)\b", re.IGNORECASE)
+_BELOW = re.compile(r"[<≤]|\b(?:under|below|less than)\b", re.IGNORECASE)
+_ABOVE_ALONE = re.compile(r"[>≥]|\b(?:hi|high|over|above|off)\b", re.IGNORECASE)
+_BELOW_ALONE = re.compile(r"[<≤]|\b(?:lo|low|under|below)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -95,11 +97,11 @@ def _read_marker(readings: Readings, variable: Variable) -> Marker:
     low, high = value.copy(), value.copy()
     unsure = doubted & unstated
     low[unsure], high[unsure] = _span(value[unsure], variable)
-    bounds = readings.bounds.get(variable.name, np.zeros(len(value), dtype=np.int8)).copy()
+    bounds = readings.bounds.get(variable.name, np.zeros(len(value), dtype=np.int8))
     problems = readings.problems[readings.problems["variable"] == variable.name]
     rows, (codes, texts) = problems["row"].to_numpy(int), problems["text"].factorize()
-    low[rows], high[rows] = _span(np.array([_number_in(text) for text in texts])[codes], variable)
-    bounds[rows] = np.array([_bound_in(text) for text in texts])[codes]
+    unit = readings.units.get(variable.name, "")
+    low[rows], high[rows] = np.reshape([_meanings(text, variable, unit) for text in texts], (-1, 2))[codes].T
     low[bounds < 0], high[bounds > 0] = 0.0, np.inf
     return Marker(value, low, high, doubted, bounds != 0)
 
@@ -112,21 +114,27 @@ def _span(typed: np.ndarray, variable: Variable) -> tuple[np.ndarray, np.ndarray
     return np.fmin.reduce(meanings), np.fmax.reduce(meanings)
 
 
+def _meanings(text: str, variable: Variable, unit: str) -> tuple[float, float]:
+    """The least and the most that a cell which was left out could mean, such as '6200 (haemolysed)'."""
+    number, (least, most) = _number_in(text), _USUAL[variable.name]
+    value = number * variable.units.get(unit, 1.0)
+    names_a_unit = "/" in text.casefold().replace((unit or variable.unit).casefold(), "")
+    if least <= value <= most and not names_a_unit and (unit or variable is not v.BUN):
+        low = high = value
+    else:
+        (low,), (high,) = _span(np.array([number]), variable)
+    # Beside a number, "high" is the laboratory's comment; alone, it is the analyser giving up.
+    above, below = (_ABOVE_ALONE, _BELOW_ALONE) if np.isnan(number) else (_ABOVE, _BELOW)
+    return 0.0 if below.search(text) else low, np.inf if above.search(text) else high
+
+
 def _number_in(text: str) -> float:
-    """The number in a cell that could not be used, such as '6,200 (haemolysed)'."""
     found = _NUMBER.search(text)
     if found is None or text.lstrip().startswith(("-", "−")):
         return np.nan
     if thousands := _THOUSANDS.match(found[0]):
         return float(re.sub(r"\D", "", thousands[0]))
     return float(".".join(re.split(r"[,.]", found[0].split()[0])[:2]))
-
-
-def _bound_in(text: str) -> int:
-    """+1 where such a cell says that the analyser's scale ran out above, and -1 below."""
-    if _NUMBER.search(text) and not re.search(r"[<≤>≥]|\d\s*\+|^\W*(?:over|above|under|below)", text, re.I):
-        return 0  # "450 high" is the laboratory's comment on a number, not a bound
-    return bool(_OFF_THE_SCALE.search(text)) - bool(_UNDER_THE_SCALE.search(text))
 
 
 def _agree(first: np.ndarray, second: np.ndarray) -> np.ndarray:

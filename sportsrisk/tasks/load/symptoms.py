@@ -14,8 +14,7 @@ from sportsrisk.tasks.load.variables import RED_FLAGS, SYMPTOMS
 if TYPE_CHECKING:
     from sportsrisk.tables import Readings
 
-_CLAUSE_BREAK = re.compile(r"[,;.\n]|\b(?:but|and|with|now)\b")
-_DENIAL = re.compile(r"\s*(?:no|not|denies|without)\b")
+_DENIED = re.compile(r"\b(?:no|not|denies|without) +(?:severe +)?(?:muscle +)?\w+")
 _NOTHING = re.compile(r"\W*(?:n|no|none|nil|nothing|0|false|fine|ok|well|no (?:symptoms|complaints))?\W*")
 _URINE = re.compile(r"urin|\bpee\b|\bwee\b")
 _DARK = re.compile(r"dark|brown|cola|coke|\btea\b|black|\bred\b|blood")
@@ -47,7 +46,7 @@ def _level_of(text: str) -> Level:
     text = text.casefold()
     if _NOTHING.fullmatch(text):
         return Level.RAISE
-    stated = " ".join(clause for clause in _CLAUSE_BREAK.split(text) if not _DENIAL.match(clause))
+    stated = _DENIED.sub("", text)
     pain = _PAIN.search(stated) and (_SEVERE.search(stated) or _WEAK_OR_SWOLLEN.search(stated))
     if pain or (_URINE.search(stated) and _DARK.search(stated)) or _NAMED.search(stated):
         return Level.REFER_TODAY

@@ -1,0 +1,65 @@
+import io
+from types import SimpleNamespace
+
+import pandas as pd
+import pytest
+
+from sportsrisk.cli import main
+
+NHANES = (
+    *("--map", "athlete=SEQN", "--map", "sex=RIAGENDR", "--sex-code", "1=male", "--sex-code", "2=female"),
+    *("--map", "ck=LBXSCK", "--map", "ldh=LBXSLDSI", "--map", "bun=LBXSBU", "--unit", "LBXSBU=mg/dL"),
+    *("--map", "haemoglobin=LBXHGB", "--unit", "LBXHGB=g/dL"),
+)
+
+
+@pytest.fixture
+def check_load(capsys):
+    def run(*arguments):
+        with pytest.raises(SystemExit) as end:
+            main(["check-load", *map(str, arguments)])
+        stdout, stderr = capsys.readouterr()
+        return SimpleNamespace(returncode=end.value.code, stdout=stdout, stderr=stderr)
+
+    return run
+
+
+@pytest.fixture
+def blood(tmp_path):
+    file = tmp_path / "blood.csv"
+    file.write_text(
+        "Name;Sex;CPK;BUN (mg/dL);Hb (g/dL);Kit\n007;2;120;14;13,5;red\n008;1;>2000;14;15,0;blue\n"
+    )
+    return file
+
+
+def test_the_sheet_comes_back_with_statuses_and_the_notes_go_to_standard_error(check_load, blood):
+    done = check_load(blood, "--limit", "urea_hold=4.5")
+    answers = pd.read_csv(io.StringIO(done.stdout), dtype=str)
+    assert answers[["Name", "CPK", "status"]].to_numpy().tolist() == [
+        ["007", "120", "hold"],
+        ["008", ">2000", "refer"],
+    ]
+    for said in ("--sex-code 1=male", "CPK in U/L", "did not read these columns: Kit", "1 refer, 1 hold."):
+        assert said in done.stderr
+
+
+def test_a_slip_in_a_mapping_is_refused(check_load, blood):
+    done = check_load(blood, "--map", "hemoglobn=Kit")
+    assert done.returncode == 2 and "haemoglobin" in done.stderr and not done.stdout
+
+
+def test_nhanes_refers_its_severe_anaemia_and_planted_ck_today(check_load, public_data, tmp_path):
+    table = pd.read_csv(public_data / "nhanes_blood" / "markers_joined.csv")
+    planted = [10, 2000, 6000]
+    table.loc[planted, "LBXSCK"] = [5000, 21_000, 350_000]
+    table.to_csv(file := tmp_path / "nhanes.csv", index=False)
+    assert "--map" in check_load(file).stderr
+
+    answers = pd.read_csv(io.StringIO(check_load(file, *NHANES).stdout))
+    anaemic = table["LBXHGB"] < 8
+    assert anaemic.sum() == 6
+    # The survey's own urea in mmol/L, which was not mapped, checks the conversion from BUN.
+    today = anaemic | table.index.isin(planted) | (table["LBDSBUSI"] >= 15)
+    assert answers["advice"].str.contains("today").equals(today)
+    assert (answers["status"] == "refer").equals(today | (table["LBXHGB"] < 11))

@@ -1,0 +1,93 @@
+from datetime import date, timedelta
+
+import pandas as pd
+import pytest
+
+from sportsrisk.charts.load import trend_figures
+from sportsrisk.club import load
+from sportsrisk.club.athletes import list_athletes
+from sportsrisk.club.results import history
+from sportsrisk.errors import InputError, NotAllowedError
+from tests.people import sign_in_as
+
+
+def blood(weeks_ago=0, **changes):
+    day = date.today() - timedelta(weeks=weeks_ago)
+    return pd.DataFrame([{"athlete": "Player One", "date": day, "ck": 123, "urea": 5, "hb": 150} | changes])
+
+
+@pytest.fixture
+def doctor():
+    doctor = sign_in_as("doctor")
+    load.check_and_store(doctor, pd.concat([blood(weeks, sex="male") for weeks in (3, 2, 1)]))
+    return doctor
+
+
+@pytest.fixture
+def coach(doctor):
+    return sign_in_as("coach")
+
+
+def answer(actor, table, **reading):
+    return load.preview(actor, table, load.Reading(**reading)).answers.iloc[0]
+
+
+def test_stored_results_give_the_baseline_and_the_sex(doctor):
+    assert answer(doctor, blood(ck=520))["note"] == "CK is worse than the athlete's baseline."
+    assert answer(doctor, blood(ck=520, athlete="Someone Else"))["status"] == "reduce"
+    assert answer(doctor, blood(4, ck=520))["status"] == "raise"
+    assert (
+        answer(doctor, blood(ck=520, athlete="Player Onr"), matches={"Player Onr": "Player One"})["status"]
+        == "hold"
+    )
+
+
+def test_a_coach_gets_the_status_but_not_the_reason_that_rests_on_stored_values(doctor, coach):
+    (shown,) = load.check_and_store(coach, blood(ck=300, hb=131)).answers.itertuples()
+    assert (shown.status, shown.note) == ("reduce", "Earlier results decided this; the doctor can see why.")
+    assert "Haemoglobin is worse than the athlete's baseline" in history(doctor, "load")["note"].iloc[-1]
+    assert answer(coach, blood(ck=2000))["note"] == "CK is over 1,083 U/L, the limit for men."
+
+
+def test_a_coach_can_neither_see_trends_nor_touch_thresholds(coach):
+    athlete_id = list_athletes(coach)[0].id
+    for call in (
+        lambda: load.marker_trends(coach, athlete_id),
+        lambda: load.get_limits(coach),
+        lambda: load.set_limits(coach, {}),
+    ):
+        with pytest.raises(NotAllowedError):
+            call()
+
+
+def test_thresholds_belong_to_their_workspace(doctor, coach):
+    load.set_limits(doctor, {"urea_hold": 4.5})
+    assert answer(coach, blood())["status"] == "hold"
+    assert answer(sign_in_as("coach", "demo"), blood())["status"] == "raise"
+    load.set_limits(doctor, {})
+    assert answer(coach, blood())["status"] == "raise"
+
+
+def test_good_blood_does_not_lift_a_referral(doctor, coach):
+    load.check_and_store(coach, blood(1, symptoms="dark urine"))
+    (shown,) = load.check_and_store(coach, blood()).answers.itertuples()
+    assert shown.status == "refer" and "until the doctor lifts it" in shown.note
+    assert history(doctor, "load")["inputs"].iloc[-2]["symptoms"] == "dark urine"
+
+
+def test_a_table_is_stored_once_and_whole(doctor):
+    assert load.check_and_store(doctor, blood(1, sex="male")).receipt.added == 0
+    with pytest.raises(InputError, match="fill in the date"):
+        load.check_and_store(doctor, pd.concat([blood(), blood(date=None)]))
+    assert len(history(doctor, "load")) == 3
+
+
+def test_trends_show_the_band_that_the_rules_use(doctor):
+    load.check_and_store(doctor, blood(ck=300))
+    trends = load.marker_trends(doctor, list_athletes(doctor)[0].id)
+    latest = trends.groupby("marker").last()
+    assert latest.loc["ck", ["value", "baseline", "high"]].tolist() == pytest.approx([300, 123, 123 * 1.89])
+    assert latest.loc["haemoglobin", "low"] == pytest.approx(150 * 0.89)
+    figures = dict(trend_figures(trends))
+    assert list(figures) == ["CK (U/L)", "Urea (mmol/L)", "Haemoglobin (g/L)"]
+    assert [list(trace.y) for trace in figures["CK (U/L)"].select_traces({"name": "Worse"})] == [[300]]
