@@ -110,7 +110,7 @@ def _with_children(head: Layout, tests: Sequence[Splitter], budget: float, box_w
     room = budget - 2 * _GUTTER if len(children) > 1 else budget
     shelves = _shelve([(test, _subtree(test, tests, room, box_width)) for test in children], room)
     gutter = _GUTTER if len(shelves) > 1 else 0
-    width = max([head.width, *map(_shelf_width, shelves)]) + 2 * gutter
+    width = max([head.width, *(_shelf_width(shelf) + 2 * gutter for shelf in shelves)])
     whole = Layout(width, 0, width / 2)
     whole.add(head, (width - head.width) / 2, 0)
     parents = {node.key: node for node in whole.ellipses}

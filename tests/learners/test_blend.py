@@ -1,0 +1,153 @@
+import numpy as np
+import pytest
+from scipy.special import expit
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.metrics import roc_auc_score
+from sklearn.preprocessing import StandardScaler
+
+from sportsrisk.errors import InputError
+from sportsrisk.learners import BlendClassifier, Column, RidgeClassifier, smooth_ridge
+from sportsrisk.learners.inner_folds import inner_folds
+from sportsrisk.learners.platt import logistic_fit
+from tests.learners.trees.samples import mixed_rows
+
+
+def cohort(seed, rows, log_odds, factors=8):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(rows, factors))
+    return X, (rng.random(rows) < expit(log_odds(X))).astype(int)
+
+
+def linear(X):
+    return X[:, 0] - 0.7 * X[:, 1] - 1
+
+
+@pytest.mark.parametrize(
+    "log_odds",
+    [linear, lambda X: 1.5 * X[:, 0] ** 2 - 2, lambda X: 4.0 * ((X[:, 0] > 0) & (X[:, 1] > 0)) - 2.5],
+    ids=["line", "both extremes", "two together"],
+)
+def test_it_ranks_nearly_as_well_as_the_truth(log_odds):
+    new, outcome = cohort(1, 3000, log_odds)
+    model = BlendClassifier().fit(*cohort(0, 300, log_odds))
+    assert roc_auc_score(outcome, model.decision_function(new)) > roc_auc_score(outcome, log_odds(new)) - 0.04
+
+
+def test_probabilities_are_calibrated_on_new_rows():
+    new, outcome = cohort(1, 10_000, linear)
+    scores = [
+        BlendClassifier().fit(*cohort(seed, 600, linear)).decision_function(new) for seed in range(2, 10)
+    ]
+    slopes = [logistic_fit(np.column_stack([score, np.ones(len(new))]), outcome)[0] for score in scores]
+    assert np.mean(slopes) == pytest.approx(1, abs=0.1)
+    assert expit(scores).mean() == pytest.approx(outcome.mean(), abs=0.02)
+
+
+def test_noise_gets_about_the_base_rate_even_when_athletes_return():
+    X, y = cohort(0, 100, lambda X: -1, factors=40)
+    rng = np.random.default_rng(1)
+    seasons = np.repeat(X, 3, axis=0) + rng.normal(0, 0.05, (300, 40))
+    new = rng.normal(size=(500, 40))
+    grouped, naive = (
+        BlendClassifier().fit(seasons, np.repeat(y, 3), groups).predict_proba(new)[:, 1]
+        for groups in (np.arange(300) // 3, None)
+    )
+    assert grouped.std() < 0.1 < naive.std()
+
+
+def test_repeating_every_athlete_changes_nothing():
+    X, y, columns = mixed_rows(0)
+    athletes, thrice = np.arange(len(y)), np.arange(3 * len(y)) // 3
+    once = BlendClassifier(columns).fit(X, y, athletes).predict_proba(X)
+    repeated = BlendClassifier(columns).fit(X[thrice], y[thrice], athletes[thrice]).predict_proba(X)
+    assert np.array_equal(once, repeated)
+
+
+def test_one_wild_value_does_not_spoil_a_factor():
+    (X, y), (new, outcome) = cohort(0, 150, linear), cohort(1, 3000, linear)
+    clean = roc_auc_score(outcome, BlendClassifier().fit(X, y).decision_function(new))
+    X[0, 0] = 1e9
+    assert roc_auc_score(outcome, BlendClassifier().fit(X, y).decision_function(new)) > clean - 0.015
+
+
+def test_arrays_restore_the_model_and_hold_no_training_value():
+    X, y = cohort(0, 60, linear)
+    model = BlendClassifier().fit(X, y)
+    arrays = model.to_arrays()
+    restored = BlendClassifier.from_arrays(arrays)
+    assert np.array_equal(restored.predict_proba(X), model.predict_proba(X))
+    assert np.array_equal(restored.shapley(X)[1], model.shapley(X)[1])
+    assert not any(np.isin(X, array).any() for array in arrays.values())
+
+
+@pytest.mark.parametrize(
+    ("X", "y"),
+    [
+        ([[1.0], [2.0]], [0, 1]),
+        ([[1.0], [2.0], [3.0], [4.0], [5.0], [6.0]], [0, 0, 0, 0, 0, 1]),
+        ([[np.nan, 1.0], [np.nan, 2.0], [np.nan, 3.0], [np.nan, 4.0]], [0, 0, 1, 1]),
+        ([[float(row)] for row in range(400)], [0] * 200 + [1] * 200),
+    ],
+    ids=["two rows", "one event", "an empty column", "perfect separation"],
+)
+@pytest.mark.filterwarnings("error")
+def test_awkward_tables_get_finite_probabilities(X, y):
+    chances = BlendClassifier().fit(X, y).predict_proba(X)
+    assert ((chances >= 0) & (chances <= 1)).all()
+    assert chances[-1, 1] >= chances[0, 1]
+
+
+def test_an_unknown_level_counts_as_missing():
+    X = np.arange(60.0)[:, None] % 3
+    model = BlendClassifier([Column("position", "category", 3)]).fit(X, X[:, 0] == 1)
+    missing, *unknown = model.decision_function([[np.nan], [3], [-1], [1e30]])
+    assert unknown == [missing] * 3
+
+
+def test_wrong_shapes_and_a_third_class_are_refused():
+    X, y = cohort(0, 30, linear)
+    with pytest.raises(InputError, match="describes 1"):
+        BlendClassifier([Column("a")]).fit(X, y)
+    with pytest.raises(InputError, match="3 classes"):
+        BlendClassifier().fit(X, np.arange(30) % 3)
+
+
+@pytest.mark.parametrize("factors", [5, 50])
+def test_with_one_penalty_the_averaged_ridge_is_scikit_learns(factors, monkeypatch):
+    monkeypatch.setattr(smooth_ridge, "_SIGNALS", np.array([0.5]))
+    monkeypatch.setattr(smooth_ridge, "_LOG_PRIOR", np.array([0.0]))
+    X, y = cohort(0, 30, linear, factors)
+    X, target = StandardScaler().fit_transform(X), (y - y.mean()) / y.std()
+    expected = Ridge(alpha=factors / 0.5).fit(X, target).coef_
+    assert smooth_ridge._averaged_ridge(X, target)[0] == pytest.approx(expected)
+
+
+def test_inner_folds_keep_groups_whole_and_share_out_events():
+    groups = np.arange(200) // 2
+    y = (groups < 20).astype(int)
+    fold = inner_folds(y, groups.astype(str), 5, np.random.default_rng(0))
+    assert np.array_equal(fold[::2], fold[1::2])
+    assert np.bincount(fold, y).tolist() == [8] * 5
+
+
+def test_ridge_is_scikit_learns_at_the_penalty_that_it_chose():
+    X, y = cohort(0, 300, linear)
+    model, scaled = RidgeClassifier().fit(X, y), StandardScaler().fit_transform(X)
+    expected = LogisticRegression(C=model.C_).fit(scaled, y).predict_proba(scaled)
+    assert model.predict_proba(X) == pytest.approx(expected, abs=1e-6)
+
+
+def test_ridge_penalises_noise_more_than_signal():
+    noise = RidgeClassifier().fit(*cohort(0, 200, lambda X: 0, factors=30))
+    signal = RidgeClassifier().fit(*cohort(0, 200, lambda X: 5 * X[:, 0], factors=30))
+    assert noise.C_ <= 0.01 < 0.1 <= signal.C_
+
+
+def test_ridge_takes_many_classes_and_one_of_a_single_row():
+    X = np.random.default_rng(0).normal(size=(150, 3))
+    y = np.array(["a", "b", "c"])[X.argmax(axis=1)]
+    y[0] = "d"
+    model = RidgeClassifier().fit(X, y)
+    assert model.predict_proba(X).shape == (150, 4)
+    assert (model.predict(X) == y).mean() > 0.9
+    assert not hasattr(model, "shapley")
