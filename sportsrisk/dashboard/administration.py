@@ -129,7 +129,8 @@ def _restore() -> None:
         with widgets.errors_shown(), st.spinner("Checking and restoring"):
             backup.restore_backup(session.actor(), upload)
             session.forget_pages()
-            st.success("The backup is restored.", icon=":material/check_circle:")
+            st.toast("The backup is restored.", icon=":material/check_circle:", duration="long")
+            st.rerun()
 
 
 def _kept_copies() -> None:

@@ -13,7 +13,7 @@ from sportsrisk.dashboard.gate import COOKIE
 
 Result = TypeVar("Result")
 
-_ACTOR = "session.actor"
+_ACTOR, _FORGOTTEN = "session.actor", "session.forgotten"
 _carried: ContextVar[Actor | None] = ContextVar("actor", default=None)
 
 
@@ -54,10 +54,14 @@ def switch(workspace: Workspace) -> None:
 
 
 def forget_pages() -> None:
-    """Drop every upload, choice and result that this tab holds."""
+    """Drop every upload, choice and result that this tab holds. Call it from a callback, or rerun next."""
     visitor = actor()
     st.session_state.clear()
-    st.session_state[_ACTOR] = visitor
+    st.session_state.update({_ACTOR: visitor, _FORGOTTEN: True})
+
+
+def just_forgot_pages() -> bool:
+    return st.session_state.pop(_FORGOTTEN, False)
 
 
 def drop_if_taken_over() -> None:

@@ -13,7 +13,6 @@ from sportsrisk.dashboard.sign_in import templates
 from sportsrisk.errors import SportsriskError
 
 SWITCH = "shell.workspace"
-JUST_SWITCHED = "shell.just_switched"
 
 
 def main() -> None:
@@ -39,7 +38,7 @@ def show_page(user: User) -> None:
     if session.actor().token:
         st.sidebar.html(templates.get_template("sign_out.html").render(user=user))
     show_workspace()
-    if st.session_state.pop(JUST_SWITCHED, False):
+    if session.just_forgot_pages():
         start_afresh([])
         return
     if session.in_demo():
@@ -70,18 +69,13 @@ def show_workspace() -> None:
             format_func=str.title,
             key=SWITCH,
             required=True,
-            on_change=switch_workspace,
+            on_change=lambda: session.switch(st.session_state[SWITCH]),
             label_visibility="collapsed",
         )
         if session.in_demo():
             st.caption(":orange-badge[:material/science: Simulated data] Your own data goes in Club.")
         else:
             st.caption(":material/lock: Your club's own data")
-
-
-def switch_workspace() -> None:
-    session.switch(st.session_state[SWITCH])
-    st.session_state[JUST_SWITCHED] = True
 
 
 @st.fragment(run_every=0.1)
