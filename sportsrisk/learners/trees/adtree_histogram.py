@@ -67,7 +67,7 @@ def best_test(
     floor = _best_cut(search, search.factors[likeliest], member, weights, tie)[0] - tie
     best = (-np.inf, 0, 0, 0)
     for k, factor in enumerate(search.factors):
-        if ceilings[k] >= max(floor, best[0]):
+        if k == likeliest or ceilings[k] >= max(floor, best[0]):
             gain, below, above = _best_cut(search, factor, member, weights, tie)
             if gain > best[0] + tie:
                 best = (gain, factor, below, above)

@@ -67,7 +67,7 @@ def grow(
     stale = np.ones(most_nodes, np.bool_)
     count = np.int64(0)
     for _ in range(rounds if len(factors) else 0):
-        tie = _TIE * weights.sum()
+        tie = _TIE * (weights.sum() + smoothing)
         parent, best = -1, -np.inf
         for node in range(2 * count + 1):
             if depth[node] >= max_depth:

@@ -66,7 +66,8 @@ def _collapse(draft: Draft) -> None:
 def _prune(lesson: Lesson, draft: Draft, weights: np.ndarray) -> None:
     """From the leaves up, replace each subtree by a leaf or by its largest branch if that errs no more."""
     nodes, counts, expected = draft.nodes, draft.counts, np.zeros(len(draft.nodes))
-    waiting = [(0, False, *weighted_rows(weights))]
+    rows, weights = weighted_rows(weights)
+    waiting = [(0, False, rows, weights)]
     while waiting:
         node, children_done, rows, weights = waiting.pop()
         first, children = nodes[node, FIRST_CHILD], nodes[node, CHILDREN]
@@ -76,9 +77,8 @@ def _prune(lesson: Lesson, draft: Draft, weights: np.ndarray) -> None:
             if children:
                 waiting.append((node, True, rows, weights))
             for branch in range(children):
-                waiting.append(
-                    (first + branch, False, *descend(lesson.data, draft, node, branch, rows, weights))
-                )
+                taken, shares = descend(lesson.data, draft, node, branch, rows, weights)
+                waiting.append((first + branch, False, taken, shares))
             continue
         largest = first
         for child in range(first, first + children):

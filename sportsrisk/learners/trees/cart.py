@@ -81,13 +81,8 @@ def cost_limits(draft: Draft) -> np.ndarray:
     """The least cost per leaf, as an error rate, at which each node no longer splits: weakest links first."""
     nodes, size = draft.nodes, len(draft.nodes)
     parents, total = _parents(nodes), draft.counts[0].sum()
-    limits, link, own, wrong, leaves = (
-        np.zeros(size),
-        np.zeros(size),
-        np.zeros(size),
-        np.zeros(size),
-        np.zeros(size),
-    )
+    limits, link, own = np.zeros(size), np.zeros(size), np.zeros(size)
+    wrong, leaves = np.zeros(size), np.zeros(size)  # of what is left of each node's subtree
     for node in range(size):
         limits[node], own[node] = np.inf if nodes[node, CHILDREN] else 0.0, errors(draft.counts[node])
     while limits[0] == np.inf:

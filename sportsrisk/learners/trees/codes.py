@@ -51,7 +51,7 @@ def from_values(X: np.ndarray, columns: Sequence[Column]) -> Codes:
     places = ranks + values.shape[1] * np.arange(len(columns))[:, None]
     values.ravel()[places] = np.fmax.accumulate(ascending, axis=1) if missing.any() else ascending
     is_category = np.array([column.kind == "category" for column in columns])
-    for factor in np.flatnonzero(is_category):
+    for factor in np.flatnonzero(is_category).tolist():
         bins[factor] = max(columns[factor].levels, 1)
         values[factor] = np.arange(values.shape[1])
     check_levels(X, is_category, bins)

@@ -47,7 +47,7 @@ def _compact(draft: Draft) -> tuple[np.ndarray, np.ndarray]:
     for node, old in enumerate(kept):
         for column in range(len(columns)):
             columns[column, node] = len(kept) if column == FIRST_CHILD else draft.nodes[old, column]
-        for label in range(counts.shape[1]):
+        for label in range(draft.counts.shape[1]):
             counts[node, label] = draft.counts[old, label]
         for branch in range(draft.nodes[old, CHILDREN]):
             kept.append(draft.nodes[old, FIRST_CHILD] + branch)

@@ -30,6 +30,15 @@ def test_probabilities_are_wekas(weka, name, every):  # noqa: F811
     np.testing.assert_allclose(model.predict_proba(factors), theirs[model.classes_], atol=1e-9)
 
 
+@pytest.mark.parametrize("name", ["vote", "labor", "credit-g", "breast-cancer"])
+def test_plain_text_columns_give_wekas_probabilities_too(weka, name):  # noqa: F811
+    factors, label = example(name)
+    text = factors.astype(dict.fromkeys(factors.select_dtypes("category"), "str"))
+    model = ADTreeClassifier().fit(text, label.astype(str))
+    theirs = weka.probabilities("weka.classifiers.trees.ADTree", factors, label)
+    np.testing.assert_allclose(model.predict_proba(text), theirs[model.classes_], atol=1e-9)
+
+
 def naive_scores(X, columns, positive, weights, factors, shrinkage, smoothing, max_depth):
     """Freund and Mason's algorithm word for word: every test under every node, in every round."""
     weights, sign, scores = weights.copy(), np.where(positive, 1, -1), np.zeros(len(X))
