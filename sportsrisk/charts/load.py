@@ -80,11 +80,14 @@ def _trend(results: pd.DataFrame, worse: int) -> go.Figure:
     banded = results.dropna(subset="baseline")
     beyond = results["value"] > results["high"] if worse > 0 else results["value"] < results["low"]
     referred = results["status"] == "refer"
+    # One very high CK would flatten the rest of the season.
+    spread = results["value"].max() / results["value"].min()
+    scale = {"type": "log", "dtick": "D2" if spread < 100 else 1, "tickformat": ",~r"} if spread > 10 else {}
     figure = theme.figure(
         *_band(banded["date"], banded["low"], banded["high"], theme.TEAL),
         height=230,
         xaxis={"tickformat": "%d %b<br>%Y", "nticks": 6},
-        yaxis_hoverformat=",.3~r",
+        yaxis={"hoverformat": ",.3~r", **scale},
         showlegend=True,
     )
     line = {"color": theme.TEAL, "dash": "dot", "width": 1.5}

@@ -21,9 +21,9 @@ from sportsrisk.tasks.load.check import read_blood, sex_codes_in
 from sportsrisk.tasks.load.simulator import simulate_season
 
 _COLUMNS = (ATHLETE, DATE, *v.VARIABLES)
-_MOST_LISTED = 500
+_ONE_SQUAD, _MOST_LISTED = 40, 500
 _MOST_SEX_CODES = 4
-_SIGNS = {"refer": "🛑 Refer", "reduce": "▼ Reduce", "hold": "● Hold", "raise": "▲ Raise", "": "– No status"}
+_SIGNS = {"refer": "■ Refer", "reduce": "▼ Reduce", "hold": "● Hold", "raise": "▲ Raise", "": "– No status"}
 
 
 def show_file_check() -> None:
@@ -88,7 +88,12 @@ def _show_list(checked: load.Checked) -> None:
         "Decided by": rows["decided_by"],
         "Why": rows["note"],
     }
-    st.dataframe(pd.DataFrame(listed), hide_index=True, column_config={"Athlete": {"pinned": True}})
+    st.dataframe(
+        pd.DataFrame(listed),
+        height="content" if len(rows) <= _ONE_SQUAD else 600,
+        hide_index=True,
+        column_config={"Athlete": {"pinned": True}},
+    )
     remarks = [checked.without_model, *checked.assumptions]
     if len(rows) < len(answers):
         remarks.insert(

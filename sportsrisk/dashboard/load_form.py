@@ -22,7 +22,7 @@ from sportsrisk.tasks.load.advice import BY_MODEL, BY_RULES, BY_SAFETY
 
 _PHONE_WIDTH, _FIELD_WIDTH, _WIDE_FIELD = 358, 104, 140
 _ANSWER = "load.answer"
-_FLAGS = {v.DARK_URINE.name: "Dark urine", v.SEVERE_PAIN.name: "Severe pain, weak or swollen"}
+_FLAGS = {v.DARK_URINE.name: "Dark urine", v.SEVERE_PAIN.name: "Severe pain + weakness or swelling"}
 _SHORT = {
     v.CK.name: "CK",
     v.UREA.name: "Urea",
@@ -99,7 +99,11 @@ def _enter_markers(athlete: str | None, ready: bool) -> tuple[dict[str, Any], da
             cells[header] = f">{cells[header]:g}" if header in cells else "off the scale"
         cells |= _numbers(measures[len(_MAIN) :], turn, _WIDE_FIELD) | _others(turn)
         day = st.date_input(
-            "Day of the sample", max_value="today", key="load.day", format="YYYY-MM-DD", width=_WIDE_FIELD
+            "Day of the sample",
+            max_value="today",
+            key=f"load.day.{date.today()}",
+            format="YYYY-MM-DD",
+            width=_WIDE_FIELD,
         )
         st.caption("Sex and years of training are remembered.")
     return cells, day, pressed
@@ -111,21 +115,20 @@ def _header(variable: Variable, unit: str) -> str:
 
 def _choose_units() -> list[tuple[Variable, str]]:
     """Each marker's variable and unit. The club's choice is remembered."""
-    remembered, chosen, measures = load.get_form_units(session.actor()), {}, []
-    for variables in (*_MAIN, *_MORE):
+    keys = {variables[0].name: f"load.unit.{variables[0].name}" for variables in (*_MAIN, *_MORE)}
+
+    def remember() -> None:
+        load.set_form_units(session.actor(), {name: st.session_state[key] for name, key in keys.items()})
+
+    remembered, measures = load.get_form_units(session.actor()), []
+    for variables, (name, key) in zip((*_MAIN, *_MORE), keys.items(), strict=True):
         options = {
             _header(variable, unit): (variable, unit)
             for variable in variables
-            for unit in (variable.unit, *(unit for unit, size in variable.units.items() if size != 1))
+            for unit in v.distinct_units(variable)
         }
-        name, headers = variables[0].name, list(options)
-        before = remembered.get(name, headers[0])
-        chosen[name] = st.selectbox(
-            variables[0].label, headers, headers.index(before), key=f"load.unit.{name}.{before}"
-        )
-        measures.append(options[chosen[name]])
-        if chosen[name] != before:
-            load.set_form_units(session.actor(), remembered | chosen)
+        st.session_state.setdefault(key, remembered.get(name, next(iter(options))))
+        measures.append(options[st.selectbox(variables[0].label, options, key=key, on_change=remember)])
     return measures
 
 

@@ -20,9 +20,9 @@ ADVICE = {
     Level.REFER_TODAY: "Stop training and see the doctor today.",
     Level.REFER: "Stop, and see the doctor before the next hard training.",
     Level.REDUCE_AND_TELL: "Reduce the load, and tell the doctor about this result.",
-    Level.REDUCE: "Reduce the load and allow more recovery before the next check.",
+    Level.REDUCE: "Reduce the load and allow more recovery.",
     Level.NO_STATUS: "There is too little to judge: enter CK or urea.",
-    Level.HOLD: "Keep the load as it is, and check again before raising it.",
+    Level.HOLD: "Keep the load as it is until the next check.",
     Level.RAISE: "There is room for an increase, if one is planned.",
 }
 BANDS = {"reduce": (-1.0, -0.5), "hold": (-0.5, 0.5), "raise": (0.5, 1.0)}

@@ -165,7 +165,7 @@ def _ratio(testosterone: Marker, cortisol: Marker) -> Marker:
 
 def _doubts(readings: Readings, variable: Variable, marker: Marker) -> Iterator[Finding]:
     unstated = _unstated(readings, variable)
-    units = " or ".join([variable.unit, *(unit for unit, factor in variable.units.items() if factor != 1)])
+    units = " or ".join(v.distinct_units(variable))
     yield Finding(
         Level.HOLD,
         marker.doubted & unstated,

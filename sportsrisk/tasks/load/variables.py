@@ -178,6 +178,11 @@ OUTCOME = Variable(
 )
 
 
+def distinct_units(variable: Variable) -> list[str]:
+    """A marker's own unit, then those that are not just another name for it."""
+    return [variable.unit, *(unit for unit, size in variable.units.items() if size != 1)]
+
+
 def derive(values: pd.DataFrame) -> pd.DataFrame:
     """One urea and one T/C a row, from whichever columns give them. Of two ureas the higher counts."""
     return pd.DataFrame(
