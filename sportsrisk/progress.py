@@ -50,6 +50,7 @@ def parallel_map(
 ) -> list[Result]:
     """Map over threads, in order. With a `message`, report the share of items done."""
     from joblib import Parallel, delayed
+    from threadpoolctl import threadpool_limits
 
     jobs, done = list(items), count(1)
 
@@ -63,4 +64,6 @@ def parallel_map(
     report(message, 0.0 if message else None)
     if workers == 1:
         return [run(item) for item in jobs]
-    return Parallel(workers, prefer="threads")(delayed(copy_context().run)(run, item) for item in jobs)
+    # BLAS's own threads would spin against these.
+    with threadpool_limits(1, "blas"):
+        return Parallel(workers, prefer="threads")(delayed(copy_context().run)(run, item) for item in jobs)

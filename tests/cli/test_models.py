@@ -1,0 +1,110 @@
+import json
+import subprocess
+import sys
+from io import StringIO
+
+import pandas as pd
+import pytest
+
+from sportsrisk.cli import main
+from tests.squads import squad
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    """Run a command line in an empty folder; returns its status, output and notes."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(line):
+        with pytest.raises(SystemExit) as stop:
+            main(line.split())
+        return stop.value.code, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def trained(run):
+    squad(120).to_csv("last.csv", index=False)
+    squad(20, seed=1).drop(columns="hurt").to_csv("new.csv", index=False)
+    status, out, _ = run("train injury last.csv --label hurt --method paper --out a.model --json")
+    assert status == 0
+    return json.loads(out)
+
+
+def test_train_reports_held_out_figures_as_json(trained):
+    assert (trained["rows"], trained["method"], trained["verdict"]) == (120, "paper", "too_few_cases")
+    assert 0.65 < trained["metrics"]["auc"] < 0.95
+    assert trained["metrics"]["brier"] < trained["metrics"]["base_rate_brier"]
+
+
+def test_score_prints_only_the_table_and_explain_agrees_with_it(run, trained):
+    _, out, notes = run("score a.model new.csv")
+    scored = pd.read_csv(StringIO(out))
+    assert scored.iloc[:, :6].equals(pd.read_csv("new.csv"))
+    assert "Provisional" in notes
+
+    trees = json.loads(run("explain a.model new.csv --row 3 --json")[1])["trees"]
+    assert [sum(step["value"] for step in tree["steps"]) for tree in trees] == pytest.approx(
+        [t["score"] for t in trees]
+    )
+    assert (sum(tree["score"] < 0 for tree in trees) >= 5) == (scored["prediction"][2] == "yes")
+
+
+def test_compare_check_and_card(run, trained, tmp_path):
+    compared = json.loads(
+        run("compare injury last.csv --label hurt --method ridge --method base_rate --json")[1]
+    )
+    assert [(m["name"], m["metrics"]["auc"] > 0.5) for m in compared["methods"]] == [
+        ("ridge", True),
+        ("base_rate", False),
+    ]
+    squad(200, seed=2).to_csv("later.csv", index=False)
+    assert "held up" in run("check a.model later.csv --out b.model")[1]
+    run("card b.model --out card.html")
+    assert "These rows come after all those" in (tmp_path / "card.html").read_text()
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("train injury absent.csv --label hurt --out b.model", "absent.csv"),
+        ("train injury empty.csv --label hurt --out b.model", "empty.csv is empty"),
+        ("train injury a.model --label hurt --out b.model", "a.model"),
+        ("train injury last.csv --label hurts --out b.model", 'Did you mean "hurt"'),
+        ("train injury last.csv --label hurt --method best --out b.model", "Choose from"),
+        ("train cricket last.csv --label hurt --out b.model", "no task 'cricket'"),
+        ("score last.csv new.csv", "not a sportsrisk model"),
+        ("score a.model new.csv --out new.csv", "is an input"),
+        ("score a.model new.csv --map Wingspan", "equals sign"),
+        ("explain a.model new.csv --row 21", "from 1 to 20"),
+        ("example injury --out a.csv --rows 0", "from 1 to"),
+    ],
+)
+def test_bad_input_exits_2_with_one_message(run, trained, tmp_path, line, message):
+    (tmp_path / "empty.csv").touch()
+    status, out, notes = run(line)
+    assert (status, out) == (2, "")
+    assert message in notes.splitlines()[-1]
+    assert not (tmp_path / "b.model").exists()
+
+
+def test_commands_import_only_what_they_need(run, tmp_path):
+    def imported(line):
+        command = [sys.executable, "-X", "importtime", "-m", "sportsrisk", *line.split()]
+        lines = subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()
+        return {line.rpartition("|")[2].strip() for line in lines}
+
+    run("example injury --out a.csv")
+    assert "numpy" not in imported("--help")
+    training = imported("train injury a.csv --label injured --out a.model")
+    assert "numba" in training
+    assert not training & {"tensorflow", "shap", "streamlit"}
+    assert not imported("score a.model a.csv") & {
+        "tensorflow",
+        "shap",
+        "skops",
+        "plotly",
+        "sqlalchemy",
+        "sklearn.ensemble",
+    }
