@@ -6,13 +6,15 @@ import streamlit as st
 from sportsrisk.charts.season import headline, squad_report
 from sportsrisk.club.board import Standing, squad_board
 from sportsrisk.dashboard import session, widgets
-from sportsrisk.dashboard.board import offer_load_training, show_row
+from sportsrisk.dashboard.board import show_row
+from sportsrisk.dashboard.load_training import offer_load_training
+from sportsrisk.dashboard.paths import ASSETS
 
 PER_PAGE = 25
 VIEWS: dict[str, Callable[[Standing], bool]] = {
     "Everyone": lambda standing: True,
     "Needs a decision": lambda standing: standing.waiting,
-    "Changed": lambda standing: standing.changed,
+    "Changed lately": lambda standing: standing.changed,
     "Out of date or missing": lambda standing: standing.unknown,
 }
 
@@ -40,6 +42,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
 shown = [one for one in board if VIEWS[view](one) and wanted.strip().casefold() in one.name.casefold()]
 pages = ceil(len(shown) / PER_PAGE)
 first = (st.pagination(pages) - 1) * PER_PAGE if pages > 1 else 0
+st.html(ASSETS / "board.css")
 with st.container(gap="xsmall"):
     for standing in shown[first : first + PER_PAGE]:
         show_row(standing, is_doctor)

@@ -1,6 +1,10 @@
 """Short ways to put a squad's results into the store."""
 
 from datetime import date, timedelta
+from functools import cache
+
+import numpy as np
+import pandas as pd
 
 from sportsrisk.club.access import Actor
 from sportsrisk.club.athletes import list_athletes
@@ -9,6 +13,9 @@ from sportsrisk.club.board import current_status
 from sportsrisk.club.database import reading
 from sportsrisk.club.imports import Source
 from sportsrisk.club.results import Result, add_results
+from sportsrisk.tasks.dataset import prepare
+from sportsrisk.tasks.identity import mark_simulated
+from sportsrisk.tasks.training import fit_model
 
 CLUB, DEMO = Actor("club", owner=True), Actor("demo", owner=True)
 
@@ -27,6 +34,27 @@ def id_of(name, actor=CLUB):
 
 def cell_of(name, task="load", actor=CLUB):
     return current_status(actor, id_of(name, actor), task)
+
+
+def screening(rows, seed=0):
+    """A made-up screening that carries no simulator's mark, so Club takes it. Weak hamstrings get hurt."""
+    rng = np.random.default_rng(seed)
+    strength = rng.normal(size=rows)
+    return pd.DataFrame(
+        {
+            "Player": [f"P{number:03d}" for number in range(1, rows + 1)],
+            "Nordic strength (N)": (330 + 50 * strength).round(),
+            "Jump (cm)": rng.normal(38, 4, rows).round(1),
+            "Surface": rng.choice(["grass", "turf"], rows),
+            "injured": np.where(strength + rng.normal(size=rows) < -0.6, "yes", "no"),
+        }
+    )
+
+
+@cache
+def small_model(method="recommended", simulated=False):
+    table = screening(90)
+    return fit_model(prepare("injury", mark_simulated(table) if simulated else table, "injured"), method)
 
 
 def contents():

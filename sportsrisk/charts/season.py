@@ -72,7 +72,7 @@ def athlete_report(dossier: Dossier, trends: pd.DataFrame) -> bytes:
         looks=LOOKS,
         markers=_latest_markers(trends),
         injuries=injury_table(dossier.injuries).drop(columns="Athlete"),
-        decisions=decision_table(dossier.decisions),
+        decisions=decision_table(dossier.decisions).drop(columns="Coach told"),
         most=REPORTED_ROWS,
     )
 

@@ -10,8 +10,10 @@ from sqlalchemy import Select, bindparam, func, select
 
 from sportsrisk.club.access import Actor
 from sportsrisk.club.schema import athletes, decisions, injuries, models, results, stops
-from sportsrisk.club.statuses import CHECKS, NO_RESULT, STALE_ADVICE, VERDICTS, Level
+from sportsrisk.club.statuses import CHECKS, NO_RESULT, OUT_ADVICE, STALE_ADVICE, VERDICTS, Level
 from sportsrisk.club.store import Transaction, transaction
+
+NEWS_DAYS = 14
 
 
 class Cell(NamedTuple):
@@ -79,12 +81,28 @@ class Standing:
         return any(cell.level is Level.STOP for cell in self.cells.values())
 
     @property
+    def restriction(self) -> str:
+        """What outranks any advice on training: a stop, a wait for clearance, or an injury."""
+        for cell in self.cells.values():
+            if cell.level is Level.STOP:
+                return cell.advice
+        if self.cells["exercise"].level is Level.ATTENTION:
+            return self.cells["exercise"].advice
+        return OUT_ADVICE if self.out_since else ""
+
+    def advice(self, task: str) -> str:
+        """What the coach is told of one check. Good blood never reads as leave to train while restricted."""
+        cell = self.cells[task]
+        stands = cell.level is Level.STOP or (cell.decided and not self.stopped)
+        return cell.advice if stands or task == "injury" else self.restriction or cell.advice
+
+    @property
     def unknown(self) -> bool:
         return any(cell.stale or cell.level is Level.UNKNOWN for cell in self.cells.values())
 
     @property
     def changed(self) -> bool:
-        return any(cell.previous and not cell.stale for cell in self.cells.values())
+        return any(cell.previous and (cell.age_days or 0) <= NEWS_DAYS for cell in self.cells.values())
 
 
 def squad_board(actor: Actor) -> list[Standing]:

@@ -10,7 +10,6 @@ from threading import Lock
 import numpy as np
 import pandas as pd
 
-import sportsrisk
 from sportsrisk.club import demo_season as season
 from sportsrisk.club.access import Actor
 from sportsrisk.club.athletes import find_athletes, set_left
@@ -30,6 +29,7 @@ from sportsrisk.progress import report
 from sportsrisk.tables import Choices, as_sheet, read_variables
 from sportsrisk.tasks import get_task
 from sportsrisk.tasks.exercise import clearances
+from sportsrisk.tasks.model import Model
 
 BUILDER = Actor("demo", owner=True)
 _PROGRESS = "demo"
@@ -104,12 +104,8 @@ def _squad(day: date) -> None:
 
 def _injury(day: date) -> None:
     """The models never see last season, so the flags that they give it are honest ones."""
-    from sportsrisk.tasks.dataset import prepare
-    from sportsrisk.tasks.training import fit_model
-
     club = season.screenings(day)
-    dataset = prepare("injury", training_table("injury"), get_task("injury").outcome.name)
-    model, paper = fit_model(dataset), fit_model(dataset, "paper")
+    model, paper = _train("injury", "recommended", "paper")
     sheets = {"last": as_sheet(club.last.iloc[:, :-1]), "this": as_sheet(club.squad)}
     answers = {which: model.answers(sheet) for which, sheet in sheets.items()}
     with _storing("injury", day) as tx:
@@ -126,10 +122,18 @@ def _injury(day: date) -> None:
 
 
 def _model(task: str, title: str, day: date) -> None:
-    table = training_table(task)
-    model = sportsrisk.train(task, table, table.columns[-1])
+    (model,) = _train(task, "recommended")
     with _storing(task, day):
         save_model(BUILDER, model, title)
+
+
+def _train(task: str, *methods: str) -> list[Model]:
+    from sportsrisk.tasks.dataset import prepare
+    from sportsrisk.tasks.training import fit_model
+
+    table = training_table(task)
+    dataset = prepare(task, table, table.columns[-1])
+    return [fit_model(dataset, method) for method in methods]
 
 
 def _decide_past_load(tx: Transaction, blood: pd.DataFrame, day: date) -> None:

@@ -10,7 +10,7 @@ from sportsrisk.club.board import Standing, read_standings
 from sportsrisk.club.decisions import read_decisions
 from sportsrisk.club.injury_log import read_log
 from sportsrisk.club.results import read_scorings
-from sportsrisk.club.statuses import CHECKS
+from sportsrisk.club.statuses import CHECKS, HIGH_RISK, LOWER_RISK
 from sportsrisk.club.store import transaction
 
 
@@ -39,8 +39,11 @@ class Dossier:
             )
         if latest["status"] != cell.status:
             grounds.append(f"The latest result alone says: {CHECKS[task].status(latest['status']).label}.")
+        answers = latest["answers"]
+        if latest["status"] in (HIGH_RISK, LOWER_RISK) and answers.get("probability") is not None:
+            grounds.append(f"The model puts the chance of injury at {answers['probability']:.0%}.")
+        grounds += [text for key, text in answers.items() if key.startswith("reason_") and text]
         grounds.append(latest["note"])
-        grounds += [text for key, text in latest["answers"].items() if key.startswith("reason_") and text]
         for made in self.decisions[self.decisions["result_id"] == cell.result_id].tail(1).itertuples():
             verb = "Overridden" if made.overrides else "Confirmed"
             grounds.append(f"{verb} by {made.account} on {made.decided_at:%d %b %Y}. {made.reason}")

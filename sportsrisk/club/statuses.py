@@ -56,6 +56,7 @@ VERDICTS = {
     "no_skill": "model without skill",
     "suspected_leak": "model with a suspected leak",
 }
+OUT_ADVICE = "Out injured: keep to the doctor's plan for their return."
 STALE_ADVICE = "This is out of date, so do not rely on it. A new check is due."
 
 # Injury's freshness is the nine months that its models predict; the other two are our own defaults.

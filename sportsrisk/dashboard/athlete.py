@@ -33,8 +33,8 @@ def show_status(dossier: Dossier, task: str) -> None:
     if cell.result_id is None:
         widgets.link(_WHERE_TO_GET_ONE[task])
         return
-    st.markdown("\n".join(f"- {widgets.plain(ground)}" for ground in dossier.why(task)))
-    st.caption(f"The coach is told: {widgets.plain(cell.advice)}")
+    st.markdown("\n".join(f"- :small[{widgets.plain(ground)}]" for ground in dossier.why(task)))
+    st.caption(f"The coach is told: {widgets.plain(dossier.standing.advice(task))}")
     with st.expander("Confirm or override", icon=":material/gavel:", key=f"deciding:{cell.result_id}"):
         _ask_for_decision(task, cell, cell.result_id)
 

@@ -1,14 +1,10 @@
-"""The Squad board's pieces: a status as a badge, one athlete's row, and training on decisions."""
+"""The Squad board's pieces: a status as a badge, and one athlete's row."""
 
 import streamlit as st
 
-import sportsrisk
 from sportsrisk.club.board import Cell, Standing
-from sportsrisk.club.decisions import load_training_table
-from sportsrisk.club.models import choose_model, save_model
 from sportsrisk.club.statuses import CHECKS, Level
-from sportsrisk.dashboard import jobs, session, widgets
-from sportsrisk.validation.verdict import ENOUGH_CASES, Verdict
+from sportsrisk.dashboard import widgets
 
 _BADGES = {
     Level.STOP: ("red", "front_hand"),
@@ -17,7 +13,6 @@ _BADGES = {
     Level.STEADY: ("blue", "equal"),
     Level.CLEAR: ("green", "check"),
 }
-_TRAINING = "load-from-decisions"
 
 
 def status_text(cell: Cell) -> str:
@@ -41,29 +36,5 @@ def show_row(standing: Standing, is_doctor: bool) -> None:
             st.session_state["athlete_id"] = standing.athlete_id
             widgets.go_to("athlete")
         for task, cell in standing.cells.items():
-            advice = "" if is_doctor else f"  \n{widgets.plain(cell.advice)}"
+            advice = "" if is_doctor else f"  \n{widgets.plain(standing.advice(task))}"
             st.markdown(f":small[{CHECKS[task].title}] {status_text(cell)}{advice}", width="stretch")
-
-
-def offer_load_training() -> None:
-    table = load_training_table(session.actor())
-    labels = table.iloc[:, -1].value_counts()
-    tally = ", ".join(f"{labels.get(status, 0)} {status}" for status in ("raise", "hold", "reduce"))
-    st.markdown(f"Your load decisions so far: **{tally}**.")
-    st.caption(
-        f"A model joins the rules only once it has {ENOUGH_CASES} of each, and beats the rules on athletes "
-        "whom it has not seen. Even then it can only make a status more cautious."
-    )
-
-    def train() -> Verdict:
-        model = sportsrisk.train("load", table, table.columns[-1])
-        model_id = save_model(session.actor(), model, f"From {len(table):,} decisions")
-        choose_model(session.actor(), model_id)
-        return model.verdict
-
-    if st.button("Train on my decisions", icon=":material/model_training:", disabled=len(labels) < 2):
-        jobs.start(_TRAINING, train, "Training the club's load model")
-    if verdict := jobs.watch(_TRAINING):
-        show = st.success if verdict.code == "supported" else st.warning
-        show(f"**{widgets.plain(verdict.headline)}.** {widgets.plain(verdict.detail)}")
-        widgets.link("results", "See its results")

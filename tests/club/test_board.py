@@ -59,6 +59,16 @@ def test_an_athlete_is_out_until_they_return():
     assert [standing.out_since for standing in squad_board(CLUB)] == [ago(9), None]
 
 
+def test_good_blood_is_no_leave_to_train_for_someone_stopped_or_injured():
+    for name in ("Al", "Bo", "Cy", "Di"):
+        store(name, "raise", advice="Do more.")
+    store("Al", Clearance.STOP, task="exercise")
+    store("Bo", Clearance.NEEDED, task="exercise")
+    add_injuries(CLUB, [Injury("Cy", ago(9), "knee")], Source())
+    told = [standing.advice("load").split()[0] for standing in squad_board(CLUB)]
+    assert told == ["Stop:", "Wait", "Out", "Do"]
+
+
 def test_an_override_needs_a_reason_and_sets_what_the_coach_is_told():
     store("Al", "reduce", advice="Go easy.")
     assert cell_of("Al").advice == "Go easy."

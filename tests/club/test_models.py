@@ -1,0 +1,54 @@
+import pandas as pd
+import pytest
+
+from sportsrisk.club import models
+from sportsrisk.club.imports import Source
+from sportsrisk.club.results import add_results, latest_inputs
+from sportsrisk.club.sheets import read_screenings
+from sportsrisk.errors import InputError
+from sportsrisk.tables import Choices, as_sheet
+from tests.squad import CLUB, DEMO, ago, cell_of, screening, small_model
+
+
+def test_a_model_is_kept_once_and_the_first_scores_until_another_is_chosen():
+    first = models.save_model(CLUB, small_model(), "Default")
+    assert models.save_model(CLUB, small_model(), "Again") == first
+    second = models.save_model(CLUB, small_model("paper"), "Paper")
+    assert [(saved.name, saved.active) for saved in models.list_models(CLUB)] == [
+        ("Paper", False),
+        ("Default", True),
+    ]
+    assert models.companion(CLUB, first, "paper")[0] == second
+    models.choose_model(CLUB, second)
+    assert models.active_model(CLUB, "injury")[1].method == "paper"
+    assert models.active_model(CLUB, "load") is None
+
+
+def test_a_model_stays_in_the_workspace_of_its_rows():
+    with pytest.raises(InputError, match="Choose Demo"):
+        models.save_model(CLUB, small_model(simulated=True), "Simulated")
+    with pytest.raises(InputError, match="Choose Club"):
+        models.save_model(DEMO, small_model(), "Real")
+    simulated = models.save_model(DEMO, small_model(simulated=True), "Simulated")
+    with pytest.raises(InputError, match="not in this workspace"):
+        models.get_model(CLUB, simulated)
+
+
+def test_a_score_keeps_its_inputs_and_its_verdict_and_outlives_its_model():
+    model = small_model()
+    model_id = models.save_model(CLUB, model, "Default")
+    sheet = as_sheet(screening(8, seed=1).iloc[:, :-1])
+    answers = model.answers(sheet)
+    add_results(
+        CLUB,
+        "injury",
+        read_screenings("injury", sheet, answers, (model_id, model), Choices(), ago(3)),
+        Source(),
+    )
+    pd.testing.assert_frame_equal(model.answers(latest_inputs(CLUB, "injury")), answers)
+
+    models.delete_model(CLUB, model_id)
+    assert models.list_models(CLUB) == [] and models.active_model(CLUB, "injury") is None
+    cell = cell_of("P001", "injury")
+    assert cell.status == answers["risk"][0]
+    assert cell.remarks == ["3 days ago", "provisional model"]

@@ -1,0 +1,55 @@
+import json
+from dataclasses import replace
+
+from sportsrisk.club.decisions import decide
+from sportsrisk.club.imports import Source, list_imports
+from sportsrisk.club.injury_log import Exposure, Injury, add_exposure, add_injuries
+from sportsrisk.club.models import list_models, save_model
+from sportsrisk.club.privacy import NAME_ERASED, erase_athlete, export_athlete
+from sportsrisk.club.results import Result, add_results
+from tests.squad import CLUB, ago, cell_of, contents, id_of, small_model
+
+SECRETS = ("Zoltan", "ZQ-note", "ZQ-input", "ZQ-reason", "ZQ-advice", "ZQ-diagnosis")
+
+
+def record_a_season():
+    rows = [
+        Result("Zoltan Kiss", ago(day), "refer", "ZQ-note " * 999, inputs={"x": "ZQ-input"})
+        for day in range(40)
+    ]
+    add_results(CLUB, "load", [*rows, Result("Bo", ago(1), "hold", "Bo's note")], Source("Zoltan and Bo.csv"))
+    decide(CLUB, cell_of("Zoltan Kiss").result_id, "hold", "ZQ-reason", "ZQ-advice")
+    hurt = Injury("Kiss, Zoltan", ago(5), "knee", diagnosis="ZQ-diagnosis")
+    add_injuries(CLUB, [hurt], Source("Zoltan.csv", matches={hurt.athlete: "Zoltan Kiss"}))
+    add_exposure(CLUB, [Exposure("Zoltan Kiss", ago(5), 1.5)], Source())
+    return id_of("Zoltan Kiss")
+
+
+def on_disk(home):
+    everything = b"".join(file.read_bytes() for file in home.rglob("*") if file.is_file())
+    return [secret for secret in SECRETS if secret.encode() in everything]
+
+
+def test_an_export_holds_all_of_one_athlete_and_nothing_of_another():
+    export = export_athlete(CLUB, record_a_season()).decode()
+    assert all(secret in export for secret in SECRETS) and "Bo's note" not in export
+    assert [len(json.loads(export)[table]) for table in ("results", "aliases", "exposure")] == [40, 1, 1]
+
+
+def test_erasure_leaves_no_trace_in_the_data_folder(home):
+    athlete_id = record_a_season()
+    assert on_disk(home) == list(SECRETS)
+    erase_athlete(CLUB, athlete_id)
+    assert on_disk(home) == []
+    assert [entry.name for entry in list_imports(CLUB)] == [NAME_ERASED]
+    kept = {table: len(rows) for table, rows in contents().items() if rows and table != "workspaces"}
+    assert kept == {"athletes": 1, "imports": 1, "results": 1}
+
+
+def test_erasure_takes_the_models_that_keep_rows_unless_told_not_to():
+    save_model(CLUB, small_model(), "Keeps no row")
+    save_model(CLUB, replace(small_model(), personal=True), "Keeps rows")
+    erase_athlete(CLUB, record_a_season(), personal_models=False)
+    assert len(list_models(CLUB)) == 2
+    erase_athlete(CLUB, id_of("Bo"))
+    assert [saved.name for saved in list_models(CLUB)] == ["Keeps no row"]

@@ -1,0 +1,66 @@
+from datetime import date
+
+import pytest
+
+from sportsrisk.club.imports import Source
+from sportsrisk.club.injury_log import Exposure, Injury
+from sportsrisk.club.results import add_results, latest_inputs
+from sportsrisk.club.sheets import read_exposure, read_injuries, read_screenings
+from sportsrisk.errors import InputError
+from sportsrisk.tables import Choices, as_sheet, read_sheet, read_variables
+from sportsrisk.tasks.exercise import TASK as EXERCISE
+from sportsrisk.tasks.exercise import clearances
+from tests.squad import CLUB
+
+
+def sheet(*lines):
+    return read_sheet("\n".join(lines).encode(), name="log.csv")
+
+
+def test_a_physios_own_injury_sheet_is_understood():
+    log = sheet(
+        "Player;Injury date;Body part;Session;Return date;Days out;Notes",
+        "Ana;13.03.2023;Hamstrings;Game;20.03.2023;7;grade 2",
+        "Bo;13.03.2023;soleus;;;6;",
+        "Cy;14.03.2023;Groin;Practice;;;",
+    )
+    assert read_injuries(log, Choices()) == [
+        Injury("Ana", date(2023, 3, 13), "hamstring", "match", date(2023, 3, 20), "grade 2"),
+        Injury("Bo", date(2023, 3, 13), "calf", "not stated", date(2023, 3, 20)),
+        Injury("Cy", date(2023, 3, 14), "hip and groin", "training"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [("Bo,2023-03-13,leg", "leg"), (",2023-03-13,knee", "fill in “Athlete”"), ("Bo,soon,knee", "soon")],
+)
+def test_a_cell_that_cannot_be_used_stops_the_import_and_is_named(row, message):
+    log = sheet("athlete,date,region", "Ana,2023-03-13,knee", "Al,2023-03-14,knee", row)
+    with pytest.raises(InputError, match=f"log.csv.*{message}"):
+        read_injuries(log, Choices())
+
+
+@pytest.mark.parametrize(("header", "cell"), [("Hours", 1.5), ("Minutes", 90), ("Exposure (min)", 90)])
+def test_exposure_comes_in_hours_or_minutes(header, cell):
+    log = sheet(f"Name,Date,Session,{header}", f"Ana,2023-03-13,match,{cell}")
+    assert read_exposure(log, Choices()) == [Exposure("Ana", date(2023, 3, 13), 1.5, "match")]
+
+
+def test_a_screening_without_a_model_keeps_every_factor_but_not_the_outcome():
+    table = sheet("Name,Body mass (lb),Jump,Notes,injured", "Ana,220,31,fine,yes", "Bo,,28,ok,no")
+    first, second = read_screenings("injury", table, None, None, Choices(), date(2023, 7, 1))
+    assert first.inputs == {"body_mass": pytest.approx(99.79, abs=0.01), "Jump": 31}
+    assert (second.status, second.inputs["body_mass"]) == ("", None)
+
+
+def test_stored_answers_keep_the_red_flags_that_could_not_be_read():
+    def clearance(table):
+        return clearances(read_variables(as_sheet(table), EXERCISE.variables))
+
+    table = sheet("athlete,blood pressure,symptoms", "Ana,190/115,None", "Bo,120,tight chest", "Cy,120,None")
+    results = read_screenings("exercise", table, clearance(table), None, Choices(), date(2023, 7, 1))
+    add_results(CLUB, "exercise", results, Source())
+    again = clearance(latest_inputs(CLUB, "exercise"))["clearance"].tolist()
+    assert again == [result.status for result in results]
+    assert [status.startswith("stop") for status in again] == [True, True, False]
