@@ -31,6 +31,21 @@ _EXACT_INTEGERS = 2**53
 _UNTIDY = r"[^ -~]|^[ ']|  | $"
 
 
+class Bound(float):
+    """A number in a data frame that is only a limit. It carries its sign through every join and copy."""
+
+    sign: str
+
+    @classmethod
+    def of(cls, value: float, side: int) -> Bound:
+        bound = cls(value)
+        bound.sign = ">" if side > 0 else "<"
+        return bound
+
+    def __repr__(self) -> str:
+        return f"{self.sign}{self:.15g}"
+
+
 @dataclass(frozen=True)
 class Conventions:
     """How a table writes numbers and dates: what the user said, and what the table shows.
@@ -209,7 +224,7 @@ def cell_text(value: Any) -> str:
 
 def _is_number(value: Any) -> bool:
     if isinstance(value, float | np.floating):
-        return True
+        return not isinstance(value, Bound)
     return (
         isinstance(value, int | np.integer)
         and not isinstance(value, bool)

@@ -13,13 +13,12 @@ from sportsrisk.tables.delimited import read_delimited
 from sportsrisk.tables.frames import from_frame, remembering
 from sportsrisk.tables.limits import MOST_BYTES, check_bytes, check_text
 from sportsrisk.tables.matching import check_unrivalled
-from sportsrisk.tables.questions import ChoiceNeededError, quoted
+from sportsrisk.tables.questions import ChoiceNeededError
 from sportsrisk.tables.readings import read_variables
 from sportsrisk.tables.sheet import Sheet
 from sportsrisk.tables.workbooks import OLE_SIGNATURE, ZIP_SIGNATURE, read_workbook
 
 _WARNINGS_SHOWN = 5
-_BOUNDS_LAST = "They stay bounds if you filter, sort or edit the frame, but not if you join it to another."
 
 
 def read_sheet(
@@ -67,8 +66,8 @@ def read_table(
     """Read a table as numbers, dates and text. The arguments are those of `read_sheet`.
 
     A cell that cannot be read is missing, and a warning names it. Dates whose order is unsettled stay
-    text, with a warning. The frame remembers its cells: filter, sort or edit it, and a `>2000` that you
-    left alone is still a bound when it is scored.
+    text, with a warning. A `>2000` counts as 2000 and stays a bound for the safety rules, so its column
+    holds objects. The frame remembers its cells' units and addresses when it is filtered, sorted or edited.
 
     Examples
     --------
@@ -88,11 +87,6 @@ def read_table(
                 remarks.append(f"{error.question} It stays text until you pass day_first.")
     readings = read_variables(table, measured)
     remarks += readings.problems["message"].tolist()
-    if readings.bounds:
-        remarks.insert(
-            0,
-            f"Bounds such as >2000 show as plain numbers in {quoted(list(readings.bounds))}. {_BOUNDS_LAST}",
-        )
     if remarks:
         more = [f"And {len(remarks) - _WARNINGS_SHOWN:,} more."] if len(remarks) > _WARNINGS_SHOWN else []
         warnings.warn("\n".join([*remarks[:_WARNINGS_SHOWN], *more]), stacklevel=2)

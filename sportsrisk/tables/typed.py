@@ -5,7 +5,7 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from sportsrisk.tables.cells import Cells
+from sportsrisk.tables.cells import Bound, Cells
 from sportsrisk.tables.levels import MISSING_CODE, LevelFinder
 from sportsrisk.tables.numbers import matching
 from sportsrisk.tables.quantities import read_quantities
@@ -18,7 +18,7 @@ Values: TypeAlias = np.ndarray | pd.api.extensions.ExtensionArray
 def typed_values(variable: Variable, cells: Cells) -> Values:
     """Numbers, dates or text. A column whose spelling is unsettled stays text."""
     if variable.kind == "number" and not len(cells.numbers.unsettled):
-        return _narrowed(read_quantities(variable, cells, variable.unit).values)
+        return _with_bounds(read_quantities(variable, cells, variable.unit).values, cells.numbers.bounds)
     if variable.kind == "date" and not len(cells.dates.unsettled):
         return cells.dates.values
     if variable.kind == "id":
@@ -37,6 +37,16 @@ def text_values(cells: Cells, missing: frozenset[str] = BLANK_MARKS) -> pd.api.e
     """Tidied text, missing where a cell says that there is nothing."""
     texts, codes = cells.distinct
     return pd.array([None if text.casefold() in missing else text for text in texts], "str").take(codes)
+
+
+def _with_bounds(values: np.ndarray, sides: np.ndarray | None) -> np.ndarray:
+    """A plain 2000 in place of `>2000` would hide a red flag, so such a column holds objects."""
+    rows = [] if sides is None else np.flatnonzero((sides != 0) & ~np.isnan(values))
+    if sides is None or not len(rows):
+        return _narrowed(values)
+    mixed = values.astype(object)
+    mixed[rows] = [Bound.of(values[row], sides[row]) for row in rows]
+    return mixed
 
 
 def _narrowed(values: np.ndarray) -> np.ndarray:

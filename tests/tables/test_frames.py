@@ -14,7 +14,7 @@ from tests.spreadsheets import ATHLETE, CK, DATE, HB, INJURED, listed
 def frame():
     text = "Title\nid,ck,hb,age\n001,2000,14 g/dL,20\n002,>2000,15 g/dL,30\n"
     text += "003,3OO,13 g/dL,25\n004,100,12 g/dL,22\n"
-    with pytest.warns(UserWarning, match='Bounds such as >2000 show as plain numbers in "ck"'):
+    with pytest.warns(UserWarning, match="3OO"):
         return read_table(text.encode(), name="blood.csv")
 
 
@@ -44,6 +44,7 @@ def test_an_untouched_frame_loses_nothing(frame):
         lambda f: f.assign(ck=f["ck"].fillna(300)),
         lambda f: f.astype({"ck": object, "id": "category"}),
         lambda f: pd.concat([f.iloc[2:], f.iloc[:2]], ignore_index=True),
+        lambda f: f.merge(pd.DataFrame({"id": ["002", "001"], "sex": "m"})),
         lambda f: pickle.loads(pickle.dumps(f)),
     ],
 )
