@@ -58,7 +58,7 @@ job = f"score:{model_id}:{uploads.identity(sheet)}:{choices}:{policy}"
 scoring = jobs.run(job, partial(score_sheet, model, sheet, choices, policy), "Scoring")
 if scoring is None:
     st.stop()
-st.session_state["scored"] = uploads.Scored(sheet, choices, model_id)
+st.session_state["scored"] = uploads.Scored(sheet, choices, model_id, policy)
 
 for doubt in scoring.intake.doubts:
     st.warning(

@@ -11,6 +11,7 @@ from sportsrisk.dashboard import jobs, session, uploads, widgets
 from sportsrisk.dashboard.model_picker import show_next
 from sportsrisk.dashboard.preview import review_table
 from sportsrisk.dashboard.training import keep_dataset, train_and_save
+from sportsrisk.errors import InputError
 from sportsrisk.tables import table_bytes
 
 KEY = "train"
@@ -21,9 +22,12 @@ def use_example(task: str) -> None:
 
 
 def use_injury_log() -> None:
-    uploads.provide(
-        KEY, "screenings-and-injury-log.csv", table_bytes(injury_training_table(session.actor()), ".csv")
-    )
+    table = injury_training_table(session.actor())
+    if table.empty:
+        raise InputError(
+            "No stored screening has a settled outcome yet. The Injury log page says what is missing."
+        )
+    uploads.provide(KEY, "screenings-and-injury-log.csv", table_bytes(table, ".csv"))
 
 
 widgets.header(

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from sportsrisk.club.demo import training_table
 from sportsrisk.club.models import save_model
 from sportsrisk.dashboard import session
-from sportsrisk.tasks.dataset import Dataset, digest_rows
+from sportsrisk.tasks.dataset import Dataset, digest_rows, prepare
 from sportsrisk.tasks.model import Model
 from sportsrisk.tasks.training import fit_model
 
@@ -25,6 +26,9 @@ def keep_dataset(dataset: Dataset) -> None:
 
 
 def dataset_behind(model: Model) -> Dataset | None:
-    """A model holds no rows, so they are at hand only in the tab that has reviewed them."""
+    """A model holds no rows, so they are at hand only in the Demo, or in the tab that reviewed them."""
     digest, dataset = st.session_state.get(_LAST_DATASET, ("", None))
+    if digest != model.data_digest and session.in_demo() and len(table := training_table(model.task)):
+        keep_dataset(prepare(model.task, table, table.columns[-1]))
+        digest, dataset = st.session_state[_LAST_DATASET]
     return dataset if digest == model.data_digest else None

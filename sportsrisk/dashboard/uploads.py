@@ -1,7 +1,7 @@
 """A user's file in a page: kept across pages, read once, with a question wherever it is ambiguous."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,6 +10,7 @@ import streamlit as st
 
 from sportsrisk.dashboard import session, widgets
 from sportsrisk.tables import ChoiceNeededError, Choices, Sheet, read_sheet
+from sportsrisk.tasks.answers import Policy
 
 FILE_TYPES = ("csv", "tsv", "txt", "xlsx", "xlsm", "xls", "ods")
 
@@ -33,12 +34,15 @@ class Scored:
     sheet: Sheet
     choices: Choices
     model_id: int
+    policy: Policy
 
 
-def upload_sheet(label: str, key: str) -> Sheet | None:
+def upload_sheet(
+    label: str, key: str, read: Callable[..., Sheet] = read_sheet, types: Sequence[str] | None = FILE_TYPES
+) -> Sheet | None:
     """The uploaded table; None until there is one that can be read."""
     widget = f"upload:{key}"
-    chosen = st.file_uploader(label, FILE_TYPES, key=widget, on_change=_take, args=[key, widget])
+    chosen = st.file_uploader(label, types, key=widget, on_change=_take, args=[key, widget])
     upload = _uploads().get(key)
     if upload is None:
         return None
@@ -48,7 +52,7 @@ def upload_sheet(label: str, key: str) -> Sheet | None:
             st.button("Remove", key=f"remove:{key}", type="tertiary", on_click=_uploads().pop, args=[key])
     if upload.sheet is None:
         with _asking(upload), st.spinner("Reading the file"):
-            upload.sheet = read_sheet(upload.data, name=upload.name, **upload.options)
+            upload.sheet = read(upload.data, name=upload.name, **upload.options)
     for note in upload.sheet.notes:
         st.caption(f":material/info: {widgets.plain(note)}")
     return upload.sheet

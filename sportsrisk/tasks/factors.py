@@ -69,7 +69,7 @@ def value_in_words(factor: Variable, value: float) -> str:
         return "missing"
     if factor.kind == "number":
         number = f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
-        return f"{number} {factor.unit}" if factor.unit else number
+        return number + factor.unit if factor.unit in ("", "°", "%") else f"{number} {factor.unit}"
     if factor.kind == "multi":
         return "; ".join(level for bit, level in enumerate(factor.levels) if int(value) >> bit & 1) or "none"
     return factor.levels[int(value)]

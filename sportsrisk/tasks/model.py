@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from sportsrisk.errors import InputError
-from sportsrisk.tables import Choices, Readings, Sheet, as_sheet, with_answers, write_whole
+from sportsrisk.tables import Choices, Readings, as_sheet, with_answers, write_whole
 from sportsrisk.tables.variables import Variable
 from sportsrisk.tasks import get_task
 from sportsrisk.tasks.answers import Policy, answer_rows
@@ -97,13 +97,12 @@ class Model:
     def explain(self, table: object, row: int, choices: Choices = Choices()) -> Any:
         """Why row `row`, counted from 1, got its answer: the paper's ten trees, or else `Reasons`."""
         sheet, own_explanation = as_sheet(table), get_task(self.task).explain
-        self._scoreable_row(sheet, row, choices)
         explanation = own_explanation(self, sheet, row, choices) if own_explanation else None
         return explanation or self.reasons(sheet, row, choices)
 
     def reasons(self, table: object, row: int, choices: Choices = Choices()) -> Reasons:
         """SHAP values by original factor for row `row`, counted from 1."""
-        return reasons_for_row(self, self._scoreable_row(as_sheet(table), row, choices))
+        return reasons_for_row(self, self.scoreable_row(table, row, choices))
 
     def check(self, table: object, label: str | None = None, choices: Choices = Choices()) -> Model:
         """This model, with `evidence.later` and its verdict telling how it did on a new season."""
@@ -113,6 +112,16 @@ class Model:
 
     def intake(self, table: object, choices: Choices = Choices()) -> Intake:
         return take_in(self, as_sheet(table), choices)
+
+    def scoreable_row(self, table: object, row: int, choices: Choices = Choices()) -> np.ndarray:
+        """The factors of row `row`, counted from 1; an error says why if it cannot be scored."""
+        sheet = as_sheet(table)
+        if not 1 <= row <= len(sheet):
+            raise InputError(f"{sheet.name} has no data row {row}. Choose one from 1 to {len(sheet):,}.")
+        intake = self.intake(sheet, choices)
+        if not intake.scoreable[row - 1]:
+            raise InputError(f"{sheet.name}, data row {row}: {intake.notes[row - 1]}")
+        return intake.X[row - 1]
 
     def readings(self, table: object, choices: Choices = Choices()) -> Readings:
         return self.intake(table, choices).readings
@@ -153,11 +162,3 @@ class Model:
         return (
             f"<{self.task} model, {self.method}, {self.source.rows:,}{origin} rows: {self.verdict.headline}>"
         )
-
-    def _scoreable_row(self, sheet: Sheet, row: int, choices: Choices) -> np.ndarray:
-        if not 1 <= row <= len(sheet):
-            raise InputError(f"{sheet.name} has no data row {row}. Choose one from 1 to {len(sheet):,}.")
-        intake = self.intake(sheet, choices)
-        if not intake.scoreable[row - 1]:
-            raise InputError(f"{sheet.name}, data row {row}: {intake.notes[row - 1]}")
-        return intake.X[row - 1]

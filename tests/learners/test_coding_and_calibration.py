@@ -38,7 +38,7 @@ def test_temperature_recovers_a_known_slope_and_offsets():
 
 def test_information_gain_of_a_hand_calculation():
     y = np.repeat([0, 1], 4)
-    X = np.column_stack([np.arange(8), np.tile([0, 1], 4), [0, 0, np.nan, np.nan] + [1, 1, np.nan, np.nan]])
+    X = np.column_stack([np.arange(8), np.tile([0, 1], 4), [0, 0, np.nan, np.nan, 1, 1, np.nan, np.nan]])
     assert information_gain(X, y, [Column(name) for name in "abc"]) == pytest.approx([1, 0, 0.5])
 
 
