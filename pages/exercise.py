@@ -9,6 +9,7 @@ from sportsrisk.charts import exercise as charts
 from sportsrisk.charts.reasons import waterfall
 from sportsrisk.club.athletes import list_athletes
 from sportsrisk.club.imports import Receipt, Source
+from sportsrisk.club.models import list_models
 from sportsrisk.club.results import add_results
 from sportsrisk.club.sheets import read_screenings
 from sportsrisk.dashboard import exercise_form as form
@@ -178,7 +179,8 @@ with right:
 
 st.subheader("2. What to guard against", anchor=False)
 ensure_demo_model(TASK.name)
-picked, scored = pick_model(TASK.name), None
+on_its_way = session.in_demo() and not list_models(session.actor(), TASK.name)
+picked, scored = None if on_its_way else pick_model(TASK.name), None
 if picked:
     show_verdict(picked[1])
     scored = show_model(*picked, cells, status)
@@ -191,9 +193,9 @@ else:
 
 with st.expander("Many people at once, and how this works"):
     st.markdown(
-        "Clearance follows fixed rules, and a blank answer never counts as a reassuring one. The model learns "
-        "from people who did have an adverse event, so it ranks kinds of event and cannot say whether one will "
-        "happen. For a whole squad, fill in the template and score it."
+        "Clearance follows fixed rules, and a blank answer never counts as a reassuring one. The model "
+        "learns from people who did have an adverse event, so it ranks kinds of event and cannot say "
+        "whether one will happen. For a whole squad, fill in the template and score it."
     )
     template = (ATHLETE, *TASK.variables, TASK.outcome)
     widgets.download("Download the template", lambda: template_bytes(template), "exercise.xlsx", marked=False)

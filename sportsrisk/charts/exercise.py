@@ -20,7 +20,8 @@ def detail_figures(model: Model) -> Iterator[tuple[str, str, go.Figure]]:
     """A heading, a caption and a figure for each stage that the model went through."""
     details = model.details
     if "contest" in details:
-        yield "Which method was chosen", details["summary"]["choice"].iloc[0], contest(details["contest"])
+        caption = f"{details['summary']['choice'].iloc[0]} Factors are dropped only for a clear gain."
+        yield "Which method was chosen", caption, contest(details["contest"])
     if "gain" in details:
         gain = details["gain"]
         caption = f"The model uses {gain['kept'].sum()} of {len(gain)} factors, ranked by information gain."

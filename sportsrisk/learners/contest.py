@@ -39,24 +39,30 @@ class _Trial:
     members: list[SelectingClassifier]
     scores: np.ndarray
     temperature: Temperature
+    row_losses: np.ndarray
+
+    def clearly_beats(self, other: "_Trial") -> bool:
+        """By a standard error, so that luck does not drop a factor that only a rare class depends on."""
+        gain = other.row_losses - self.row_losses
+        return len(gain) > 1 and gain.mean() > gain.std(ddof=1) / len(gain) ** 0.5
 
 
 class ContestClassifier(ClassifierMixin, BaseEstimator):
     """The calibrated winner, on inner validation rows, among a network and two simpler methods.
 
     Ridge regression and gradient boosting go first. The better one sheds its factors of least information
-    gain for as long as its loss falls. From `network_from` rows the fine-tuned AE-CNN is trained on those
+    gain where that clearly lowers its loss. From `network_from` rows the fine-tuned AE-CNN is trained on those
     factors, and enters both alone and averaged with that method. Below that, Keras is not even imported.
 
     Attributes
     ----------
-    entries_, winner_ : everything tried, and the one of least loss.
+    entries_, winner_ : everything tried, and the one chosen.
     members_ : the winner's fitted classifiers.
     network_ : the trained network, whether or not it won; None on a small table.
     """
 
     def __init__(
-        self, columns: Sequence[Column] | None = None, network_from: int = 1000, random_state: int = 0
+        self, columns: Sequence[Column] | None = None, network_from: int = 500, random_state: int = 0
     ) -> None:
         self.columns = columns
         self.network_from = network_from
@@ -74,15 +80,13 @@ class ContestClassifier(ClassifierMixin, BaseEstimator):
             masks = held_out_masks(y, groups, _SMALL_TABLE_FOLDS, rng)
         validation = _Validation(X, y, masks)
 
-        trials = self._simple_trials(validation)
+        trials, winner = self._simple_trials(validation)
         self.network_ = None
         if large:
-            simple = _best(trials)
-            network = validation.run(NETWORK, self._candidate(NETWORK, simple.entry.factors))
-            trials += [network, validation.average(network, simple)]
-            self.network_ = network.members[0]
+            network = validation.run(NETWORK, self._candidate(NETWORK, winner.entry.factors))
+            trials += [network, validation.average(network, winner)]
+            self.network_, winner = network.members[0], _best([winner, *trials[-2:]])
 
-        winner = _best(trials)
         self.entries_, self.winner_ = [trial.entry for trial in trials], winner.entry
         self.members_, self.temperature_ = winner.members, winner.temperature
         if NETWORK not in self.winner_.methods:
@@ -97,15 +101,19 @@ class ContestClassifier(ClassifierMixin, BaseEstimator):
     def predict(self, X: np.ndarray) -> np.ndarray:
         return self.classes_[self.predict_proba(X).argmax(axis=1)]
 
-    def _simple_trials(self, validation: "_Validation") -> list[_Trial]:
+    def _simple_trials(self, validation: "_Validation") -> tuple[list[_Trial], _Trial]:
+        """All that were tried, and the one to go on with."""
         factors = validation.X.shape[1]
         trials = [validation.run(method, self._candidate(method, factors)) for method in (RIDGE, BOOSTING)]
-        (method,) = _best(trials).entry.methods
+        best = _best(trials)
+        (method,) = best.entry.methods
         while factors := int(factors * _FEWER):
             trials.append(validation.run(method, self._candidate(method, factors)))
-            if _best(trials) is not trials[-1]:
+            if trials[-1].clearly_beats(best):
+                best = trials[-1]
+            elif trials[-1].entry.loss > best.entry.loss:
                 break
-        return trials
+        return trials, best
 
     def _candidate(self, method: str, factors: int) -> SelectingClassifier:
         build = {NETWORK: fine_tuned_network, RIDGE: _ridge, BOOSTING: _boosting}[method]
@@ -138,8 +146,9 @@ class _Validation:
     ) -> _Trial:
         y = np.concatenate([self.y[held] for held in self.masks])
         temperature = Temperature.fit(scores, y)
-        loss = -temperature.log_probabilities(scores)[np.arange(len(y)), y].sum() / max(1, len(y))
-        return _Trial(Entry(methods, factors, float(loss)), members, scores, temperature)
+        losses = -temperature.log_probabilities(scores)[np.arange(len(y)), y]
+        entry = Entry(methods, factors, float(losses.sum() / max(1, len(y))))
+        return _Trial(entry, members, scores, temperature, losses)
 
 
 def _best(trials: Sequence[_Trial]) -> _Trial:

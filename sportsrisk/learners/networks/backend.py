@@ -10,6 +10,9 @@ _DEFAULTS = {
     # Take GPU memory as it is needed, not all at once.
     "TF_FORCE_GPU_ALLOW_GROWTH": "true",
     "XLA_PYTHON_CLIENT_PREALLOCATE": "false",
+    # A GPU would otherwise round products to 10 bits, and answer a little differently from a CPU.
+    "NVIDIA_TF32_OVERRIDE": "0",
+    "JAX_DEFAULT_MATMUL_PRECISION": "highest",
     "TF_CPP_MIN_LOG_LEVEL": "3",
 }
 _BACKENDS = {"tensorflow": "TensorFlow", "jax": "JAX", "torch": "PyTorch"}

@@ -23,7 +23,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:Not factors")
 
 @pytest.fixture(scope="module")
 def small_model():
-    return sportsrisk.train("exercise", simulate(500, seed=3), EVENT.name)
+    return sportsrisk.train("exercise", simulate(300, seed=3), EVENT.name)
 
 
 def test_the_simulator_gives_the_papers_unbalanced_rows_and_all_can_be_read():
