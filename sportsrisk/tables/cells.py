@@ -215,7 +215,7 @@ def cell_text(value: Any) -> str:
         return ""
     if isinstance(value, bool | np.bool_):
         return "TRUE" if value else "FALSE"
-    if isinstance(value, float) and value.is_integer():
+    if isinstance(value, float) and value.is_integer() and not isinstance(value, Bound):
         return str(int(value))
     if isinstance(value, datetime) and value.time() == time():
         return value.date().isoformat()
