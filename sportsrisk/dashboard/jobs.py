@@ -15,7 +15,7 @@ import streamlit as st
 
 from sportsrisk import progress
 from sportsrisk.charts import theme
-from sportsrisk.dashboard import session, widgets
+from sportsrisk.dashboard import session, warming, widgets
 from sportsrisk.errors import SportsriskError
 
 State = Literal["running", "done", "failed", "cancelled"]
@@ -40,7 +40,7 @@ class Job:
 
     def run(self, work: Callable[[], Any]) -> None:
         try:
-            with progress.listening(self._hear):
+            with warming.held_back(), progress.listening(self._hear):
                 self.result = work()
             self.state = "done"
         except progress.Cancelled:

@@ -10,6 +10,7 @@ from threading import Thread
 import streamlit as st
 from starlette.middleware import Middleware
 
+from sportsrisk.dashboard import warming
 from sportsrisk.dashboard.exposure import OPEN_VARIABLE, PROXY_VARIABLE, Exposure
 from sportsrisk.dashboard.gate import Gate
 from sportsrisk.dashboard.sign_in import SignIn
@@ -39,4 +40,5 @@ class Server:
         print(f"sportsrisk is at {url}{behind} (Ctrl+C stops it)", flush=True)
         if os.environ.get(OPEN_VARIABLE):
             Thread(target=webbrowser.open, args=[self.exposure.proxy or url], daemon=True).start()
+        warming.start()
         yield

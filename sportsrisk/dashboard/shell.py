@@ -5,8 +5,7 @@ from functools import partial
 import streamlit as st
 
 from sportsrisk.club.access import SignedOutError, User
-from sportsrisk.dashboard import session, widgets
-from sportsrisk.dashboard.demo import prepare_demo
+from sportsrisk.dashboard import session, warming, widgets
 from sportsrisk.dashboard.navigation import HOME, screens_for
 from sportsrisk.dashboard.paths import ASSETS
 from sportsrisk.dashboard.sign_in import templates
@@ -42,6 +41,8 @@ def show_page(user: User) -> None:
         start_afresh([])
         return
     if session.in_demo():
+        from sportsrisk.dashboard.demo import prepare_demo
+
         prepare_demo()
     page.run()
 
@@ -87,4 +88,5 @@ def start_afresh(drawn: list[bool]) -> None:
     st.skeleton()
 
 
-main()
+with warming.held_back():
+    main()

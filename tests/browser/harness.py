@@ -36,12 +36,13 @@ class Server:
     def __init__(self, home, command=SERVE):
         self.home, self.command = Path(home), command
         self.log = self.home.with_suffix(".log")
+        self.environment = os.environ | {"SPORTSRISK_HOME": str(self.home)}
 
     def start(self):
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
                 self.command,
-                env=os.environ | {"SPORTSRISK_HOME": str(self.home)},
+                env=self.environment,
                 cwd=self.home.parent,
                 stdout=log,
                 stderr=log,
