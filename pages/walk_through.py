@@ -33,8 +33,9 @@ def screen_chosen_source() -> Screened | None:
         sources = [st.segmented_control("Athletes from", sources, default=SHEET, required=True)]
     if scored and sources == [SHEET]:
         model = get_model(actor, scored.model_id)
-        key = f"walk:{scored.model_id}:{id(scored.sheet)}:{scored.choices}"
-        return jobs.run(key, partial(screen, scored.model_id, model, scored.sheet, scored.choices), "Scoring")
+        key = f"walk:{scored.model_id}:{id(scored.sheet)}:{scored.choices}:{scored.policy}"
+        work = partial(screen, scored.model_id, model, scored.sheet, scored.choices, scored.policy)
+        return jobs.run(key, work, "Scoring")
     key = f"walk:{active[0]}:{pd.util.hash_pandas_object(squad).sum()}"
     return jobs.run(key, partial(screen, *active, squad, Choices(allow_absent=True)), "Scoring")
 

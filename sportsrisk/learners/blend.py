@@ -37,7 +37,7 @@ _MOST_ROWS_A_RIDGE = 20_000
 # Fixed, because a few dozen events are too few to fit it.
 _TREES_SHARE = 0.5
 # The mean and standard deviation of the calibration slope before any row is seen.
-_SLOPE_PRIOR = (0.9, 0.3)
+_SLOPE_PRIOR = (1.0, 0.3)
 
 
 class BlendClassifier(ClassifierMixin, BaseEstimator):

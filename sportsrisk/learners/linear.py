@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import Self
 
 import numpy as np
+from scipy.optimize import minimize
+from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.linear_model import LogisticRegression
 from sklearn.utils.metaestimators import available_if
 
 from sportsrisk.learners.coding import OneHotCoder
@@ -13,18 +14,22 @@ from sportsrisk.learners.columns import Column
 from sportsrisk.learners.inner_folds import inner_folds
 from sportsrisk.learners.trees.codes import sum_by_source
 
-_INVERSE_PENALTIES = np.logspace(-3, 2, 8)
+_PENALTIES = np.logspace(3, -2, 8)
+# Enough to keep the intercept finite for a class that an inner fold lacks.
+_INTERCEPT_PENALTY = 1e-3
 _FOLDS = 3
 
 
 class RidgeClassifier(ClassifierMixin, BaseEstimator):
-    """Logistic regression on standardised, one-hot factors, for two classes or more.
+    """Multinomial logistic regression on standardised, one-hot factors, for two classes or more.
 
     The penalty is relaxed step by step until log loss on inner folds of the training rows stops falling.
+    The folds are solved together, on principal axes, where a few L-BFGS steps suffice.
 
     Attributes
     ----------
-    C_ : the inverse of the chosen penalty.
+    penalty_ : the weight of half the squared coefficients against the summed log loss.
+    coef_, intercept_ : (coded columns, classes) and (classes,).
     """
 
     def __init__(self, columns: Sequence[Column] | None = None, random_state: int = 0) -> None:
@@ -36,18 +41,25 @@ class RidgeClassifier(ClassifierMixin, BaseEstimator):
         self.classes_, y = np.unique(y, return_inverse=True)
         self.coder_ = OneHotCoder(self.columns).fit(X)
         coded = self.coder_.transform(X)
+        spectrum, axes = np.linalg.eigh(coded.T @ coded)
+        axes = axes[:, spectrum > 1e-9]
+        design = np.column_stack([coded @ axes, np.ones(len(y))])
+        targets = np.eye(len(self.classes_))[y]
+
         fold = inner_folds(y, groups, _FOLDS, np.random.default_rng(self.random_state))
-        self.C_ = _choose_inverse_penalty(coded, y, fold)
-        self.regression_ = _regression().set_params(C=self.C_).fit(coded, y)
+        self.penalty_, start = _choose_penalty(design, targets, fold[:, None] != np.arange(_FOLDS))
+        weights = _solve(design, targets, np.ones((len(y), 1)), self.penalty_, start)[0]
+        self.coef_, self.intercept_ = axes @ weights[:, :-1].T, weights[:, -1]
         return self
 
     def decision_function(self, X: np.ndarray) -> np.ndarray:
         """The log-odds of `classes_[1]`; with more classes, a score for each."""
-        return self.regression_.decision_function(self.coder_.transform(X))
+        scores = self._scores(X)
+        return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
         """The probability of each of `classes_`, as (rows, classes)."""
-        return self.regression_.predict_proba(self.coder_.transform(X))
+        return softmax(self._scores(X), axis=1)
 
     def predict(self, X: np.ndarray) -> np.ndarray:
         """The likeliest class of each row."""
@@ -59,27 +71,49 @@ class RidgeClassifier(ClassifierMixin, BaseEstimator):
 
         Every coded column has a training mean of 0, so its share is its coefficient times its value.
         """
-        shares = self.coder_.transform(X) * self.regression_.coef_[0]
+        shares = self.coder_.transform(X) * (self.coef_[:, 1] - self.coef_[:, 0])
         values = sum_by_source(shares, self.coder_.source_, self.coder_.n_features_in_)
-        return float(self.regression_.intercept_[0]), values
+        return float(self.intercept_[1] - self.intercept_[0]), values
+
+    def _scores(self, X: np.ndarray) -> np.ndarray:
+        return self.coder_.transform(X) @ self.coef_ + self.intercept_
 
 
-def _regression() -> LogisticRegression:
-    return LogisticRegression(max_iter=1000, warm_start=True)
-
-
-def _choose_inverse_penalty(X: np.ndarray, y: np.ndarray, fold: np.ndarray) -> float:
-    held_out = [fold == number for number in np.unique(fold)]
-    trials = [(held, _regression()) for held in held_out if len(np.unique(y[~held])) > y.max()]
-    if not trials:
-        return 1.0
-    best, least_loss = 1.0, np.inf
-    for inverse_penalty in _INVERSE_PENALTIES:
-        loss = 0.0
-        for held, regression in trials:
-            chances = regression.set_params(C=inverse_penalty).fit(X[~held], y[~held]).predict_proba(X[held])
-            loss -= np.log(chances[np.arange(len(chances)), y[held]] + 1e-15).sum()
+def _choose_penalty(design: np.ndarray, targets: np.ndarray, fitted: np.ndarray) -> tuple[float, np.ndarray]:
+    """The best penalty, and the folds' mean weights under it. `fitted` marks each fold's rows."""
+    best = weights = np.zeros((fitted.shape[1], targets.shape[1], design.shape[1]))
+    chosen, least_loss = _PENALTIES[0], np.inf
+    for penalty in _PENALTIES:
+        weights = _solve(design, targets, fitted, penalty, weights)
+        loss = -(_log_chances(design, weights) * targets.T * ~fitted.T[:, None]).sum()
         if loss >= least_loss:
             break
-        best, least_loss = float(inverse_penalty), loss
-    return best
+        chosen, least_loss, best = penalty, loss, weights
+    return float(chosen), best.mean(axis=0, keepdims=True)
+
+
+def _solve(
+    design: np.ndarray, targets: np.ndarray, fitted: np.ndarray, penalty: float, start: np.ndarray
+) -> np.ndarray:
+    """The weights, as (folds, classes, columns), that minimise each fold's penalised log loss."""
+    penalties = np.r_[np.full(design.shape[1] - 1, penalty), _INTERCEPT_PENALTY]
+    # The columns are orthogonal, so this scale makes the loss curve about equally in every direction.
+    scale = (np.square(design).sum(axis=0) / (2 * targets.shape[1]) + penalties) ** -0.5
+    counted = np.ascontiguousarray(fitted.T[:, None], dtype=float)
+    wanted = counted * targets.T
+
+    def loss(point: np.ndarray) -> tuple[float, np.ndarray]:
+        weights = point.reshape(start.shape) * scale
+        log_chances = _log_chances(design, weights)
+        gradient = (counted * np.exp(log_chances) - wanted) @ design + penalties * weights
+        return (penalties * weights**2).sum() / 2 - (wanted * log_chances).sum(), (gradient * scale).ravel()
+
+    result = minimize(loss, (start / scale).ravel(), jac=True, method="L-BFGS-B", options={"gtol": 1e-3})
+    return result.x.reshape(start.shape) * scale
+
+
+def _log_chances(design: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """As (folds, classes, rows)."""
+    scores = weights @ design.T
+    scores -= scores.max(axis=1, keepdims=True)
+    return scores - np.log(np.exp(scores).sum(axis=1, keepdims=True))

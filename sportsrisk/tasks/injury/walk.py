@@ -13,7 +13,7 @@ import pandas as pd
 from sportsrisk.errors import InputError
 from sportsrisk.learners.trees import adtree
 from sportsrisk.learners.trees.schemes import says_yes
-from sportsrisk.tables import Choices, as_sheet
+from sportsrisk.tables import Choices
 from sportsrisk.tasks.answers import RISK_WORDS
 from sportsrisk.tasks.injury.schemes import PAPER
 from sportsrisk.tasks.injury.wording import Question, points
@@ -111,7 +111,7 @@ def walk_through(model: Model, table: object, row: int, choices: Choices = Choic
     """Follow data row `row`, counted from 1, through every tree of a `paper` model."""
     if model.method != PAPER.name:
         raise InputError(f"Only the {PAPER.name} method has ten trees to walk through. Train that one.")
-    return walk_cells(model, model._scoreable_row(as_sheet(table), row, choices))
+    return walk_cells(model, model.scoreable_row(table, row, choices))
 
 
 def walk_cells(model: Model, cells: np.ndarray) -> WalkThrough:
