@@ -1,4 +1,4 @@
-"""What the quick searches give up, and each method on a real survey: `python -m benchmarks.study_motivation`."""
+"""The searches against a full grid, and methods on a real survey: `python -m benchmarks.study_motivation`."""
 
 import sys
 

@@ -49,8 +49,8 @@ def track(result: Forecast) -> go.Figure:
         *lines,
         ends,
         height=380,
-        xaxis={"title": "Metres east", "showgrid": True},
-        yaxis={"title": "Metres north", "scaleanchor": "x"},
+        xaxis={"title": "Metres east", "showgrid": True, "tickformat": ",d"},
+        yaxis={"title": "Metres north", "scaleanchor": "x", "tickformat": ",d"},
     )
 
 

@@ -46,6 +46,7 @@ def test_words_lead_with_the_origin_and_the_forecast(capsys, log):
     ("options", "message"),
     [
         ([], "--speed"),
+        (["--map", "pace=Fahrt"], "The variables are time, speed"),
         (["--speed", "Fart"], 'Did you mean "Fahrt"'),
         (["--speed", "Fahrt", "--method", "x"], "paper"),
     ],

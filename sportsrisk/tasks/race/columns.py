@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from sportsrisk.errors import InputError
 from sportsrisk.tables import Sheet, Variable, find_header
 from sportsrisk.tables.units import split_bracket, split_unit
 from sportsrisk.tables.words import header_key, header_words
@@ -80,6 +81,9 @@ def find_columns(sheet: Sheet, given: Mapping[str, str]) -> dict[str, str]:
 
     Of several that could serve, the most preferred is taken unless another is clearly more complete.
     """
+    names = [variable.name for variable in VARIABLES]
+    if unknown := [name for name in given if name not in names]:
+        raise InputError(f'A log has no variable "{unknown[0]}". The variables are {", ".join(names)}.')
     found = {name: header and find_header(sheet, header) for name, header in given.items()}
     for variable in VARIABLES:
         if variable.name not in found:
@@ -91,6 +95,12 @@ def find_columns(sheet: Sheet, given: Mapping[str, str]) -> dict[str, str]:
             least = _NEARLY_AS_GOOD * max(worth.values(), default=0)
             found[variable.name] = next((h for h, value in worth.items() if value and value >= least), "")
     return found | dict.fromkeys(_spare_wind(found, given), "")
+
+
+def lacking(found: Mapping[str, str]) -> list[str]:
+    """What a forecast needs and has no column for. Positions can stand in for speed and heading."""
+    needed = ["time"] if found["latitude"] and found["longitude"] else ["time", "speed", "heading"]
+    return [name for name in needed if not found[name]]
 
 
 def _spare_wind(found: Mapping[str, str], given: Mapping[str, str]) -> list[str]:

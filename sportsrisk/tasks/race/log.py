@@ -2,16 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from math import isnan
 
 import numpy as np
 import pandas as pd
 
 from sportsrisk.errors import InputError
-from sportsrisk.tables import Choices, Readings, Sheet, check_mapping, read_variables
+from sportsrisk.tables import Choices, Readings, Sheet, read_variables
 from sportsrisk.tables.questions import quoted
-from sportsrisk.tasks.identity import ORIGIN, SIMULATED
+from sportsrisk.tasks.identity import ATHLETE, ORIGIN, is_simulated
 from sportsrisk.tasks.race.clock import Pace, measure_pace, once_a_second, read_seconds
-from sportsrisk.tasks.race.columns import FASTEST_BOAT, MEASURES, VARIABLES, find_columns
+from sportsrisk.tasks.race.columns import FASTEST_BOAT, MEASURES, VARIABLES, find_columns, lacking
 from sportsrisk.tasks.race.geometry import dead_reckoning, local_metres, motion, true_wind, turn
 
 MOST_ROWS = 1_000_000
@@ -50,7 +51,6 @@ class Log:
 
 def read_log(sheet: Sheet, choices: Choices) -> Log:
     """Find and read the columns. Whether a reading is kept never depends on the readings after it."""
-    check_mapping(VARIABLES, choices)
     if len(sheet) > MOST_ROWS:
         raise InputError(f"{sheet.name} is over the limit of {MOST_ROWS:,} rows for a log. Export one race.")
     headers = find_columns(sheet, choices.mapping)
@@ -65,22 +65,16 @@ def read_log(sheet: Sheet, choices: Choices) -> Log:
     elapsed = readings["seconds"].diff().where(pace.follows).to_numpy()
     elapsed = np.where(pace.follows, pace.step, np.nan) if pace.kind == "jittery" else elapsed
     _add_motion(readings, elapsed, headers, notes)
-    for target, limit in _GREATEST_CHANGE.items():
-        spikes = _spikes(readings[target].to_numpy(), limit * np.fmax(elapsed, 1), pace.follows, target)
-        readings.loc[spikes, target] = np.nan
-        if spikes.any():
-            notes.append(f"Impossible jumps in {target}, left out: {spikes.sum():,}.")
-        if stale := len(readings) - 1 - (readings[target].last_valid_index() or 0):
-            notes.append(f"Rows at the end without a {target}: {stale:,}. It is forecast from before them.")
+    _drop_spikes(readings, elapsed, notes)
     _add_wind(readings, headers, notes)
-    if readings["east"].nunique() < 2:
+    if readings[["east", "north"]].nunique().max() < 2:
         track = dead_reckoning(readings["speed"].to_numpy(), readings["heading"].to_numpy(), elapsed)
         readings["east"], readings["north"] = track
         notes.append("With no positions, the track is reckoned from speed and heading.")
 
     kept = ["seconds", "speed", "heading", "wind_speed", "wind_angle", "east", "north"]
-    simulated = ORIGIN.name in sheet.headers and sheet.cells[ORIGIN.name].eq(SIMULATED).any()
-    return Log(sheet.name, readings[kept], pace, _sources(headers, measured), tuple(notes), bool(simulated))
+    simulated = is_simulated(read_variables(sheet, (ORIGIN, ATHLETE)).values)
+    return Log(sheet.name, readings[kept], pace, _sources(headers, measured), tuple(notes), simulated)
 
 
 def _only_measures(headers: Mapping[str, str]) -> dict[str, str]:
@@ -88,11 +82,10 @@ def _only_measures(headers: Mapping[str, str]) -> dict[str, str]:
 
 
 def _check_found(sheet: Sheet, headers: Mapping[str, str]) -> None:
-    needed = ["time"] if headers["latitude"] and headers["longitude"] else ["time", "speed", "heading"]
-    if lacking := [name for name in needed if not headers[name]]:
+    if absent := lacking(headers):
         raise InputError(
-            f"{sheet.name}: no column was found for {' or '.join(lacking)}. Choose it under Columns, or with "
-            f"--{lacking[0]}. The columns are {quoted(sheet.headers)}."
+            f"{sheet.name}: no column was found for {' or '.join(absent)}. Choose it under Columns, or with "
+            f"--{absent[0]}. The columns are {quoted(sheet.headers)}."
         )
 
 
@@ -117,7 +110,7 @@ def _sources(headers: Mapping[str, str], measured: Readings) -> dict[str, str]:
             unit = (
                 f", in {stated}" if stated else f", taken to be in {variable.unit}" if variable.unit else ""
             )
-            sources[variable.label] = f'"{header}"{unit}'
+            sources[variable.label] = f'"{header}"' + unit.replace("°", "degrees")
     return sources
 
 
@@ -177,18 +170,28 @@ def _add_motion(
     readings["heading"] %= 360
 
 
-def _spikes(values: np.ndarray, limits: np.ndarray, follows: np.ndarray, target: str) -> np.ndarray:
+def _drop_spikes(readings: pd.DataFrame, elapsed: np.ndarray, notes: list[str]) -> None:
+    for target, limit in _GREATEST_CHANGE.items():
+        spikes = _spikes(readings[target].to_numpy(), limit * np.maximum(elapsed, 1), target)
+        readings.loc[spikes, target] = np.nan
+        if spikes.any():
+            notes.append(f"Impossible jumps in {target}, left out: {spikes.sum():,}.")
+        if stale := len(readings) - 1 - (readings[target].last_valid_index() or 0):
+            notes.append(f"Rows at the end without a {target}: {stale:,}. It is forecast from before them.")
+
+
+def _spikes(values: np.ndarray, limits: np.ndarray, target: str) -> np.ndarray:
     """Readings that leap from the last good one, by the limit and by ten times the usual change of late.
 
-    A new level that lasts is believed after a few readings.
+    A new level that lasts is believed after a few readings. After a gap the limit is NaN.
     """
     spikes = np.zeros(len(values), bool)
     last, usual, doubted = np.nan, 0.0, 0
-    for row, (value, limit, joined) in enumerate(zip(values.tolist(), limits.tolist(), follows, strict=True)):
+    for row, (value, limit) in enumerate(zip(values.tolist(), limits.tolist(), strict=True)):
         leap = abs((value - last + 180) % 360 - 180 if target == "heading" else value - last)
-        if not joined or np.isnan(last) or doubted >= _LONGEST_SPIKE:
+        if isnan(limit) or isnan(last) or doubted >= _LONGEST_SPIKE:
             last, doubted = value, 0
-        elif np.isnan(value):
+        elif isnan(value):
             doubted += 1
         else:
             spikes[row] = round(leap, 6) > max(limit, 10 * usual)

@@ -85,7 +85,7 @@ def test_the_paper_compares_four_kernels_and_needs_no_wind():
 
 
 def test_a_sensor_that_died_before_the_test_is_named():
-    with pytest.raises(sportsrisk.InputError, match="speed has 379 pairs .* and 0 to test on"):
+    with pytest.raises(sportsrisk.InputError, match=r"speed has 379 pairs .* and 0 to test on"):
         sportsrisk.forecast(LOG.assign(**{SPEED: LOG[SPEED][:380]}))
 
 

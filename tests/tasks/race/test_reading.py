@@ -142,7 +142,7 @@ def test_units_are_converted_when_stated_and_named_when_assumed():
     assumed, stated = read(log), read(log, units={"heading": "rad"})
 
     assert assumed.readings["speed"][0] == pytest.approx(5 * 3600 / 1852)
-    assert assumed.sources["Heading"] == '"heading", taken to be in °'
+    assert assumed.sources["Heading"] == '"heading", taken to be in degrees'
     assert any("radians" in note for note in assumed.notes)
     assert stated.readings["heading"][0] == pytest.approx(90)
 
@@ -188,7 +188,8 @@ def gpx(prologue="", name="", timed=True):
         for tick, time in enumerate(moments("2024-07-16"))
     )
     root = '<gpx version="1.1" xmlns="http://www.topografix.com/GPX/1/1">'
-    return f'<?xml version="1.0"?>{prologue}{root}<trk><name>{name}</name><trkseg>{points}</trkseg></trk></gpx>'.encode()
+    track = f"<trk><name>{name}</name><trkseg>{points}</trkseg></trk>"
+    return f'<?xml version="1.0"?>{prologue}{root}{track}</gpx>'.encode()
 
 
 def test_gpx_gives_speed_and_course():
