@@ -12,9 +12,9 @@ from sportsrisk.club.imports import Receipt, Source
 from sportsrisk.club.models import list_models
 from sportsrisk.club.results import add_results
 from sportsrisk.club.sheets import read_screenings
-from sportsrisk.dashboard import exercise_form as form
 from sportsrisk.dashboard import jobs, session, widgets
 from sportsrisk.dashboard.demo import ensure_demo_model
+from sportsrisk.dashboard.form import Form
 from sportsrisk.dashboard.model_picker import pick_model, show_verdict
 from sportsrisk.dashboard.saving import offer_import, sheet_key
 from sportsrisk.tables import Choices, Sheet, Variable, as_sheet, read_variables, template_bytes
@@ -26,6 +26,7 @@ from sportsrisk.tasks.exercise.screening import SCREENED
 from sportsrisk.tasks.identity import ATHLETE
 from sportsrisk.tasks.model import Model
 
+FORM = Form(TASK.name)
 BANNERS = {
     Status.STOP: (st.error, ":material/front_hand:"),
     Status.NEEDED: (st.warning, ":material/stethoscope:"),
@@ -38,7 +39,7 @@ BANNERS = {
 
 def fill_simulated() -> None:
     st.session_state["exercise.seed"] = seed = st.session_state.get("exercise.seed", 0) + 1
-    form.fill(TASK.variables, simulate(1, seed).to_dict("records")[0])
+    FORM.fill(TASK.variables, simulate(1, seed).to_dict("records")[0])
 
 
 def show_clearance(person: pd.DataFrame) -> Status:
@@ -63,7 +64,7 @@ def factor_fields(model: Model) -> dict[str, object]:
     cells: dict[str, object] = {}
     for index, (group, variables) in enumerate(groups.items()):
         with st.expander(group, expanded=index == 0):
-            cells |= form.fields(variables)
+            cells |= FORM.fields(variables)
     return cells
 
 
@@ -144,7 +145,7 @@ def offer_to_save(person: pd.DataFrame, picked: tuple[int, Model] | None) -> Non
         "Athlete",
         names,
         None,
-        key="exercise.field.athlete",
+        key=FORM.key("athlete"),
         placeholder="Choose, or type a new name",
         accept_new_options=True,
     )
@@ -167,13 +168,13 @@ with st.container(horizontal=True):
         st.button(
             "Fill in a simulated person", icon=":material/science:", on_click=fill_simulated, type="primary"
         )
-    st.button("Clear the form", icon=":material/ink_eraser:", on_click=form.clear)
+    st.button("Clear the form", icon=":material/ink_eraser:", on_click=FORM.clear)
 
 st.subheader("1. Medical clearance", anchor=False)
 left, right = st.columns(2, gap="large")
 with left, st.container(border=True):
-    cells = form.fields((v.SYMPTOMS, v.MEDICAL_HISTORY, v.KNOWN_DISEASE), columns=1)
-    cells |= form.fields((v.EXERCISES_REGULARLY, v.INTENSITY, v.SYSTOLIC, v.DIASTOLIC))
+    cells = FORM.fields((v.SYMPTOMS, v.MEDICAL_HISTORY, v.KNOWN_DISEASE), columns=1)
+    cells |= FORM.fields((v.EXERCISES_REGULARLY, v.INTENSITY, v.SYSTOLIC, v.DIASTOLIC))
 with right:
     status = show_clearance(pd.DataFrame([cells]))
 

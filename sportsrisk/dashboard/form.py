@@ -1,0 +1,67 @@
+"""One person's fields, drawn from declared variables. Every one starts blank."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import streamlit as st
+
+from sportsrisk.dashboard import widgets
+from sportsrisk.tables import Variable
+
+NONE = "none"
+BLANK = "Not answered"
+
+
+@dataclass(frozen=True)
+class Form:
+    """Fields whose values outlast a change of page. Call `fill` and `clear` from a callback."""
+
+    name: str
+
+    def fields(self, variables: Iterable[Variable], columns: int = 2) -> dict[str, Any]:
+        """Draw a field for each variable, and return what a spreadsheet's cells would hold."""
+        variables, cells = list(variables), {}
+        for start in range(0, len(variables), columns):
+            for place, variable in zip(st.columns(columns), variables[start : start + columns], strict=False):
+                with place:
+                    cells[variable.name] = _field(variable, self.key(variable.name))
+        return cells
+
+    def fill(self, variables: Iterable[Variable], cells: Mapping[str, Any]) -> None:
+        """Set every field, to blank where `cells` has nothing that it can show."""
+        self.clear()
+        for variable in variables:
+            st.session_state[self.key(variable.name)] = _as_shown(variable, cells.get(variable.name))
+
+    def clear(self) -> None:
+        """Blank every field, so that nothing of one person is left for the next."""
+        for key in [str(key) for key in st.session_state if str(key).startswith(self.key(""))]:
+            st.session_state[key] = [] if isinstance(st.session_state[key], list) else None
+
+    def key(self, field: str) -> str:
+        """Any widget with this key is cleared with the form."""
+        return f"{self.name}.field.{field}"
+
+
+def _field(variable: Variable, key: str) -> Any:
+    label = widgets.plain(variable.title)
+    options: dict[str, Any] = {"key": key, "help": variable.help or None, "persist_state": "session"}
+    if variable.kind == "number":
+        # No limits here: the browser would refuse a reading in silence, where the reader says what is wrong.
+        return st.number_input(label, value=None, step=1.0, format="%g", placeholder=BLANK, **options)
+    if variable.kind == "multi":
+        levels = (NONE, *variable.levels)
+        chosen = st.multiselect(label, levels, placeholder=BLANK, accept_new_options=True, **options)
+        return "; ".join(chosen) or None
+    if variable.levels == ("no", "yes"):
+        return st.segmented_control(label, variable.levels, format_func=str.capitalize, **options)
+    return st.selectbox(label, variable.levels, index=None, placeholder=BLANK, **options)
+
+
+def _as_shown(variable: Variable, cell: Any) -> Any:
+    if variable.kind == "multi":
+        return cell.split("; ") if isinstance(cell, str) else []
+    if variable.kind == "number":
+        return float(cell) if isinstance(cell, int | float) and cell == cell else None
+    return cell if cell in variable.levels else None
