@@ -9,10 +9,11 @@ import pandas as pd
 from sportsrisk.club.access import Actor
 from sportsrisk.club.athletes import list_athletes
 from sportsrisk.club.base import metadata
-from sportsrisk.club.board import current_status
+from sportsrisk.club.board import read_cell
 from sportsrisk.club.database import reading
 from sportsrisk.club.imports import Source
 from sportsrisk.club.results import Result, add_results
+from sportsrisk.club.store import transaction
 from sportsrisk.tasks.dataset import prepare
 from sportsrisk.tasks.identity import mark_simulated
 from sportsrisk.tasks.training import fit_model
@@ -33,7 +34,8 @@ def id_of(name, actor=CLUB):
 
 
 def cell_of(name, task="load", actor=CLUB):
-    return current_status(actor, id_of(name, actor), task)
+    with transaction(actor) as tx:
+        return read_cell(tx, id_of(name, actor), task)
 
 
 def screening(rows, seed=0):

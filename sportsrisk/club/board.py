@@ -111,11 +111,6 @@ def squad_board(actor: Actor) -> list[Standing]:
         return sorted(read_standings(tx), key=_urgency)
 
 
-def current_status(actor: Actor, athlete_id: int, task: str) -> Cell:
-    with transaction(actor, "coach", ("viewed", "squad board")) as tx:
-        return read_cell(tx, athlete_id, task)
-
-
 def read_cell(tx: Transaction, athlete_id: int, task: str) -> Cell:
     return _read_cells(tx, task, athlete_id).get(athlete_id, Cell())
 

@@ -1,0 +1,63 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from sportsrisk import progress
+from sportsrisk.club import demo, demo_season
+from sportsrisk.club.athletes import list_athletes
+from sportsrisk.club.board import squad_board
+from sportsrisk.club.decisions import load_training_table
+from sportsrisk.club.imports import Source
+from sportsrisk.club.injury_log import get_log
+from sportsrisk.club.outcomes import LEFT, OPEN, follow_up
+from sportsrisk.club.results import add_results
+from sportsrisk.club.sheets import read_screenings
+from sportsrisk.club.statuses import CHECKS, Level
+from sportsrisk.tables import Choices, as_sheet
+from tests.squad import CLUB, DEMO, ago, contents
+
+
+def test_a_build_that_stops_midway_leaves_nothing_and_several_tabs_then_build_it_once():
+    def stop_late(update):
+        if (update.fraction or 0) > 0.5:
+            raise progress.Cancelled
+
+    empty = contents()
+    with pytest.raises(progress.Cancelled), progress.listening(stop_late):
+        demo.build("squad")
+    assert contents() == empty
+
+    with ThreadPoolExecutor(3) as tabs:
+        assert all(tabs.map(demo.build, ["squad"] * 3))
+    decided = [decision.result_id for decision in contents()["decisions"]]
+    assert len(decided) == len(set(decided)) > 500
+    assert list_athletes(CLUB) == []
+
+
+def test_the_first_step_gives_every_page_something_to_show():
+    demo.build("squad")
+    board = squad_board(DEMO)
+    assert len(board) == demo_season.SQUAD
+    assert {standing.cells["load"].status for standing in board} == set(CHECKS["load"].statuses)
+    assert {standing.cells["exercise"].level for standing in board} >= {
+        Level.STOP,
+        Level.ATTENTION,
+        Level.UNKNOWN,
+    }
+    assert any(standing.cells["load"].stale for standing in board)
+    assert len(get_log(DEMO).injuries) > 50
+    assert load_training_table(DEMO).iloc[:, -1].value_counts().min() > 50
+
+
+def test_the_injury_log_gives_back_the_outcomes_that_it_was_drawn_from():
+    demo.build("squad")
+    club = demo_season.screenings(ago(0))
+    assert club.earlier["date"].max() < club.last["date"].min()
+    for table in (club.last, club.squad):
+        add_results(
+            DEMO, "injury", read_screenings("injury", as_sheet(table), None, None, Choices()), Source()
+        )
+    screened = follow_up(DEMO)
+    assert screened.screenings["outcome"].value_counts()[[OPEN, LEFT]].tolist() == [len(club.squad), 3]
+    labels = screened.training_table().set_index("athlete")["injured"]
+    assert labels.to_dict() == club.last.set_index("athlete")["injured"][labels.index].to_dict()
