@@ -60,7 +60,7 @@ _SYNONYMS = {
 }
 # At the end of a header these are more often words than units, unless they stand in brackets.
 _ALSO_WORDS = frozenset({"in", "min", "st", "hr", "day", "week", "month", "year", "point", "second", "foot"})
-_BRACKETED = re.compile(r"(.*\S)\s*[(\[]\s*(?:in )?([^()\[\]]+?)\s*[)\]]\s*$", re.DOTALL)
+_BRACKETED = re.compile(r"(.*\S)\s*[(\[（]\s*(?:in )?([^()\[\]（）]+?)\s*[)\]）]\s*$", re.DOTALL)
 _BREAK = re.compile(r"[\s_,]+(?:in\s+)?|(?=[%°])")
 
 
