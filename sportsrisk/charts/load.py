@@ -17,18 +17,12 @@ from sportsrisk.tasks.load.rules import TRACKED
 if TYPE_CHECKING:
     from sportsrisk.tasks.model import Model
 
-COLOURS = {
-    "refer": theme.RED,
-    "reduce": theme.AMBER,
-    "hold": theme.BLUE,
-    "raise": theme.GREEN,
-    "": theme.GREY,
-}
+_COLOURS = {"reduce": theme.AMBER, "hold": theme.BLUE, "raise": theme.GREEN}
 _INNER_RADIUS = 0.68
 
 
 def gauge(status: str, needle: float, height: int = 150) -> go.Figure:
-    """A dial from -1 to +1 with the status's word. `refer` is a stop sign; no status has no needle."""
+    """A dial from -1 to +1 with the status's word. `refer` is a stop sign, and has no needle."""
     figure = theme.figure(
         height=height,
         margin={"l": 0, "r": 0, "t": 0, "b": 0},
@@ -59,11 +53,11 @@ def _shape(points: np.ndarray, colour: str) -> go.Scatter:
 def _draw_dial(figure: go.Figure, status: str, needle: float) -> None:
     for band, (low, high) in BANDS.items():
         arc = _bearing(np.linspace(low + 0.008, high - 0.008, 24))
-        colour = COLOURS[band] if band == status else theme.tint(COLOURS[band], 0.25)
+        colour = _COLOURS[band] if band == status else theme.tint(_COLOURS[band], 0.25)
         figure.add_trace(_shape(np.concatenate([arc, _INNER_RADIUS * arc[::-1]]), colour))
     figure.add_annotation(x=-1.04, y=0.2, text="−1<br>reduce", xanchor="right", align="right")
     figure.add_annotation(x=1.04, y=0.2, text="+1<br>raise", xanchor="left", align="left")
-    if status:
+    if status in BANDS:
         tip = 0.92 * _bearing(needle)
         line, hub = {"color": theme.TEXT, "width": 4}, {"color": theme.TEXT, "size": [13, 0], "opacity": 1}
         figure.add_scatter(x=[0, tip.real], y=[0, tip.imag], line=line, marker=hub, name="needle")

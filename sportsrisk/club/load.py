@@ -24,7 +24,7 @@ from sportsrisk.errors import InputError
 from sportsrisk.tables import Choices, Readings, Sheet, as_sheet
 from sportsrisk.tasks.identity import ATHLETE, DATE
 from sportsrisk.tasks.load import variables as v
-from sportsrisk.tasks.load.advice import BY_MODEL, BY_SAFETY, advise
+from sportsrisk.tasks.load.advice import BY_MODEL, BY_SAFETY, RESTRICTED, advise
 from sportsrisk.tasks.load.baselines import baselines
 from sportsrisk.tasks.load.check import NO_CHOICES, ask_model, assumptions, read_blood, why_not
 from sportsrisk.tasks.load.rules import TRACKED, Ruling, apply_rules, baseline_results
@@ -158,7 +158,7 @@ class _Check:
         answers = advise(self.readings, self.ruling, self.opinion, private=self.tx.user.is_doctor)
         answers = pd.concat([self.given.values[[ATHLETE.name, DATE.name]], answers], axis="columns")
         said = tuple(assumptions(self.sheet, self.readings))
-        return Checked(self._with_standing_referrals(answers), said, self.without_model)
+        return Checked(self._under_the_board(answers), said, self.without_model)
 
     def results(self) -> list[Result]:
         self._require_names_and_dates()
@@ -182,27 +182,26 @@ class _Check:
             for i, (row, inputs) in enumerate(zip(rows.itertuples(), self._inputs(), strict=True))
         ]
 
-    def _with_standing_referrals(self, answers: pd.DataFrame) -> pd.DataFrame:
-        """Later blood, however good, does not lift a referral. Only the doctor does."""
-        ids = answers[ATHLETE.name].map(self._athlete_ids())
+    def _under_the_board(self, answers: pd.DataFrame) -> pd.DataFrame:
+        """Good blood lifts no referral, stop or injury. Such an athlete's latest row says so instead."""
+        ids, days = answers[ATHLETE.name].map(self._athlete_ids()), answers[DATE.name]
+        open_to_it = ~(days < days.groupby(ids).transform("max")) & (answers["status"] != "refer")
         only = int(ids.max()) if ids.nunique() == 1 else None
         for standing in read_standings(self.tx, only) if ids.notna().any() else ():
-            cell = standing.cells["load"]
+            if not standing.restriction:
+                continue
+            rows, cell = open_to_it & (ids == standing.athlete_id), standing.cells["load"]
+            status, why = RESTRICTED, "The blood result does not lift this."
             if cell.status == "refer":
-                since = pd.Timestamp(cell.held_since or cell.taken_on)
-                held = (
-                    (ids == standing.athlete_id)
-                    & ~(answers[DATE.name] < since)
-                    & (answers["status"] != "refer")
-                )
-                note = f"The referral of {since.day} {since:%B} stands until the doctor lifts it."
-                answers.loc[held, ["status", "advice", "decided_by", "gauge", "note"]] = (
-                    "refer",
-                    cell.advice,
-                    BY_SAFETY,
-                    np.nan,
-                    note,
-                )
+                since = cell.held_since or cell.taken_on
+                status, why = "refer", f"The referral of {since:%d %B} stands until the doctor lifts it."
+            answers.loc[rows, "note"] = (f"{why} " + answers.loc[rows, "note"]).str.strip()
+            answers.loc[rows, ["status", "advice", "decided_by", "gauge"]] = (
+                status,
+                standing.restriction,
+                BY_SAFETY,
+                np.nan,
+            )
         return answers
 
     def _athlete_ids(self) -> dict[str, int]:

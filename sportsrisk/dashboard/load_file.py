@@ -16,14 +16,21 @@ from sportsrisk.errors import InputError
 from sportsrisk.tables import Sheet, answers_bytes, table_bytes, template_bytes
 from sportsrisk.tasks.identity import ATHLETE, DATE
 from sportsrisk.tasks.load import variables as v
-from sportsrisk.tasks.load.advice import tally, worst_first
+from sportsrisk.tasks.load.advice import RESTRICTED, tally, worst_first
 from sportsrisk.tasks.load.check import read_blood, sex_codes_in
 from sportsrisk.tasks.load.simulator import simulate_season
 
 _COLUMNS = (ATHLETE, DATE, *v.VARIABLES)
 _ONE_SQUAD, _MOST_LISTED = 40, 500
 _MOST_SEX_CODES = 4
-_SIGNS = {"refer": "■ Refer", "reduce": "▼ Reduce", "hold": "● Hold", "raise": "▲ Raise", "": "– No status"}
+_SIGNS = {
+    "refer": "■ Refer",
+    RESTRICTED: "■ Restricted",
+    "reduce": "▼ Reduce",
+    "hold": "● Hold",
+    "raise": "▲ Raise",
+    "": "– No status",
+}
 
 
 def show_file_check() -> None:

@@ -7,8 +7,10 @@ from sportsrisk.charts.load import trend_figures
 from sportsrisk.club import load
 from sportsrisk.club.athletes import list_athletes
 from sportsrisk.club.results import history
+from sportsrisk.club.statuses import CHECKS
 from sportsrisk.errors import InputError, NotAllowedError
 from tests.people import sign_in_as
+from tests.squad import store
 
 
 def blood(weeks_ago=0, **changes):
@@ -73,6 +75,12 @@ def test_good_blood_does_not_lift_a_referral(doctor, coach):
     (shown,) = load.check_and_store(coach, blood()).answers.itertuples()
     assert shown.status == "refer" and "until the doctor lifts it" in shown.note
     assert history(doctor, "load")["inputs"].iloc[-2]["symptoms"] == "dark urine"
+
+
+def test_good_blood_is_no_leave_to_train_for_an_athlete_stopped_by_the_exercise_screening(coach):
+    store("Player One", CHECKS["exercise"].stop, task="exercise")
+    shown = answer(coach, blood())
+    assert shown["status"] == "restricted" and "no exercise" in shown["advice"] and pd.isna(shown["gauge"])
 
 
 def test_a_table_is_stored_once_and_whole(doctor):

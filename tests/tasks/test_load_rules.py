@@ -127,6 +127,7 @@ def test_the_needle_rests_mid_band_and_a_referral_has_none_and_comes_first():
         ({"Urea (mg/dL)": 40}, "urea", 6.66),
         ({"HGB (g/dL)": 14.5}, "haemoglobin", 145),
         ({"Hemoglobin mmol/L": 9}, "haemoglobin", 145),
+        ({"Hb （g/dL）": 14.5}, "haemoglobin", 145),
         ({"CPK (µkat/L)": 5}, "ck", 300),
         ({"CK": 99, "Testosterone (ng/dL)": 600, "Cortisol (µg/dL)": 15}, "tc_hormones", 20.80 / 413.85),
     ],
@@ -206,6 +207,10 @@ def test_changes_from_the_athletes_own_baseline(last, status):
 )
 def test_what_does_not_count_towards_a_baseline(odd):
     assert season({}, odd, {}, {CK: 500})["status"].iloc[-1] == "raise"
+
+
+def test_a_name_in_other_capitals_is_the_same_athlete():
+    assert season({}, {"athlete": "a"}, {}, {CK: 500})["status"].iloc[-1] == "hold"
 
 
 def test_a_fall_in_tc_asks_for_a_retest_but_only_on_the_same_scale():

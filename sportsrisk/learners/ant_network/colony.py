@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+from numba import njit
 
 from sportsrisk import progress
 
@@ -24,23 +25,29 @@ def search(
     `persistence × pheromone + Σ DEPOSIT / error` over the ants that chose it.
     """
     # Were the tables to start far above one deposit, the search would stay a blind draw.
-    pheromone = np.full(size * len(GRID), DEPOSIT)
+    pheromone = np.full((size, len(GRID)), DEPOSIT)
     best, least = np.zeros(size), np.inf
     for _ in range(rounds):
         progress.report()
-        chosen = _spin(pheromone.reshape(size, -1), rng)
-        points = GRID[chosen % len(GRID)]
+        chosen = _spin(pheromone.cumsum(axis=1), rng.random((ANTS, size)))
+        points = GRID[chosen]
         errors = errors_of(points)
         if errors.min() < least:
             best, least = points[errors.argmin()], errors.min()
-        deposits = np.repeat(DEPOSIT / np.maximum(errors, 1e-12), size)
-        pheromone = persistence * pheromone + np.bincount(chosen.ravel(), deposits, len(pheromone))
+        pheromone *= persistence
+        slots, deposits = chosen + len(GRID) * np.arange(size), DEPOSIT / np.maximum(errors, 1e-12)
+        pheromone += np.bincount(slots.ravel(), deposits.repeat(size), pheromone.size).reshape(size, -1)
     return best
 
 
-def _spin(tables: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Each ant's flat index into every table, from one search of all the roulette wheels laid end to end."""
-    wheels = tables.cumsum(axis=1)
-    starts = np.arange(len(tables))
-    wheels = wheels / wheels[:, -1:] + starts[:, None]
-    return np.searchsorted(wheels.ravel(), starts + rng.random((ANTS, len(tables))))
+@njit(cache=True, nogil=True)
+def _spin(wheels: np.ndarray, draws: np.ndarray) -> np.ndarray:
+    """The slot in which each ant's draw stops on each roulette wheel, given as a running sum."""
+    slots = np.empty(draws.shape, dtype=np.intp)
+    for wheel in range(len(wheels)):
+        for ant in range(len(draws)):
+            stop, slot = draws[ant, wheel] * wheels[wheel, -1], 0
+            for edge in range(wheels.shape[1] - 1):
+                slot += wheels[wheel, edge] <= stop
+            slots[ant, wheel] = slot
+    return slots

@@ -27,6 +27,7 @@ ADVICE = {
 }
 BANDS = {"reduce": (-1.0, -0.5), "hold": (-0.5, 0.5), "raise": (0.5, 1.0)}
 BY_SAFETY, BY_RULES, BY_MODEL = "safety rule", "rules", "model"
+RESTRICTED = "restricted"  # shown in place of a status while the club's records bar training
 _MARGIN = 0.05  # keeps the needle visibly inside its band
 
 
@@ -73,8 +74,8 @@ def advise(
 def worst_first(answers: pd.DataFrame) -> pd.Index:
     """The index of `advise`'s answers, from the gravest row to the mildest."""
     levels = answers["advice"].map({text: int(level) for level, text in ADVICE.items()})
-    # Any other advice is that of an earlier referral which still stands.
-    return answers.assign(level=levels.fillna(Level.REFER)).sort_values(["level", "gauge"]).index
+    # Any other advice is a restriction from the club's records.
+    return answers.assign(level=levels.fillna(Level.REFER)).sort_values(["level", "status", "gauge"]).index
 
 
 def tally(answers: pd.DataFrame) -> str:
@@ -82,7 +83,7 @@ def tally(answers: pd.DataFrame) -> str:
     counts = answers["status"].value_counts()
     said = (
         f"{counts[status]:,} {status or 'no status'}"
-        for status in dict.fromkeys(STATUSES)
+        for status in dict.fromkeys(("refer", RESTRICTED, *STATUSES))
         if status in counts
     )
     return f"{', '.join(said)}."

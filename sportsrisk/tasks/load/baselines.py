@@ -16,7 +16,8 @@ def baselines(results: pd.DataFrame, least: float) -> pd.DataFrame:
     found = np.full((len(results), len(markers)), np.nan)
     known = (results[ATHLETE.name].notna() & results[DATE.name].notna()).to_numpy()
     if known.any():
-        athlete = pd.factorize(results[ATHLETE.name][known])[0]
+        codes, names = pd.factorize(results[ATHLETE.name][known])
+        athlete = pd.factorize(names.astype(str).str.casefold())[0][codes]
         day = results[DATE.name][known].to_numpy().astype("datetime64[D]").astype(np.int64)
         span = np.ptp(day) + 1
         visits, visit = np.unique(athlete * span + (day - day.min()), return_inverse=True)
