@@ -99,15 +99,17 @@ def _pick(label: str, options: list[str], guess: str | None, key: str) -> str | 
 
 def _show_summary(dataset: Dataset, columns: pd.DataFrame, key: str) -> None:
     counts = pd.Series(dataset.sample.y).value_counts().reindex(range(len(dataset.classes)), fill_value=0)
-    outcomes = ", ".join(f"{count:,} “{name}”" for name, count in zip(dataset.classes, counts, strict=True))
+    outcomes = ", ".join(
+        f"“{name}” in {count:,}" for name, count in zip(dataset.classes, counts, strict=True)
+    )
     st.markdown(
         f"**{len(dataset.sample.y):,} rows** of {dataset.sample.groups.max() + 1:,} people, and "
         f"**{len(dataset.schema.factors):,} factors**. Outcomes: {widgets.plain(outcomes)}."
     )
     for note in dataset.notes:
         st.caption(f":material/info: {widgets.plain(note)}")
-    if dataset.leaks:
-        _offer_leak_choices(dataset.leaks, key)
+    if dataset.leaks or dataset.akin:
+        _offer_leak_choices(dataset.leaks, dataset.akin, key)
     problems = dataset.readings.problems
     if len(problems):
         with st.expander(
@@ -120,7 +122,9 @@ def _show_summary(dataset: Dataset, columns: pd.DataFrame, key: str) -> None:
         st.data_editor(
             columns.assign(Type=columns["Type"].map(KINDS)),
             column_config={
-                "Type": st.column_config.SelectboxColumn(options=list(KINDS.values()), required=True)
+                "Used as": st.column_config.TextColumn(width=260),
+                "Unusual": st.column_config.TextColumn(width=220),
+                "Type": st.column_config.SelectboxColumn(options=list(KINDS.values()), required=True),
             },
             disabled=list(columns.columns.drop("Type")),
             hide_index=True,
@@ -131,13 +135,20 @@ def _show_summary(dataset: Dataset, columns: pd.DataFrame, key: str) -> None:
         )
 
 
-def _offer_leak_choices(leaks: tuple[str, ...], key: str) -> None:
+def _offer_leak_choices(leaks: tuple[str, ...], akin: tuple[str, ...], key: str) -> None:
     def add_to(setting: str) -> None:
-        st.session_state[f"{key}:{setting}"] = [*st.session_state.get(f"{key}:{setting}", ()), *leaks]
+        st.session_state[f"{key}:{setting}"] = [*st.session_state.get(f"{key}:{setting}", ()), *leaks, *akin]
 
-    st.error(
-        f"**These columns nearly give the outcome away: {widgets.plain(', '.join(leaks))}.** Were they filled in "
-        "afterwards? If so, leave them out, with any others that were.",
+    findings = (
+        ("These columns nearly give the outcome away", leaks),
+        ("These look like parts of the outcome", akin),
+    )
+    found = " ".join(
+        f"**{what}:** {widgets.plain(', '.join(headers))}." for what, headers in findings if headers
+    )
+    alert = st.error if leaks else st.warning
+    alert(
+        f"{found} Were they filled in afterwards? If so, leave them out, with any others that were.",
         icon=":material/block:",
     )
     with st.container(horizontal=True):

@@ -17,10 +17,11 @@ from sportsrisk.tasks.outcome import read_outcome
 from sportsrisk.tasks.task import Problem, Task
 from sportsrisk.validation.folds import link_rows
 from sportsrisk.validation.held_out import Sample
-from sportsrisk.validation.leaks import gives_outcome_away
+from sportsrisk.validation.leaks import gives_outcome_away, is_part_of
 
 LEAST_ATHLETES_PER_CLASS = 5
 MOST_FACTORS = 2000
+CELLS_NAMED = 10
 IGNORED, OUTCOME = "left out by you", "the outcome"
 
 
@@ -33,6 +34,7 @@ class Dataset:
     described, left_out : what each column was taken for, and why some are not factors; both by header.
     readings : every row of the sheet; `sample`, `dates` and `rules` hold only the rows that are used.
     leaks, kept : columns that give the outcome away, as the user has not or has vouched for them.
+    akin : columns that are a part of the outcome or of a leak, and so were probably filled in with it.
     rules : the class that the task's rules give each row, or -1.
     """
 
@@ -49,6 +51,7 @@ class Dataset:
     readings: Readings
     leaks: tuple[str, ...]
     kept: tuple[str, ...]
+    akin: tuple[str, ...]
     simulated: bool
     notes: tuple[str, ...]
 
@@ -56,16 +59,22 @@ class Dataset:
         return Problem(self.schema.columns(self.task), self.classes, len(self.sample.y), seed)
 
     def remarks(self) -> list[str]:
-        """The rows, columns and cells that were not used as they stand."""
-        unasked = [
-            f"{header} ({why})" for header, why in self.left_out.items() if why not in (IGNORED, OUTCOME)
-        ]
-        problems = self.readings.problems
-        remarks = [*self.notes, *(f"Not factors: {', '.join(unasked)}." for _ in unasked[:1])]
-        remarks += [f"{self.source}, {message}" for message in problems["message"].head(10)]
-        return remarks + (
-            [f"{len(problems) - 10:,} more cells were treated as missing."] if len(problems) > 10 else []
-        )
+        """The rows and cells that were not used as they stand, and the columns that need a second look."""
+        messages = self.readings.problems["message"]
+        remarks = [*self.notes, *(f"{self.source}, {message}" for message in messages.head(CELLS_NAMED))]
+        if len(messages) > CELLS_NAMED:
+            remarks.append(f"{len(messages) - CELLS_NAMED:,} more cells were left out.")
+        if unasked := [
+            f"{header} ({why})"
+            for header, why in self.left_out.items()
+            if why not in (IGNORED, OUTCOME) and self.described[header] not in IDENTITY
+        ]:
+            remarks.append(f"Not factors: {', '.join(unasked)}.")
+        if self.akin:
+            remarks.append(
+                f"These look like parts of the outcome: {', '.join(self.akin)}. Ignore any not known beforehand."
+            )
+        return remarks
 
 
 def prepare(
@@ -100,7 +109,7 @@ def prepare(
     sample = Sample(X, y, link_rows(X, y, athletes[rows]), len(outcome.classes))
     _check_enough_athletes(sheet, label, outcome.classes, sample)
 
-    suspects = _suspected_leaks(definition, schema, sample, readings)
+    suspects, akin = _suspected_leaks(definition, schema, sample, readings)
     vouched = _headers(sheet, keep)
     rules = None
     if definition.rival:
@@ -119,6 +128,7 @@ def prepare(
         readings=readings,
         leaks=tuple(header for header in suspects if header not in vouched),
         kept=tuple(header for header in suspects if header in vouched),
+        akin=tuple(header for header in akin if header not in vouched),
         simulated=is_simulated(readings.values),
         notes=notes,
     )
@@ -227,12 +237,23 @@ def _check_enough_athletes(sheet: Sheet, label: str, classes: tuple[str, ...], s
         )
 
 
-def _suspected_leaks(task: Task, schema: Schema, sample: Sample, readings: Readings) -> list[str]:
-    declared = {variable.name for variable in task.declared}
-    columns = schema.columns(task)
-    return [
-        readings.headers[column.name]
-        for index, column in enumerate(columns)
+def _suspected_leaks(
+    task: Task, schema: Schema, sample: Sample, readings: Readings
+) -> tuple[list[str], list[str]]:
+    """The undeclared columns that give the outcome away, and those that are a part of it or of them."""
+    declared, columns = {variable.name for variable in task.declared}, schema.columns(task)
+    tried = {
+        readings.headers[column.name]: (values, column)
+        for column, values in zip(columns, sample.X.T, strict=True)
         if column.name not in declared
-        and gives_outcome_away(sample.X[:, index], column, sample.y, len(columns))
+    }
+    leaks = [
+        h
+        for h, (values, column) in tried.items()
+        if gives_outcome_away(values, column, sample.y, len(columns))
     ]
+    wholes = [sample.y, *(tried[header][0] for header in leaks)]
+    parts = [
+        h for h, (values, _) in tried.items() if any(is_part_of(values, w, len(columns)) for w in wholes)
+    ]
+    return leaks, [header for header in parts if header not in leaks]

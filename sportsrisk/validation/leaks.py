@@ -29,6 +29,16 @@ def gives_outcome_away(values: np.ndarray, column: Column, y: np.ndarray, column
     return bool(np.isin(y, classes[marked]).mean() > 0.5) or (ordered and _bands_classes(values, y))
 
 
+def is_part_of(values: np.ndarray, whole: np.ndarray, columns_tried: int) -> bool:
+    """Whether a yes-or-no column is never yes unless `whole` is, as "injured in pre-season" is of "injured"."""
+    if not np.isin(values, (0, 1)).all() or not np.isin(whole, (0, 1)).all() or (values > whole).any():
+        return False
+    from scipy.stats import hypergeom
+
+    by_luck = hypergeom.pmf(values.sum(), len(whole), whole.sum(), values.sum())
+    return bool(by_luck < 10 * FALSE_ALARM_RATE / columns_tried)
+
+
 def _has_telltale_answer(values: np.ndarray, is_case: np.ndarray, level: float) -> bool:
     _, answer_of_row, counts = np.unique(values, return_inverse=True, return_counts=True)
     common = np.argsort(-counts)[:MOST_ANSWERS]

@@ -2,16 +2,13 @@
 
 import pandas as pd
 
-LEAKS = ("CLEI_PreS", "AnyInj_S", "AnyInj_PreS", "GameExposure")
-
 
 def test_the_college_file_is_trained_on_scored_and_downloaded(public_data, server, visit, tmp_path):
     college = public_data / "football_screening" / "college.csv"
     tab = visit(server, "club").open("train").upload(college).choose("Outcome", "CLEI_PreS_or_S")
     assert "give the outcome away: CLEI_S, AnyInj_PreS_or_S" in tab.text
     tab.click("Leave them out")
-    for column in LEAKS:
-        tab.choose("Leave out columns", column)
+    tab.choose("Leave out columns", "GameExposure")
     assert "73 rows" in tab.text
     assert "53 factors" in tab.text
 

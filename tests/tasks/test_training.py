@@ -31,6 +31,11 @@ def test_the_college_file_has_modest_skill_once_its_leaks_are_out(public_data, m
     assert 0.58 < honest.metrics["auc"] < 0.76
 
 
+def test_parts_of_the_outcome_are_named_beside_the_leaks_but_injury_history_is_not(public_data):
+    dataset = prepare("injury", public_data / "football_screening" / "college.csv", **COLLEGE)
+    assert set(dataset.akin) == {"AnyInj_PreS", "CLEI_PreS", "AnyInj_S"}
+
+
 def test_a_leak_stands_until_it_is_ignored_or_kept():
     table = squad().assign(days_out=lambda rows: (rows["hurt"] == "yes") * 12)
     assert "days_out" in train(table).verdict.detail
