@@ -5,20 +5,20 @@ from collections.abc import Collection, Iterator
 from functools import partial
 from itertools import count, product
 
-import numpy as np
 import pandas as pd
 from imblearn.ensemble import BalancedBaggingClassifier
 from sklearn.ensemble import BaggingClassifier
 from sklearn.model_selection import StratifiedKFold
 
 import sportsrisk
+from benchmarks.screening import FACTORS, simulated_screening
 from benchmarks.timing import Ratio, best_of
 from benchmarks.weka import AVAILABLE, WHY_UNAVAILABLE, Weka, running_weka
 from sportsrisk.learners import ADTreeClassifier, Column, TreeCommittee
 from sportsrisk.tasks.injury.schemes import PAPER, SCHEME_TITLES, SCHEMES
 from sportsrisk.tasks.task import Method, Problem
 
-FACTORS, SQUAD, FOLDS = 151, 122, 5
+SQUAD, FOLDS = 122, 5
 TREES = [f"weka.classifiers.trees.{name}" for name in ("J48", "SimpleCart", "ADTree", "RandomTree")]
 
 # Each of Weka's wrappers, to be followed by the classifier that it wraps. About a quarter are injured.
@@ -135,12 +135,8 @@ def _comparison(weka: Weka) -> Iterator[Ratio]:
 
 
 def _screening(rows: int) -> tuple[pd.DataFrame, pd.Series]:
-    """Simulated numbers, of which five bear modestly on who is injured."""
-    random = np.random.default_rng(0)
-    X = random.normal(size=(rows, FACTORS))
-    risk = X[:, :5].sum(axis=1) + 3 * random.normal(size=rows)
-    injured = pd.Series(risk > np.quantile(risk, 93 / 122), dtype=int)
-    return pd.DataFrame(X).add_prefix("measure_"), injured
+    table = simulated_screening(rows)
+    return table.drop(columns="injured"), table["injured"]
 
 
 def _binned(factors: pd.DataFrame) -> pd.DataFrame:
