@@ -57,7 +57,7 @@ def pick_row(screened: Screened) -> int:
     """A data row, counted from 1. The list puts the likeliest injuries first."""
     answers, names = screened.scoring.answers, screened.scoring.intake.readings.values[ATHLETE.name]
     if len(answers) > MOST_LISTED:
-        row = st.number_input("Data row", 1, len(answers), width=320)
+        row = st.number_input("Data row", 1, len(answers))
         st.text(names.fillna("").iloc[row - 1])
         return row
     rows = pd.Series([f"Row {row}" for row in range(1, len(names) + 1)])
@@ -67,7 +67,7 @@ def pick_row(screened: Screened) -> int:
         one.name for one in list_athletes(session.actor()) if one.id == st.session_state.get("athlete_id")
     }
     first = next((place for place, row in enumerate(order) if names[row] in opened), 0)
-    return 1 + st.selectbox("Athlete, highest risk first", order, first, labels.__getitem__, width=320)
+    return 1 + st.selectbox("Athlete, highest risk first", order, first, labels.__getitem__)
 
 
 def show_reasons(screened: Screened, row: int) -> None:
@@ -86,8 +86,11 @@ def show_reasons(screened: Screened, row: int) -> None:
 
 widgets.header("Injury walk-through", "How the paper's ten trees vote on one athlete, a step at a time.")
 if screened := screen_chosen_source():
-    show_verdict(screened.model)
-    row = pick_row(screened)
+    picker, verdict = st.columns([1, 2.6], vertical_alignment="bottom")
+    with picker:
+        row = pick_row(screened)
+    with verdict:
+        show_verdict(screened.model)
     if note := screened.scoring.intake.notes[row - 1]:
         st.caption(f":material/info: {widgets.plain(note)}")
     show_votes(screened, row, key=f"walk:{id(screened)}:{row}")

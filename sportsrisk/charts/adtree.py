@@ -15,7 +15,7 @@ from sportsrisk.tasks.injury.wording import points
 WIDE, NARROW = (900, 164), (320, 272)
 _MARGIN = 4
 _AROUND = [2 * math.pi * step / 32 for step in range(33)]
-_OFF_PATH = {"color": theme.tint(theme.GREY, 0.7), "width": 1}
+_OFF_PATH = {"color": theme.GREY, "width": 1}
 _ON_PATH = {"color": theme.BLUE, "width": 2.5}
 
 

@@ -13,6 +13,7 @@ from sportsrisk.tables import Choices, as_sheet
 from sportsrisk.tasks.answers import RISK_WORDS, Policy
 from sportsrisk.tasks.injury.schemes import PAPER
 from sportsrisk.tasks.injury.walk import HIGH_RISK, TreeWalk, WalkThrough, walk_cells
+from sportsrisk.tasks.injury.wording import points
 from sportsrisk.tasks.intake import Intake
 from sportsrisk.tasks.model import Model
 
@@ -75,13 +76,12 @@ def _show_outcome(walk: WalkThrough, paper: Model) -> None:
     if not paper.verdict.gives_answers:
         st.subheader("Undetermined", anchor=False)
         st.warning(
-            f"{walk.high_risk_votes} of {len(walk.trees)} trees vote {HIGH_RISK}, but do not act on it. "
-            f"Their verdict: {widgets.plain(paper.verdict.headline)}.",
+            f"{walk.count()}, but do not act on it. Their verdict: {widgets.plain(paper.verdict.headline)}.",
             icon=":material/block:",
         )
         return
-    st.subheader(f"{_marked(walk.vote, walk.vote.capitalize())} by the paper's ten trees", anchor=False)
-    st.markdown(walk.tally())
+    tie = ", and a tie is flagged" if walk.is_tie else ""
+    st.subheader(f"{_marked(walk.vote, walk.vote.capitalize())}: {walk.count()}{tie}", anchor=False)
 
 
 def _compare_with_model_in_use(walk: WalkThrough, screened: Screened, row: int) -> None:
@@ -103,13 +103,12 @@ def _compare_with_model_in_use(walk: WalkThrough, screened: Screened, row: int) 
 @st.fragment
 def _stepper(walk: WalkThrough, key: str) -> None:
     session.user()  # A fragment skips the shell, so it must notice a sign-out itself.
-    number = st.pills(
-        "Tree",
-        range(1, len(walk.trees) + 1),
-        default=1,
-        required=True,
-        key=f"{key}:tree",
-    )
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="walk-picker"):
+        st.markdown("**Tree**", width="content")
+        numbers = range(1, len(walk.trees) + 1)
+        number = st.segmented_control(
+            "Tree", numbers, default=1, required=True, key=f"{key}:tree", label_visibility="collapsed"
+        )
     tree, place = walk.trees[number - 1], f"{key}:shown:{number}"
     shown = min(st.session_state.get(place, 1), len(tree.steps))
     with st.container():
@@ -119,7 +118,8 @@ def _stepper(walk: WalkThrough, key: str) -> None:
     if shown > 1:
         with st.expander("The steps so far", icon=":material/format_list_numbered:"):
             st.markdown("\n".join(f"1. {widgets.plain(step.sentence)}" for step in tree.steps[:shown]))
-    st.markdown(f"**The ten votes.** {walk.tally()}")
+    st.subheader("The ten votes", anchor=False)
+    st.markdown(walk.tally())
     widgets.chart(tally_figure(walk, number), key="walk-tally", alt=walk.tally(), width=460)
 
 
@@ -141,7 +141,7 @@ def _show_controls(tree: TreeWalk, shown: int, place: str) -> None:
                 type=kind,
                 disabled=goal == shown,
             )
-        st.caption(f"Step {shown} of {last}", width="content")
+        st.markdown(f":gray[{shown} of {last}] :blue-badge[{points(step.total)}]", width="content")
     with st.container(key="walk-sentence", gap="xsmall"):
         badge = ":orange-badge[Missing value] " if step.missing else ""
         hint = " Points below zero count towards injury." if shown == 1 else ""

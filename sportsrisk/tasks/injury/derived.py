@@ -124,7 +124,7 @@ def _knee() -> Iterator[Formula]:
         speeds = str(speed) if speed == quadriceps_speed else f"{speed}/{quadriceps_speed}"
         ratio = Variable(
             f"hq_{kind}_{speeds.replace('/', '_')}",
-            f"{kind.capitalize()} hamstrings to quadriceps ratio at {speeds}°/s",
+            f"{kind.capitalize()} H:Q ratio at {speeds}°/s",
             aliases=(f"{kind} H/Q ratio {speeds}", *((f"H/Q ratio {speed}",) if action == "con" else ())),
             cutoffs=cutoffs,
             group=battery.KNEE,

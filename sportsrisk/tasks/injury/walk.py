@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -84,11 +84,15 @@ class WalkThrough:
     verdict: str
     caveat: str
 
+    @property
+    def is_tie(self) -> bool:
+        return 2 * self.high_risk_votes == len(self.trees)
+
+    def count(self) -> str:
+        return f"{self.high_risk_votes} of {len(self.trees)} trees vote {HIGH_RISK}"
+
     def tally(self) -> str:
-        count = f"{self.high_risk_votes} of {len(self.trees)} trees vote {HIGH_RISK}"
-        if 2 * self.high_risk_votes == len(self.trees):
-            return f"{count}, and a tie counts as {HIGH_RISK}."
-        return f"{count}, so the vote is {self.vote}."
+        return f"{self.count()}, {'and a tie counts as' if self.is_tie else 'so the result is'} {self.vote}."
 
     def __str__(self) -> str:
         lines = []
@@ -135,9 +139,9 @@ def walk_cells(model: Model, cells: np.ndarray) -> WalkThrough:
     def name(tree: adtree.ADTree) -> list[tuple[str, str]]:
         return [(asked.factor.label, asked.condition()) for asked in map(question, tree.rules())]
 
-    trees = tuple(
-        walk_tree(number, tree, binned, name(tree), read) for number, tree in enumerate(committee.trees_, 1)
-    )
+    two_levels = (preparation.bins == 2) & ~preparation.is_number
+    drawn = [_asking_second_level(tree, two_levels) for tree in committee.trees_]
+    trees = tuple(walk_tree(number, tree, binned, name(tree), read) for number, tree in enumerate(drawn, 1))
     return WalkThrough(
         trees=trees,
         score=-float(committee.decision_function(cells[None])[0]),
@@ -169,11 +173,20 @@ def walk_tree(
     return TreeWalk(number, tuple(steps), score, RISK_WORDS[int(says_yes(np.array(-score)))], tests)
 
 
+def _asking_second_level(tree: adtree.ADTree, two_levels: np.ndarray) -> adtree.ADTree:
+    """The same tree, asking "is it yes?" where it asked "is it no?", to spare a double negative."""
+    flipped = two_levels[tree.factor] & (tree.threshold == 0)
+    node = np.arange(len(tree.value))
+    node[1::2] += flipped
+    node[2::2] -= flipped
+    return replace(tree, parent=node[tree.parent], threshold=tree.threshold + flipped, value=tree.value[node])
+
+
 def _step(test: Splitter, step: adtree.Step, node: int, reading: Reading) -> Step:
     value, total, missing = -step.value, -step.total, reading.value is None
-    own = f"value is missing and the model uses {reading.stand_in}" if missing else f"is {reading.value}"
+    own = f"missing and the model uses {reading.stand_in}" if missing else reading.value
     sentence = (
-        f"Test {test.number} asks whether “{test.factor}” {reading.condition}: this athlete’s {own}, "
+        f"Test {test.number} asks whether “{test.factor}” {reading.condition}: this athlete’s value is {own}, "
         f"so {'yes' if step.answer else 'no'}, which adds {points(value)} for a total of {points(total)}."
     )
     return Step(test.number, node, value, total, sentence, step.answer, reading.value, missing)

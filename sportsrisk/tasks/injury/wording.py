@@ -30,7 +30,7 @@ class Question:
     def condition(self, digits: int = DIGITS) -> str:
         """What makes the answer yes, such as "is over 60°"."""
         if self.factor.kind == "multi":
-            return f"{'includes' if self.bin else 'does not include'} {self._level}"
+            return f"includes {self._level}"
         if self.factor.kind != "number":
             return f"is {self.factor.levels[self.bin]}"
         low, high = self._bounds

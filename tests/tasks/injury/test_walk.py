@@ -12,7 +12,7 @@ from sportsrisk.errors import InputError
 from sportsrisk.learners import Column
 from sportsrisk.learners.trees.adtree import ADTree
 from sportsrisk.learners.trees.preparation import Preparation
-from sportsrisk.tables import Variable
+from sportsrisk.tables import Choices, Variable
 from sportsrisk.tasks.injury.battery import middle_band
 from sportsrisk.tasks.injury.simulator import simulate
 from sportsrisk.tasks.injury.walk import Reading, walk_cells, walk_through, walk_tree
@@ -53,7 +53,7 @@ def test_the_papers_worked_example():
     totals = [-1.252, -1.749, -2.504, -3.531, -2.592, -2.838, -2.149, -1.689, -1.007]
     assert [step.total for step in walk.steps] == pytest.approx(totals)
     assert walk.steps[1].sentence == (
-        "Test 1 asks whether “Angle of peak torque” is over 60°: this athlete’s is 63°, so yes, "
+        "Test 1 asks whether “Angle of peak torque” is over 60°: this athlete’s value is 63°, so yes, "
         "which adds −0.497 for a total of −1.749."
     )
     assert walk.conclusion() == "Tree 1 ends at −1.007, below zero, so it votes high risk."
@@ -151,7 +151,6 @@ def questions(factor):
             ["is under −0.00012 Nm", "is −0.00012 to under 123457 Nm", "is at least 123457 Nm"],
         ),
         (Variable("a", "A", "category", levels=("left", "right")), ["is left", "is right"]),
-        (Variable("a", "A", "multi", levels=("knee", "hip")), ["does not include knee", "includes knee"]),
     ],
 )
 def test_conditions_say_which_side_a_limit_is_on(factor, conditions):
@@ -164,3 +163,23 @@ def test_rounding_never_contradicts_the_answer():
     assert (under.own_value(23.552, digits), under.condition(digits)) == ("23.552", "is under 23.5525")
     at_most, _ = questions(Variable("a", "A", cutoffs=(math.nextafter(0.6, 1),)))
     assert at_most.condition(at_most.digits_for(0.6)) == "is at most 0.6"
+
+
+def test_yes_no_and_multiple_answers_are_asked_without_a_double_negative():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(
+        {
+            "Smoker": rng.choice(["no", "yes"], 80),
+            "Pain": rng.choice(["knee", "hip", "knee; hip", "none"], 80),
+        }
+    )
+    table["injured"] = (table["Smoker"] == "yes") & table["Pain"].str.contains("knee")
+    model = sportsrisk.train(
+        "injury", table, "injured", method="paper", choices=Choices(kinds={"Pain": "multi"})
+    )
+    for row in range(1, 9):
+        smokes, pain, _ = table.iloc[row - 1]
+        truth = {"is yes": smokes == "yes", "includes knee": "knee" in pain, "includes hip": "hip" in pain}
+        for tree in walk_through(model, table, row).trees:
+            asked = [tree.tests[step.test - 1].condition for step in tree.steps[1:]]
+            assert [step.answer for step in tree.steps[1:]] == [truth[condition] for condition in asked]
