@@ -45,7 +45,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
 if dossier.standing.out_since:
     st.warning(f"Out injured since {dossier.standing.out_since:%d %B %Y}.", icon=":material/personal_injury:")
 
-for task, column in zip(CHECKS, st.columns(len(CHECKS), border=True), strict=True):
+for task, column in zip(CHECKS, st.columns([4, 3, 3], border=True), strict=True):
     with column:
         parts.show_status(dossier, task)
 

@@ -3,11 +3,9 @@ from math import ceil
 
 import streamlit as st
 
-from sportsrisk.charts.season import headline, squad_report
-from sportsrisk.club.board import Standing, squad_board
+from sportsrisk.club.board import Standing, headline, squad_board
 from sportsrisk.dashboard import session, widgets
 from sportsrisk.dashboard.board import show_row
-from sportsrisk.dashboard.load_training import offer_load_training
 from sportsrisk.dashboard.paths import ASSETS
 
 PER_PAGE = 25
@@ -18,6 +16,13 @@ VIEWS: dict[str, Callable[[Standing], bool]] = {
     "Out of date or missing": lambda standing: standing.unknown,
 }
 
+
+def printable() -> bytes:
+    from sportsrisk.charts.season import squad_report
+
+    return squad_report(squad_board(session.actor()), session.in_demo())
+
+
 actor, is_doctor = session.actor(), session.is_doctor()
 board = squad_board(actor)
 widgets.header("Squad board")
@@ -25,8 +30,10 @@ widgets.header("Squad board")
 if not board:
     if not session.in_demo():
         st.info("Nobody is here yet. Athletes join the board with their first saved result.")
-        for page in ("load_check", "train", "score", "exercise"):
-            widgets.link(page)
+        widgets.link("load_check", "Check an athlete's blood: needs no model")
+        widgets.link("exercise", "Screen someone for exercise: needs no model")
+        widgets.link("train", "Train an injury model on last season's screening")
+        widgets.link("score", "Score this season's screening with it")
     st.stop()
 
 st.markdown(f"**{headline(board)}** The most urgent come first.")
@@ -35,9 +42,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     wanted = st.text_input(
         "Find an athlete", placeholder="Find an athlete", label_visibility="collapsed", width=200
     )
-    widgets.download(
-        "Squad report", lambda: squad_report(squad_board(actor), session.in_demo()), "squad.html"
-    )
+    widgets.download("Squad report", printable, "squad.html")
 
 shown = [one for one in board if VIEWS[view](one) and wanted.strip().casefold() in one.name.casefold()]
 pages = ceil(len(shown) / PER_PAGE)
@@ -52,5 +57,7 @@ if not shown:
 if is_doctor:
     training = st.expander("Train the club's own load model", on_change="rerun", key="squad.training")
     if training.open:
+        from sportsrisk.dashboard.load_training import offer_load_training
+
         with training:
             offer_load_training()

@@ -6,7 +6,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from sportsrisk.charts import report, theme
-from sportsrisk.club.board import Standing
+from sportsrisk.club.board import Standing, headline
 from sportsrisk.club.dossier import Dossier
 from sportsrisk.club.statuses import CHECKS, Level
 from sportsrisk.club.surveillance import SEVERITY
@@ -25,24 +25,18 @@ REPORTED_SAMPLES, REPORTED_ROWS = 6, 4
 
 def severity_bars(by_region: pd.DataFrame) -> go.Figure:
     """Injuries by region, split by severity, from `severity_by_region`."""
-    shades = (theme.tint(theme.GREY, 0.5), theme.tint(theme.TEAL, 0.55), theme.AMBER, theme.RED)
+    shades = (theme.tint(theme.GREY, 0.3), theme.tint(theme.AMBER, 0.4), theme.AMBER, theme.RED)
     regions = [region[0].upper() + region[1:] for region in by_region.index]
     bars = [
-        go.Bar(
-            x=by_region[band],
-            y=regions,
-            name=band,
-            orientation="h",
-            marker={"color": shade, "pattern_shape": hatch},
-        )
-        for band, shade, hatch in zip(SEVERITY, shades, (".", "", "/", "x"), strict=True)
+        go.Bar(x=by_region[band], y=regions, name=band, orientation="h", marker_color=shade)
+        for band, shade in zip(SEVERITY, shades, strict=True)
     ]
     return theme.figure(
         *bars,
         height=110 + 30 * len(regions),
         barmode="stack",
         legend_traceorder="normal",
-        xaxis={"title": "Injuries", "showgrid": True, "tickformat": ",d", "minallowed": 0},
+        xaxis={"title": "Injuries", "showgrid": True, "dtick": 1 + by_region["injuries"].max() // 8},
         yaxis={"autorange": "reversed", "showgrid": False},
     )
 
@@ -75,16 +69,6 @@ def athlete_report(dossier: Dossier, trends: pd.DataFrame) -> bytes:
         decisions=decision_table(dossier.decisions).drop(columns="Coach told"),
         most=REPORTED_ROWS,
     )
-
-
-def headline(board: Sequence[Standing]) -> str:
-    counts = {
-        "stopped": sum(standing.stopped for standing in board),
-        "waiting for a decision": sum(standing.waiting for standing in board),
-        "out injured": sum(standing.out_since is not None for standing in board),
-    }
-    said = ", ".join(f"{count} {what}" for what, count in counts.items() if count)
-    return f"{len(board)} in the squad: {said or 'nobody is stopped or waits for a decision'}."
 
 
 def injury_table(injuries: pd.DataFrame) -> pd.DataFrame:

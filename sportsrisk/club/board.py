@@ -1,6 +1,7 @@
 """Where each athlete stands now. Nothing here is medical, so the doctor and the coach read the same board."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cache
@@ -109,6 +110,16 @@ def squad_board(actor: Actor) -> list[Standing]:
     """Everyone in the squad: the stopped first, then those who wait for a decision, then by urgency."""
     with transaction(actor, "coach", ("viewed", "squad board")) as tx:
         return sorted(read_standings(tx), key=_urgency)
+
+
+def headline(board: Sequence[Standing]) -> str:
+    counts = {
+        "stopped": sum(standing.stopped for standing in board),
+        "waiting for a decision": sum(standing.waiting for standing in board),
+        "out injured": sum(standing.out_since is not None for standing in board),
+    }
+    said = ", ".join(f"{count} {what}" for what, count in counts.items() if count)
+    return f"{len(board)} in the squad: {said or 'nobody is stopped or waits for a decision'}."
 
 
 def read_cell(tx: Transaction, athlete_id: int, task: str) -> Cell:

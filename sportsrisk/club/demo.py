@@ -1,8 +1,6 @@
 """The Demo club, built in steps. Each is one transaction, so a build that was killed just goes on."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Callable
 from datetime import date, timedelta
 from functools import partial
 from threading import Lock
@@ -11,75 +9,46 @@ import numpy as np
 import pandas as pd
 
 from sportsrisk.club import demo_season as season
-from sportsrisk.club.access import Actor
 from sportsrisk.club.athletes import find_athletes, set_left
 from sportsrisk.club.board import read_standings
 from sportsrisk.club.decisions import decide, load_training_table
+from sportsrisk.club.demo_progress import BUILDER, first_day, steps_done, storing
 from sportsrisk.club.imports import Source
 from sportsrisk.club.injury_log import add_exposure, add_injuries
 from sportsrisk.club.load import check_and_store
 from sportsrisk.club.models import choose_model, save_model
 from sportsrisk.club.results import add_results, read_history
 from sportsrisk.club.schema import decisions, imports
-from sportsrisk.club.settings import read_setting, write_setting
 from sportsrisk.club.sheets import read_screenings
 from sportsrisk.club.statuses import HIGH_RISK
-from sportsrisk.club.store import Transaction, transaction
+from sportsrisk.club.store import Transaction
 from sportsrisk.progress import report
 from sportsrisk.tables import Choices, as_sheet, read_variables
 from sportsrisk.tasks import get_task
 from sportsrisk.tasks.exercise import clearances
 from sportsrisk.tasks.model import Model
 
-BUILDER = Actor("demo", owner=True)
-_PROGRESS = "demo"
 _UNDECIDED_WEEKS = 2
 
 
-@dataclass(frozen=True)
-class Step:
-    message: str
-    run: Callable[[date], None]
-    lock: Lock = field(default_factory=Lock)
-
-
-def steps_done() -> dict[str, str]:
-    """The day to which each finished step was dated."""
-    with transaction(BUILDER) as tx:
-        return read_setting(tx, _PROGRESS, {})
-
-
-def build(name: str) -> bool:
-    """Do one of `STEPS` unless it is done. Whoever asks while it is under way waits for it."""
-    step = STEPS[name]
-    while not step.lock.acquire(timeout=0.5):
+def build(step: str) -> None:
+    """Do one step unless it is done. Whoever asks while it is under way waits for it."""
+    while not _UNDER_WAY[step].acquire(timeout=0.5):
         report()
     try:
-        if name not in steps_done():
-            step.run(_first_day())
+        if step not in steps_done():
+            STEPS[step](first_day())
     finally:
-        step.lock.release()
-    return True
+        _UNDER_WAY[step].release()
 
 
 def training_table(task: str) -> pd.DataFrame:
     """The rows on which the Demo's model of a task is trained, with the label last."""
     if task == "injury":
-        return season.screenings(_first_day()).earlier
+        return season.screenings(first_day()).earlier
     if task == "load":
         return load_training_table(BUILDER)
     return get_task(task).simulate(get_task(task).example_rows, season.SEED)
-
-
-def _first_day() -> date:
-    return date.fromisoformat(steps_done().get("squad", date.today().isoformat()))
-
-
-@contextmanager
-def _storing(name: str, day: date) -> Iterator[Transaction]:
-    with transaction(BUILDER, write=True) as tx:
-        yield tx
-        write_setting(tx, _PROGRESS, read_setting(tx, _PROGRESS, {}) | {name: day.isoformat()})
 
 
 def _squad(day: date) -> None:
@@ -90,7 +59,7 @@ def _squad(day: date) -> None:
     screened = read_screenings("exercise", answers, cleared, None, Choices())
     leavers = season.leavers(club)
     report(fraction=0.3)
-    with _storing("squad", day) as tx:
+    with storing("squad", day) as tx:
         check_and_store(BUILDER, blood.iloc[:, :-1])
         report(fraction=0.7)
         add_results(BUILDER, "exercise", screened, Source("Simulated health questionnaires"))
@@ -108,7 +77,7 @@ def _injury(day: date) -> None:
     model, paper = _train("injury", "recommended", "paper")
     sheets = {"last": as_sheet(club.last.iloc[:, :-1]), "this": as_sheet(club.squad)}
     answers = {which: model.answers(sheet) for which, sheet in sheets.items()}
-    with _storing("injury", day) as tx:
+    with storing("injury", day) as tx:
         save_model(BUILDER, paper, "Six simulated seasons")
         model_id = save_model(BUILDER, model, "Six simulated seasons")
         choose_model(BUILDER, model_id)
@@ -122,8 +91,9 @@ def _injury(day: date) -> None:
 
 
 def _model(task: str, title: str, day: date) -> None:
+    build("squad")
     (model,) = _train(task, "recommended")
-    with _storing(task, day):
+    with storing(task, day):
         save_model(BUILDER, model, title)
 
 
@@ -167,15 +137,11 @@ def _confirm_some(
         decide(BUILDER, result_id, status, reason, advice)
 
 
-STEPS = {
-    "squad": Step("Setting up the Demo: a simulated squad and its season", _squad),
-    "injury": Step("Setting up the Demo: training the injury models", _injury),
-    **{
-        task: Step(f"Setting up the Demo: training the {task} model", partial(_model, task, title))
-        for task, title in (
-            ("load", "The Demo doctor's decisions"),
-            ("motivation", "Simulated questionnaires"),
-            ("exercise", "Simulated adverse events"),
-        )
-    },
+STEPS: dict[str, Callable[[date], None]] = {
+    "squad": _squad,
+    "injury": _injury,
+    "load": partial(_model, "load", "The Demo doctor's decisions"),
+    "motivation": partial(_model, "motivation", "Simulated questionnaires"),
+    "exercise": partial(_model, "exercise", "Simulated adverse events"),
 }
+_UNDER_WAY = {step: Lock() for step in STEPS}

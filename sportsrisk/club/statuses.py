@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Literal
 
-from sportsrisk.tasks.exercise.clearance import Status as Clearance
-
 HIGH_RISK, LOWER_RISK = "high risk", "lower risk"
 
 
@@ -59,6 +57,7 @@ VERDICTS = {
 OUT_ADVICE = "Out injured: keep to the doctor's plan for their return."
 STALE_ADVICE = "This is out of date, so do not rely on it. A new check is due."
 
+# The keys are the tasks' own answers, spelt out because stores hold them: changing one needs a migration.
 # Injury's freshness is the nine months that its models predict; the other two are our own defaults.
 CHECKS = {
     "injury": Check(
@@ -87,18 +86,20 @@ CHECKS = {
         fresh_days=365,
         decided_by="rules",
         statuses={
-            Clearance.STOP: Status("Stop", Level.STOP, "Stop: no exercise until the doctor has decided."),
-            Clearance.NEEDED: Status("Needs clearance", Level.ATTENTION, "Wait for the doctor's clearance."),
-            Clearance.UNCLEAR: Status(
+            "stop: no exercise until seen by a doctor": Status(
+                "Stop", Level.STOP, "Stop: no exercise until the doctor has decided."
+            ),
+            "medical clearance needed": Status(
+                "Needs clearance", Level.ATTENTION, "Wait for the doctor's clearance."
+            ),
+            "not screened: an unclear answer may be a warning sign": Status(
                 "Unclear", Level.ATTENTION, "Ask the doctor before any exercise.", False
             ),
-            Clearance.NOT_SCREENED: Status(
-                "Not screened", Level.UNKNOWN, "Screening is not complete.", False
-            ),
-            Clearance.UP_TO_MODERATE: Status(
+            "not screened": Status("Not screened", Level.UNKNOWN, "Screening is not complete.", False),
+            "clearance not needed for light to moderate exercise": Status(
                 "Up to moderate", Level.STEADY, "Light to moderate exercise only."
             ),
-            Clearance.NOT_NEEDED: Status("No limits", Level.CLEAR, "Exercise as planned."),
+            "clearance not needed": Status("No limits", Level.CLEAR, "Exercise as planned."),
             "cleared by the doctor": Status("Cleared", Level.CLEAR, "Exercise as planned."),
         },
     ),

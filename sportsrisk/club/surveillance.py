@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import gammaincinv
 
 PER_HOURS = 1000
 RESAMPLES = 2000
@@ -33,6 +32,8 @@ def days_lost(injured_on: pd.Series, returned_on: pd.Series, today: date) -> pd.
 
 def incidence(injuries: int, hours: float) -> Rate:
     """Injuries per 1,000 hours, with Garwood's exact Poisson interval."""
+    from scipy.special import gammaincinv
+
     if hours <= 0:
         return Rate()
     low = gammaincinv(injuries, TAILS[0]) if injuries else 0.0

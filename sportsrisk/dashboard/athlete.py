@@ -8,6 +8,7 @@ import streamlit as st
 from sportsrisk.charts.reasons import waterfall
 from sportsrisk.charts.season import decision_table, result_table
 from sportsrisk.club.athletes import Athlete, set_left
+from sportsrisk.club.backup import delete_kept_copies, kept_copies
 from sportsrisk.club.board import Cell
 from sportsrisk.club.decisions import decide
 from sportsrisk.club.dossier import Dossier
@@ -58,7 +59,8 @@ def show_trees(dossier: Dossier) -> None:
 def show_history(dossier: Dossier) -> None:
     results = result_table(dossier)
     st.markdown("**Results**")
-    st.dataframe(results, hide_index=True, height="auto")
+    widths = {"Why": st.column_config.Column(width="large"), "No.": None}
+    st.dataframe(results, hide_index=True, column_config=widths)
     names = {row[-1]: " · ".join(row[:3]) for row in results.itertuples(index=False)}
     if chosen := st.selectbox("See the inputs behind a result", names, index=None, format_func=names.get):
         st.dataframe(_inputs_of(dossier, chosen), hide_index=True)
@@ -119,9 +121,14 @@ def _ask_to_erase(athlete: Athlete) -> None:
         + widgets.plain("; ".join(personal)),
         value=True,
     )
+    with_copies = bool(kept_copies(actor)) and st.checkbox(
+        "Also delete the copies of the whole store that were kept from before a restore", value=True
+    )
     typed = st.text_input("Type their name to confirm", key=f"erase:{athlete.id}")
     if st.button("Erase for good", type="primary", disabled=typed.strip() != athlete.name):
         erase_athlete(actor, athlete.id, personal_models=with_models)
+        if with_copies:
+            delete_kept_copies(actor)
         st.session_state.clear()
         widgets.go_to("squad")
 

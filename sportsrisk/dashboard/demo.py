@@ -4,11 +4,11 @@ from functools import partial
 
 import streamlit as st
 
-from sportsrisk.club.demo import STEPS, build, steps_done
+from sportsrisk.club.demo_progress import steps_done
 from sportsrisk.dashboard import jobs, session
 
-# Every page waits on the first two, so they show progress. The exercise model needs TensorFlow, so it is in
-# neither list: it is trained only when a page asks for it.
+# Most pages need the first two, so they show progress everywhere. The exercise model needs TensorFlow, so it
+# is in neither list: it is trained only when a page asks for it.
 WATCHED, UNWATCHED = ("squad", "injury"), ("load", "motivation")
 
 
@@ -19,7 +19,7 @@ def prepare_demo() -> None:
     if step in WATCHED:
         _watch(step)
     elif step and jobs.state(key := _job_key(step)) is None:
-        jobs.start(key, partial(build, step), STEPS[step].message)
+        jobs.start(key, partial(_build, step), _message(step))
 
 
 def ensure_demo_model(task: str) -> None:
@@ -29,8 +29,19 @@ def ensure_demo_model(task: str) -> None:
 
 
 def _watch(step: str) -> None:
-    if jobs.run(_job_key(step), partial(build, step), STEPS[step].message):
+    if jobs.run(_job_key(step), partial(_build, step), _message(step)):
         st.rerun()
+
+
+def _build(step: str) -> bool:
+    from sportsrisk.club.demo import build
+
+    build(step)
+    return True
+
+
+def _message(step: str) -> str:
+    return f"Setting up the Demo: {'a simulated season' if step == 'squad' else f'the {step} model'}"
 
 
 def _job_key(step: str) -> str:

@@ -108,7 +108,7 @@ def _show_severity(injuries: pd.DataFrame) -> None:
         st.caption(f"Athletes still out: {still_out}. Their days are counted up to today, and will grow.")
     widgets.chart(severity_bars(table), alt="Injuries by body region and days lost")
     typical = [
-        f"{row.median:g} ({row.lower_quartile:g} to {row.upper_quartile:g})" for row in table.itertuples()
+        f"{row.median:g} ({row.lower_quartile:.0f} to {row.upper_quartile:.0f})" for row in table.itertuples()
     ]
     shown = table[["injuries", "days_lost"]].set_axis(["Injuries", "Days lost"], axis="columns")
     shown = shown.assign(**{"Median days (quartiles)": typical}).join(table[list(SEVERITY)])

@@ -44,7 +44,7 @@ def test_import_train_score_override_coach_and_restart(server, visit, tmp_path):
     seen = coach.open("squad").text
     assert "No sprints this week." in seen and "Reduce the load" in seen and "Scar" not in seen
     seen = doctor.open("squad").click("P002").click("Walk-through", "tab").text
-    assert "Scar on the scan" in seen and "Reduce" in seen and "Tree 1" in seen
+    assert "Scar on the scan" in seen and "Reduce" in seen and "of 10 trees vote" in seen
     assert "hamstring" in doctor.download("Athlete report").path().read_text()
 
 

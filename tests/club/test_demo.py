@@ -28,7 +28,7 @@ def test_a_build_that_stops_midway_leaves_nothing_and_several_tabs_then_build_it
     assert contents() == empty
 
     with ThreadPoolExecutor(3) as tabs:
-        assert all(tabs.map(demo.build, ["squad"] * 3))
+        list(tabs.map(demo.build, ["squad"] * 3))
     decided = [decision.result_id for decision in contents()["decisions"]]
     assert len(decided) == len(set(decided)) > 500
     assert list_athletes(CLUB) == []

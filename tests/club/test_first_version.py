@@ -1,0 +1,56 @@
+"""A store of the first release, which every later one must open whole."""
+
+import sqlite3
+from contextlib import closing
+from datetime import date
+from pathlib import Path
+
+import pytest
+
+from sportsrisk.club.access import Actor
+from sportsrisk.club.accounts import sign_in
+from sportsrisk.club.athletes import similar_names
+from sportsrisk.club.board import squad_board
+from sportsrisk.club.database import store_path
+from sportsrisk.club.decisions import load_training_table
+from sportsrisk.club.dossier import get_dossier
+from sportsrisk.club.imports import Source, list_imports, undo_import
+from sportsrisk.club.injury_log import get_log
+from sportsrisk.club.load import marker_trends
+from sportsrisk.club.outcomes import follow_up
+from sportsrisk.club.results import Result, add_results
+from tests.people import PASSWORD
+
+
+@pytest.fixture
+def doctor(home):
+    home.mkdir()
+    with closing(sqlite3.connect(store_path())) as store:
+        store.executescript(Path(__file__).with_name("first_version.sql").read_text(encoding="utf-8"))
+    return Actor("club", sign_in("lee", PASSWORD))
+
+
+def test_all_of_it_reads_back(doctor):
+    stopped, decided = squad_board(doctor)
+    assert [cell.label for cell in stopped.cells.values()] == ["No result", "Refer", "Stop"]
+    assert [cell.label for cell in decided.cells.values()] == ["High risk", "Reduce", "No result"]
+    assert (stopped.name, stopped.cells["load"].held_since) == ("007", date(2024, 6, 20))
+    assert (decided.advice("load"), decided.cells["injury"].verdict) == ("Pool only.", "too_few_cases")
+
+    dossier = get_dossier(doctor, decided.athlete_id)
+    assert "Still sore." in dossier.why("load")[-1] and "Body mass" in dossier.why("injury")[1]
+    assert marker_trends(doctor, decided.athlete_id)["value"].tolist() == [6000, 300]
+    assert load_training_table(doctor).iloc[0, 2:].tolist() == [300, "reduce"]
+
+    log = get_log(doctor)
+    assert (log.injuries["days_lost"].tolist(), log.exposure["hours"].tolist()) == ([6], [1.5])
+    assert follow_up(doctor).flags()[["flag", "injured"]].to_numpy().tolist() == [["high risk", 1]]
+    assert similar_names(doctor, ["Player A"]) == {}
+
+
+def test_its_imports_are_still_recognised_and_can_be_undone(doctor):
+    again = Result("007", date(2024, 6, 20), "refer", inputs={"ck": ">2000"})
+    assert add_results(doctor, "load", [again], Source()).added == 0
+    for entry in list_imports(doctor):
+        undo_import(doctor, entry.id)
+    assert squad_board(doctor) == []
