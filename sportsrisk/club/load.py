@@ -150,7 +150,8 @@ class _Check:
         history = read_history(tx, "load", set(self._athlete_ids().values()))
         self.readings = self._with_records(history)
         self.ruling: Ruling = apply_rules(self.readings, _read_limits(tx), _stored(history, "exact"))
-        self.model_id, model = read_active_model(tx, "load") or (None, None)
+        active = read_active_model(tx, "load")
+        self.model_id, model = (active[0], active[1]) if active else (None, None)
         self.without_model = why_not(model) if model else "The club has no load model."
         self.opinion = ask_model(model, sheet, reading.choices, self.readings)
 

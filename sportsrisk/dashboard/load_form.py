@@ -80,7 +80,7 @@ def _enter_markers(athlete: str | None, ready: bool) -> tuple[dict[str, Any], da
     flags = st.pills(
         "Red flags",
         _FLAGS,
-        format_func=_FLAGS.get,
+        format_func=_FLAGS.__getitem__,
         selection_mode="multi",
         key=f"load.flags.{turn}",
         label_visibility="collapsed",
@@ -145,7 +145,7 @@ def _number(variable: Variable, label: str, turn: int, width: int) -> float | No
 
 
 def _others(turn: int) -> dict[str, Any]:
-    cells = {v.TC_RATIO.name: _number(v.TC_RATIO, "T/C, if reported", turn, _WIDE_FIELD)}
+    cells: dict[str, Any] = {v.TC_RATIO.name: _number(v.TC_RATIO, "T/C, if reported", turn, _WIDE_FIELD)}
     for variable in (v.URINE_PROTEIN, v.SEX):
         key = f"load.{variable.name}.{turn}"
         cells[variable.name] = st.selectbox(
