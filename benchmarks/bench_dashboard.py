@@ -33,7 +33,7 @@ BUILD_DEMO = "from sportsrisk.club.demo import STEPS, build; [build(step) for st
 # From the click to the first frame with new text, the script ended and every chart drawn.
 CLICK_TO_PAINT = """async target => {
     const text = () => document.querySelector('[data-testid=stMain]').textContent;
-    const busy = `[data-test-script-state=running], [data-test-script-state=rerunRequested], [data-stale=true],
+    const busy = `[data-testid=stApp]:not([data-test-script-state=notRunning]), [data-stale=true],
         [data-testid=stSkeleton], [class*=st-key-job-], [data-testid=stPlotlyChart]:not(:has(.main-svg))`;
     const waiting = () => [...document.querySelectorAll(busy)].some(box => box.checkVisibility());
     const before = text(), start = performance.now();

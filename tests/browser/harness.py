@@ -105,6 +105,7 @@ class Tab:
         if self.page.get_by_test_id("stExpandSidebarButton").is_visible():
             self.page.get_by_test_id("stExpandSidebarButton").click()
         self.page.get_by_test_id("stSidebarNavLink").filter(has_text=SCREENS[name].title).click()
+        self.page.wait_for_url(f"**/{name}")
         return self.settle()
 
     def sign_in(self, name, password):

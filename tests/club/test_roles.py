@@ -19,7 +19,6 @@ from tests.squad import store
 
 FOR_COACHES = {
     "check_and_store",
-    "current_status",
     "get_form_units",
     "list_athletes",
     "preview",
