@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from functools import cache
+from functools import cache, cached_property, partial
 from typing import Any, NamedTuple
 
 from sqlalchemy import Select, bindparam, func, select
@@ -29,11 +29,11 @@ class Cell(NamedTuple):
     verdict : the verdict's code, if a model gave the status.
     """
 
+    result_id: int | None = None
     status: str = ""
     label: str = NO_RESULT.label
     level: Level = NO_RESULT.level
     advice: str = NO_RESULT.advice
-    result_id: int | None = None
     taken_on: date | None = None
     age_days: int | None = None
     stale: bool = False
@@ -73,11 +73,11 @@ class Standing:
     cells: dict[str, Cell]
     out_since: date | None
 
-    @property
+    @cached_property
     def waiting(self) -> bool:
         return any(cell.waiting for cell in self.cells.values())
 
-    @property
+    @cached_property
     def stopped(self) -> bool:
         return any(cell.level is Level.STOP for cell in self.cells.values())
 
@@ -152,18 +152,20 @@ def _narrow(query: Select, athlete_id: int | None) -> Select:
 
 def _read_cells(tx: Transaction, task: str, athlete_id: int | None) -> dict[int, Cell]:
     standing_stops: dict[int, dict[int, date]] = defaultdict(dict)
-    unlifted = tx.select(stops, results.c.athlete_id, results.c.id, results.c.taken_on).filter_by(
-        lifted_by=None
-    )
-    for who, result_id, day in tx.execute(unlifted.join(results).filter_by(task=task)):
+    stopped = tx.select(stops, *results.c["athlete_id", "id", "taken_on"]).join(results)
+    for who, result_id, day in tx.execute(stopped.filter_by(task=task, lifted_by=None)):
         standing_stops[who][result_id] = day
     latest = tx.execute(_narrow(_latest_two().where(tx.owns(athletes)), athlete_id), {"task": task})
-    today = date.today()
-    return {who: _cell(task, _Latest(*rest), standing_stops.get(who, {}), today) for who, *rest in latest}
+    # A squad is tested together, so most cells are alike but for their result: each kind is worked out once.
+    cell_of, cells = cache(partial(_cell, task, date.today())), {}
+    for who, result_id, *facts in latest.all():
+        earlier_stops = [day for stop, day in standing_stops.get(who, {}).items() if stop != result_id]
+        cell = cell_of(_Latest._make(facts), min(earlier_stops) if earlier_stops else None)
+        cells[who] = Cell(result_id, *cell[1:])
+    return cells
 
 
 class _Latest(NamedTuple):
-    result_id: int
     taken_on: date
     status: str
     advice: str
@@ -206,12 +208,11 @@ def _latest_two() -> Select:
     )
 
 
-def _cell(task: str, latest: _Latest, standing_stops: dict[int, date], today: date) -> Cell:
+def _cell(task: str, today: date, latest: _Latest, held_since: date | None) -> Cell:
     check = CHECKS[task]
     code, advice = latest.status, latest.advice
     if latest.decided_status is not None:
         code, advice = latest.decided_status, latest.decided_advice or ""
-    held_since = min((day for stop, day in standing_stops.items() if stop != latest.result_id), default=None)
     if held_since and check.stop and latest.decided_status != check.stop:
         code, advice = check.stop, ""
     status, decided = check.status(code), code == latest.decided_status
@@ -225,7 +226,6 @@ def _cell(task: str, latest: _Latest, standing_stops: dict[int, date], today: da
         label=status.label,
         level=Level.UNKNOWN if lapsed else status.level,
         advice=STALE_ADVICE if lapsed else advice or status.advice,
-        result_id=latest.result_id,
         taken_on=latest.taken_on,
         age_days=age,
         stale=stale,
