@@ -51,8 +51,8 @@ class ContestClassifier(ClassifierMixin, BaseEstimator):
     """The calibrated winner, on inner validation rows, among a network and two simpler methods.
 
     Ridge regression and gradient boosting go first. The better one sheds its factors of least information
-    gain where that clearly lowers its loss. From `network_from` rows the fine-tuned AE-CNN is trained on those
-    factors, and enters both alone and averaged with that method. Below that, Keras is not even imported.
+    gain where that clearly lowers its loss. From `network_from` rows the fine-tuned AE-CNN is trained on
+    those factors, and enters both alone and averaged with that method. Below that, Keras is not imported.
 
     Attributes
     ----------

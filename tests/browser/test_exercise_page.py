@@ -1,0 +1,49 @@
+import re
+
+import pytest
+
+import sportsrisk
+from sportsrisk.club.access import Actor
+from sportsrisk.club.models import save_model
+from sportsrisk.club.results import history
+from sportsrisk.tasks.exercise import simulate
+from sportsrisk.tasks.exercise.clearance import Status
+
+CLUB = Actor("club")
+
+
+def answer(tab, question, word):
+    tab.main.get_by_test_id("stButtonGroup").filter(has_text=question).get_by_text(word, exact=True).click()
+    tab.settle()
+
+
+@pytest.mark.filterwarnings("ignore:Not factors")
+def test_clearance_needs_no_model_and_no_model_softens_it(club):
+    assert "Not screened" in club.open("exercise").text
+    club.choose("Signs or symptoms", "none")
+    answer(club, "Known cardiovascular", "No")
+    answer(club, "Exercises regularly", "Yes")
+    club.choose("Intended intensity", "vigorous")
+    assert "Still to answer: diastolic pressure" in club.fill("Resting systolic", 120).text
+    assert "Clearance not needed" in club.fill("Resting diastolic", 75).text
+    assert "Medical clearance needed" in club.choose("Medical history", "diabetes").text
+
+    # Stripped of its mark and of most factors, a simulated table stands in for a club's own.
+    table = simulate(450, seed=2)[["age", "medical_history", "intensity", "adverse_event"]]
+    save_model(CLUB, sportsrisk.train("exercise", table, "adverse_event", method="ridge"), "Past events")
+    club.fill("Resting diastolic", 80)
+    shown = club.fill("Age", 67).text
+    assert "If an adverse event happens, the likeliest kind is" in shown and "runs on: CPU" in shown
+    assert "Each column adds up to 100" in shown and "Medical clearance needed" in shown
+    assert not re.search(r"\d ?%", shown)
+
+    shown = club.fill("Resting systolic", 185).text
+    assert "Stop: no exercise" in shown and "No change of duration or intensity lifts the stop" in shown
+    club.main.get_by_role("combobox", name="Athlete").fill("Player 7")
+    club.page.keyboard.press("Enter")
+    club.settle().click("Save to this athlete")
+    (saved,) = history(CLUB, "exercise").itertuples()
+    assert (saved.athlete, saved.status, saved.inputs["age"]) == ("Player 7", Status.STOP, 67)
+
+    shown = club.click("Clear the form").text
+    assert "Not screened" in shown and "likeliest kind" not in shown and "Save to this" not in shown
