@@ -4,7 +4,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from sportsrisk.charts import theme
-from sportsrisk.charts.performance import row_labels, shorten
+from sportsrisk.charts.performance import row_labels, rows_height, wrap_label
 
 
 def auc_intervals(table: pd.DataFrame) -> go.Figure:
@@ -21,10 +21,10 @@ def auc_intervals(table: pd.DataFrame) -> go.Figure:
         marker={"size": 9, "color": theme.TEAL},
         hovertemplate="AUC %{x:.3f}<extra></extra>",
     )
-    labels = [f"{theme.escape(shorten(row.title, 46))}: <b>{row.auc:.2f}</b>" for row in table.itertuples()]
+    labels = [wrap_label(f"{row.title}: {row.auc:.2f}") for row in table.itertuples()]
     figure = theme.figure(
         points,
-        height=90 + 40 * len(table),
+        height=100 + rows_height(labels),
         annotations=row_labels(labels),
         xaxis={"title": "AUC, with 95% interval", "showgrid": True},
         yaxis={"visible": False, "range": [len(table) - 0.6, -0.9]},

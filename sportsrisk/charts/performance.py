@@ -8,7 +8,8 @@ import plotly.graph_objects as go
 
 from sportsrisk.charts import theme
 
-FACTORS_SHOWN = 15
+FACTORS_SHOWN = 12
+LABEL_LINE = 60
 DASHES = ("solid", "dash", "dot", "dashdot")
 
 
@@ -28,28 +29,37 @@ def information_bars(information: pd.DataFrame, chance_bits: float) -> go.Figure
 
 def ranked_bars(names: Sequence[str], sizes: Sequence[float], colours: object, title: str) -> go.Figure:
     """Horizontal bars, first at the top. Each name sits above its bar, so a phone has room for both."""
-    places = list(range(len(names)))
+    places, labels = list(range(len(names))), [wrap_label(name) for name in names]
     bars = go.Bar(
         x=list(sizes),
         y=places,
         orientation="h",
-        width=0.36,
+        width=0.28,
         marker_color=colours,
         hovertext=[theme.escape(name, 40) for name in names],
         hovertemplate="%{hovertext}<br>%{x:.3f}<extra></extra>",
     )
     return theme.figure(
         bars,
-        height=80 + 36 * len(places),
-        annotations=row_labels([theme.escape(shorten(name)) for name in names]),
+        height=80 + rows_height(labels),
+        annotations=row_labels(labels),
         xaxis={"title": title, "showgrid": True, "rangemode": "tozero"},
         yaxis={"visible": False, "range": [len(places) - 0.6, -0.9]},
     )
 
 
-def shorten(text: str, most: int = 62) -> str:
+def shorten(text: str, most: int) -> str:
     """Cut from the middle, since the end of a factor's name often says which leg it is."""
     return text if len(text) <= most else f"{text[: most // 2].rstrip()}…{text[1 - most // 2 :].lstrip()}"
+
+
+def wrap_label(text: str) -> str:
+    """At most two lines that fit a phone."""
+    return theme.escape(shorten(text, 2 * LABEL_LINE - 12), LABEL_LINE)
+
+
+def rows_height(labels: Sequence[str]) -> int:
+    return len(labels) * (50 if any("<br>" in label for label in labels) else 36)
 
 
 def row_labels(texts: Sequence[str]) -> list[dict[str, object]]:
@@ -60,9 +70,10 @@ def row_labels(texts: Sequence[str]) -> list[dict[str, object]]:
         "xanchor": "left",
         "yanchor": "bottom",
         "showarrow": False,
+        "align": "left",
         "font": {"size": 12},
     }
-    return [{**style, "y": place - 0.15, "text": text} for place, text in enumerate(texts)]
+    return [{**style, "y": place - 0.1, "text": text} for place, text in enumerate(texts)]
 
 
 def confusion_matrix(

@@ -6,7 +6,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from sportsrisk.charts import theme
-from sportsrisk.charts.performance import ranked_bars, row_labels, shorten
+from sportsrisk.charts.performance import ranked_bars, row_labels, rows_height, shorten, wrap_label
 from sportsrisk.tasks.reasons import Reasons
 
 FACTORS_SHOWN = 8
@@ -16,10 +16,7 @@ SQUAD_FACTORS_SHOWN = 10
 def waterfall(reasons: Reasons) -> go.Figure:
     """From the typical score to this row's, a factor at a time. The bars add up exactly."""
     top, rest = reasons.reasons[:FACTORS_SHOWN], reasons.reasons[FACTORS_SHOWN:]
-    labels = [
-        f"{theme.escape(shorten(one.factor, 44))}: <b>{theme.escape(shorten(one.value, 24))}</b>"
-        for one in top
-    ]
+    labels = [wrap_label(f"{one.factor}: {shorten(one.value, 30)}") for one in top]
     steps = [one.contribution for one in top]
     if rest:
         labels.append(f"{len(rest)} other factors together")
@@ -30,7 +27,7 @@ def waterfall(reasons: Reasons) -> go.Figure:
         base=ends[:-1],
         y=list(range(len(steps))),
         orientation="h",
-        width=0.36,
+        width=0.28,
         marker_color=[theme.RED if step > 0 else theme.BLUE for step in steps],
         text=[f"{step:+.2f}" for step in steps],
         textposition="outside",
@@ -40,7 +37,7 @@ def waterfall(reasons: Reasons) -> go.Figure:
     margin = 0.2 * float(np.ptp(ends)) or 0.1
     figure = theme.figure(
         bars,
-        height=120 + 40 * len(steps),
+        height=130 + rows_height(labels),
         annotations=row_labels(labels),
         xaxis={
             "title": _axis_title(reasons),
