@@ -31,7 +31,7 @@ from sportsrisk.validation.fitting import fit_predictor
 from sportsrisk.validation.held_out import Sample
 
 FITNESS = Path(__file__).resolve().parents[2] / "shared" / "data" / "body_performance" / "bodyPerformance.csv"
-FACTORS = (v.SEX, v.TRAINING_YEARS, v.CK, v.BLOOD_UREA, v.HAEMOGLOBIN, v.LDH, v.TC, v.URINE_PROTEIN)
+FACTORS = (v.SEX, v.TRAINING_YEARS, v.CK, v.UREA, v.HAEMOGLOBIN, v.LDH, v.TC_RATIO, v.URINE_PROTEIN)
 UNSEEN = 2000
 HIDDEN = 8
 

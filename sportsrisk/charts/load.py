@@ -115,8 +115,8 @@ def convergence(curves: pd.DataFrame) -> go.Figure:
     """Each network's median training error by epoch, within the range of its seeds."""
     figure = theme.figure(
         height=380,
-        xaxis={"type": "log", "title": "Epoch", "dtick": 1},
-        yaxis={"type": "log", "title": "Training error", "dtick": "D2"},
+        xaxis={"type": "log", "title": "Epoch", "dtick": 1, "tickformat": ","},
+        yaxis={"type": "log", "title": "Training error", "dtick": "D2", "tickformat": "~r"},
     )
     for (name, title), colour, dash in zip(
         NETWORKS.items(), theme.SERIES, ("solid", "dash", "dot"), strict=False

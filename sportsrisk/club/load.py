@@ -151,7 +151,8 @@ class _Check:
         self.readings = self._with_records(history)
         self.ruling: Ruling = apply_rules(self.readings, _read_limits(tx), _stored(history, "exact"))
         active = read_active_model(tx, "load")
-        self.model_id, model = (active[0], active[1]) if active else (None, None)
+        self.model_id: int | None = active[0] if active else None
+        model = active[1] if active else None
         self.without_model = why_not(model) if model else "The club has no load model."
         self.opinion = ask_model(model, sheet, reading.choices, self.readings)
 
@@ -194,8 +195,9 @@ class _Check:
             rows, cell = open_to_it & (ids == standing.athlete_id), standing.cells["load"]
             status, why = RESTRICTED, "The blood result does not lift this."
             if cell.status == "refer":
-                since = cell.held_since or cell.taken_on
-                status, why = "refer", f"The referral of {since:%d %B} stands until the doctor lifts it."
+                since = pd.Timestamp(cell.held_since or cell.taken_on)
+                status = "refer"
+                why = f"The referral of {since.day} {since:%B} stands until the doctor lifts it."
             answers.loc[rows, "note"] = (f"{why} " + answers.loc[rows, "note"]).str.strip()
             answers.loc[rows, ["status", "advice", "decided_by", "gauge"]] = (
                 status,

@@ -188,5 +188,5 @@ def _who_decided(checked: load.Checked) -> str:
     return {
         BY_SAFETY: "A safety rule decided.",
         BY_MODEL: "The model decided.",
-        BY_RULES: f"The rules decided. {checked.without_model or 'The model is no more cautious.'}",
+        BY_RULES: f"The rules decided. {checked.without_model or 'The model added no caution.'}",
     }.get(checked.answers["decided_by"].iloc[0], "")

@@ -9,6 +9,7 @@ import pytest
 import sportsrisk
 from sportsrisk.charts.load import detail_figures
 from sportsrisk.learners import AntColonyClassifier
+from sportsrisk.tasks.dataset import prepare
 from sportsrisk.tasks.load import TASK, learning
 from sportsrisk.tasks.load.advice import BANDS
 from sportsrisk.tasks.task import Problem
@@ -144,6 +145,17 @@ def test_a_saved_model_gives_the_same_advice_and_keeps_its_curves(model):
     assert [line.name for line in lines] == list(learning.NETWORKS.values())
     assert [line.x[-1] for line in lines] == [12_000, 20_000, 20_000]
     assert all(line.y[-1] < line.y[0] / 2 for line in lines)
+
+
+@pytest.mark.parametrize("urea", ["Blood urea", "BUN (mmol/L)"])
+def test_the_papers_own_headers_reach_the_model(urea):
+    table = TASK.simulate(60, 0).rename(columns={"Urea (mmol/L)": urea})
+    table["T/C"] = table.pop("Testosterone (nmol/L)") / table.pop("Cortisol (nmol/L)")
+    dataset = prepare("load", table, "load_advice")
+    columns = dict(zip([factor.name for factor in dataset.schema.factors], dataset.sample.X.T, strict=True))
+    assert columns["urea"] == pytest.approx(table[urea]) and columns["tc_ratio"] == pytest.approx(
+        table["T/C"]
+    )
 
 
 def test_the_papers_network_trains_and_survives_its_file():

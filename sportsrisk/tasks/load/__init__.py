@@ -7,7 +7,7 @@ from sportsrisk.tasks.load.simulator import simulate
 from sportsrisk.tasks.task import Task
 
 _READ_BY_RULES = (*v.RED_FLAGS, v.SYMPTOMS)
-_DERIVED_FROM = (v.UREA, v.BUN, v.TC_RATIO, v.TESTOSTERONE, v.CORTISOL)
+_DERIVED_FROM = (v.BUN, v.TESTOSTERONE, v.CORTISOL)
 
 TASK = Task(
     name="load",
@@ -17,7 +17,7 @@ TASK = Task(
     methods=methods,
     simulate=simulate,
     example_rows=400,
-    derived=(v.BLOOD_UREA, v.TC),
+    derived=(v.UREA, v.TC_RATIO),
     derive=v.derive,
     not_factors=frozenset(variable.name for variable in (*_READ_BY_RULES, *_DERIVED_FROM)),
     repeats=2,

@@ -20,11 +20,11 @@ _CURVE_EXTRA_UNITS = 5
 # Which way each marker may move the advice: -1 is towards `reduce`.
 DIRECTIONS = {
     v.CK.name: -1,
-    v.BLOOD_UREA.name: -1,
+    v.UREA.name: -1,
     v.LDH.name: -1,
     v.URINE_PROTEIN.name: -1,
     v.HAEMOGLOBIN.name: 1,
-    v.TC.name: 1,
+    v.TC_RATIO.name: 1,
 }
 NETWORKS = {
     "paper": "Ant colony and back-propagation",

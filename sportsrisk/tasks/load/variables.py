@@ -161,8 +161,6 @@ RED_FLAGS = (DARK_URINE, SEVERE_PAIN)
 NUMBERS = (CK, UREA, BUN, HAEMOGLOBIN, LDH, TC_RATIO, TESTOSTERONE, CORTISOL)
 VARIABLES = (SEX, TRAINING_YEARS, *RED_FLAGS, SYMPTOMS, *NUMBERS, URINE_PROTEIN)
 
-BLOOD_UREA = Variable("blood_urea", "Urea, from urea or BUN", unit="mmol/L")
-TC = Variable("tc", "T/C, as given or from its hormones")
 
 OUTCOME = Variable(
     "load_advice",
@@ -187,7 +185,7 @@ def derive(values: pd.DataFrame) -> pd.DataFrame:
     """One urea and one T/C a row, from whichever columns give them. Of two ureas the higher counts."""
     return pd.DataFrame(
         {
-            BLOOD_UREA.name: np.fmax(values[UREA.name], values[BUN.name] * UREA_PER_BUN),
-            TC.name: values[TC_RATIO.name].fillna(values[TESTOSTERONE.name] / values[CORTISOL.name]),
+            UREA.name: np.fmax(values[UREA.name], values[BUN.name] * UREA_PER_BUN),
+            TC_RATIO.name: values[TC_RATIO.name].fillna(values[TESTOSTERONE.name] / values[CORTISOL.name]),
         }
     )
