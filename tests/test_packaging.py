@@ -10,6 +10,9 @@ from packaging.utils import canonicalize_name
 
 from sportsrisk.dashboard.navigation import SCREENS
 from sportsrisk.dashboard.paths import APP_ROOT
+from tests.browser.harness import Server
+from tests.browser.wire import Wire
+from tests.people import sign_in_as
 
 # The Mozilla licence binds only changes to its own files, which we do not make.
 PERMISSIVE = re.compile(r"\b(MIT|0?BSD|Apache|ISC|PSF|Python Software Foundation|MPL|Mozilla|Unlicense)\b")
@@ -65,6 +68,18 @@ def test_the_wheel_holds_the_package_and_the_app_and_nothing_else(wheel):
     with zipfile.ZipFile(wheel) as archive:
         shipped = {name for name in archive.namelist() if ".dist-info/" not in name}
     assert shipped == package | {f"sportsrisk/_app/{name}" for name in app}
+
+
+def test_the_wheel_serves_the_dashboard_from_another_folder(wheel, home, tmp_path):
+    with zipfile.ZipFile(wheel) as archive:
+        archive.extractall(tmp_path / "site")
+    with (tmp_path / "site/sportsrisk/_app/pages/settings.py").open("a") as page:
+        page.write("st.text('From the wheel')")
+    server = Server(home)
+    server.environment["PYTHONPATH"] = str(tmp_path / "site")
+    with server, Wire(server, sign_in_as("doctor"), "settings") as visitor:
+        assert [text.body for text in visitor.find("text")] == ["From the wheel"]
+        assert b"#102a38" in visitor.heard, "The theme was not found"
 
 
 def test_every_dependency_is_pinned_and_no_host_is_named():

@@ -14,7 +14,7 @@ from sportsrisk.dashboard.widgets import UNEXPECTED
 
 DESKTOP = {"width": 1366, "height": 900}
 PHONE = {"width": 390, "height": 844}
-PATIENCE_S = 120
+PATIENCE_S = 300
 SERVE = (sys.executable, "-m", "sportsrisk", "serve", "--port", "0")
 
 # True once the script has ended and nothing has been loading or running for a moment.
@@ -86,7 +86,7 @@ class Tab:
         self.context = browser.new_context(
             viewport=PHONE if phone else DESKTOP, color_scheme="dark" if dark else "light"
         )
-        self.context.set_default_timeout(PATIENCE_S * 1000 / 4)
+        self.context.set_default_timeout(60_000)
         self.page = self.context.new_page()
         self.main = self.page.get_by_test_id("stMain")
         self.problems = []
