@@ -1,6 +1,7 @@
 """A boat's log: the forecast for the next second, and how far such forecasts can be believed."""
 
 import math
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -23,10 +24,15 @@ def demo_log() -> Sheet:
     return as_sheet(simulate(DEMO_SECONDS, seed=0))
 
 
+@st.cache_data(max_entries=16, show_spinner="Finding the columns")
+def columns_found(key: str, _sheet: Sheet) -> dict[str, str]:
+    return find_columns(_sheet, {})
+
+
 def choose_columns(sheet: Sheet, found: dict[str, str], key: str) -> Choices:
     """What the user has changed; the rest is left to be found."""
     mapping, units = {}, {}
-    st.caption("Results are in knots and degrees. One source for the wind's direction or angle is enough.")
+    st.caption("Where the file states no unit, it is knots or degrees. One source of wind is enough.")
     for variable in VARIABLES:
         column, unit = st.columns([2, 1])
         header = column.selectbox(
@@ -43,7 +49,7 @@ def choose_columns(sheet: Sheet, found: dict[str, str], key: str) -> Choices:
             units[header] = unit.selectbox(
                 f"Unit of {variable.label.lower()}",
                 ["", *accepted_units(variable)],
-                format_func=lambda name, usual=variable.unit: name or f"As the file says, else {usual}",
+                format_func=lambda name: name or "From the file",
                 key=f"race.unit:{key}:{variable.name}",
                 persist_state="session",
             )
@@ -106,7 +112,7 @@ def show_kernels(kernels: pd.DataFrame) -> None:
         "Held-out speed, scaled to 0..1, at C = 2 and γ = 0.02. Speed barely changes in a second, so a high "
         "squared correlation is no sign of skill."
     )
-    formats = {
+    formats: dict[str, Any] = {
         "kernel": "Kernel",
         "mse": st.column_config.NumberColumn("Mean squared error", format="%.5f"),
         "r2": st.column_config.NumberColumn("Squared correlation", format="percent"),
@@ -115,7 +121,7 @@ def show_kernels(kernels: pd.DataFrame) -> None:
 
 
 def show_log(sheet: Sheet, key: str) -> None:
-    found = find_columns(sheet, {})
+    found = columns_found(key, sheet)
     with st.expander("Columns and units", expanded=bool(lacking(found))):
         choices = choose_columns(sheet, found, key)
     key = f"race:{key}:{choices}"

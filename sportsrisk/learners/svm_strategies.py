@@ -50,7 +50,7 @@ class Lattice:
 
 def exhaustive(lattice: Lattice, seed: int) -> None:
     """Try every point."""
-    lattice.visit(product(*map(range, lattice.shape)))
+    lattice.visit(product(range(lattice.shape[0]), range(lattice.shape[1])))
 
 
 def coarse_to_fine(lattice: Lattice, seed: int) -> None:

@@ -19,7 +19,18 @@ _AGREES_WITH = {
     "Enjoyment": ("trains_to_unwind", "feels_excitement", "wants_wellbeing", "has_inner_drive"),
     "Knowledge-seeking": ("knows_exercise", "trains_by_evidence", "wants_new_skills", "can_plan_training"),
 }
-_LEANING = 1.5
+_LEANING = 1.1
+# How far each type stands above the rest on whole groups of items.
+_STANDING = {
+    "Conformity": {"Knowledge": -0.7, "Health": -0.6},
+    "Admiration": {"Health": -0.5, "Motives": 0.3},
+    "Achievement": {"Knowledge": 0.5, "Motives": 0.6},
+    "Social": {"Knowledge": -0.6},
+    "Showing off": {"Health": -0.6, "Motives": 0.5},
+    "Practical": {"Health": 0.5},
+    "Enjoyment": {"Knowledge": -0.4, "Motives": 0.3},
+    "Knowledge-seeking": {"Knowledge": 0.9},
+}
 _ANSWER_EDGES = (-1.4, -0.5, 0.5, 1.4)
 
 
@@ -53,5 +64,6 @@ def draw_answers(types: np.ndarray, items: Sequence[str], random: np.random.Gene
     leans = np.array([[item in _AGREES_WITH[name] for item in items] for name in PROFILES])
     group_of = {statement.name: statement.group for statement in STATEMENTS}
     names, groups = np.unique([group_of[item] for item in items], return_inverse=True)
-    mood = random.normal(0, 0.6, (len(types), len(names)))[:, groups]
-    return np.digitize(_LEANING * leans[types] + mood + random.normal(-0.1, 0.8, mood.shape), _ANSWER_EDGES)
+    standing = np.array([[_STANDING[name].get(group, 0) for group in names] for name in PROFILES])
+    mood = random.normal(standing[types], 0.35)[:, groups]
+    return np.digitize(_LEANING * leans[types] + mood + random.normal(-0.1, 0.85, mood.shape), _ANSWER_EDGES)

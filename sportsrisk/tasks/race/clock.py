@@ -7,7 +7,7 @@ import pandas as pd
 
 from sportsrisk.tables import Sheet
 
-_CLOCK = r"(?<![\d:+-])(\d{1,2}):(\d\d)(?::(\d\d))?([.,]\d+)?"
+_CLOCK = r"(?<![\d:])(\d{1,2}):(\d\d)(?::(\d\d))?([.,]\d+)?"
 _BARE_DATE = r"^\d{4}-\d\d-\d\d$"
 _HOUR, _HALF_DAY, _DAY = 3600, 43_200, 86_400
 _LONGEST_DELAY = 4
@@ -78,8 +78,10 @@ def _from_numbers(values: np.ndarray) -> np.ndarray:
 
 
 def _unwrap(seconds: np.ndarray, period: float) -> np.ndarray:
-    known = ~np.isnan(seconds)
-    seconds[known] = np.unwrap(seconds[known], period=period)
+    """Carry on counting where a clock that goes round in `period` falls far back."""
+    known = np.flatnonzero(~np.isnan(seconds))
+    elapsed = np.diff(seconds[known])
+    seconds[known[1:]] += period * np.cumsum(np.where(elapsed < -period / 12, -(elapsed // period), 0))
     return seconds
 
 

@@ -52,6 +52,8 @@ def forecast(
     named = {"time": time, "speed": speed, "heading": heading}
     named |= {"wind_speed": wind_speed, "wind_direction": wind_direction}
     mapping = {**choices.mapping, **{name: header for name, header in named.items() if header is not None}}
+    if isinstance(log, pd.DataFrame) and isinstance(log.index, pd.DatetimeIndex):
+        log = log.reset_index(allow_duplicates=True)
     sheet = open_log(log) if isinstance(log, str | Path) else as_sheet(log)
     return forecast_log(read_log(sheet, replace(choices, mapping=mapping)), method)
 

@@ -51,8 +51,11 @@ class Log:
 
 def read_log(sheet: Sheet, choices: Choices) -> Log:
     """Find and read the columns. Whether a reading is kept never depends on the readings after it."""
-    if len(sheet) > MOST_ROWS:
-        raise InputError(f"{sheet.name} is over the limit of {MOST_ROWS:,} rows for a log. Export one race.")
+    if not FEWEST_READINGS <= len(sheet) <= MOST_ROWS:
+        raise InputError(
+            f"A forecast takes {FEWEST_READINGS} to {MOST_ROWS:,} rows, and {sheet.name} has {len(sheet):,}. "
+            "Bring the log of one whole race."
+        )
     headers = find_columns(sheet, choices.mapping)
     _check_found(sheet, headers)
     measured = read_variables(sheet, MEASURES, replace(choices, mapping=_only_measures(headers)))

@@ -70,7 +70,9 @@ def test_a_model_that_stops_being_right_stops_being_believed():
 
 
 def test_a_boat_at_rest_is_forecast_to_stay_so():
-    result = sportsrisk.forecast(pd.DataFrame({"time": range(150), "speed": 0.0, "heading": 12.0}))
+    result = sportsrisk.forecast(
+        pd.DataFrame({"speed": 0.0, "heading": 12.0}, pd.date_range("2024", periods=150, freq="s"))
+    )
     assert (result.speed.next, result.heading.next, result.speed.rmse) == (0, 12, 0)
     assert np.isnan(result.next_vmg)
 

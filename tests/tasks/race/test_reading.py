@@ -60,6 +60,13 @@ def test_a_clock_is_found_under_any_name():
     assert read(log).sources["Time"] == '"Uhrzeit"'
 
 
+def test_a_second_day_comes_after_the_first():
+    time = moments("2024-07-16 17:00") + pd.to_timedelta(17 * (TICKS >= 200), "h")
+    log = read(table(time=time))
+    assert log.readings["seconds"].is_monotonic_increasing
+    assert np.flatnonzero(~log.pace.follows).tolist() == [0, 200]
+
+
 def test_late_stamps_are_no_gaps_but_a_long_silence_is():
     late = TICKS + (TICKS % 10 == 3) + 60 * (TICKS >= 200)
     log = read(table(time=late))
@@ -170,7 +177,8 @@ def test_positions_alone_give_speed_and_course(latitude, longitude):
     ("log", "message"),
     [
         (table().drop(columns="heading"), "no column was found for heading.*--heading"),
-        (table()[:40], "40 different times"),
+        (table()[:40], "has 40"),
+        (table(time=TICKS / 10), "30 different times"),
         (table().sample(frac=1, random_state=0), "not in time order"),
         (table(time="noon"), "no column was found for time"),
     ],
