@@ -43,7 +43,7 @@ def accounts_exist() -> bool:
 
 def list_accounts(actor: Actor) -> list[Account]:
     with transaction(actor) as store:
-        rows = store.execute(select(accounts.c["name", "role", "created_at"]).order_by(accounts.c.name))
+        rows = store.execute(select(*accounts.c["name", "role", "created_at"]).order_by(accounts.c.name))
         return [Account(*row) for row in rows]
 
 

@@ -17,6 +17,8 @@ from sportsrisk.errors import SportsriskError
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 WAIT_FOR_OTHER_PROCESS_S = 120
+# 16 MB: the default cannot hold the pages that a large squad's board reads.
+READ_CACHE = "cache_size=-16000"
 
 _REMEDIES = {
     sqlite3.SQLITE_FULL: "The disk is full, so nothing was saved. Free some space and try again.",
@@ -186,7 +188,9 @@ def _open(path: Path) -> tuple[Engine, Engine]:
     """The reading engine and the writing one. A writer takes the lock first, so it never fails midway."""
     create_private(path)
     with migrated(path):
-        return _engine(path, "BEGIN", "query_only=ON"), _engine(path, "BEGIN IMMEDIATE", "foreign_keys=ON")
+        return _engine(path, "BEGIN", "query_only=ON", READ_CACHE), _engine(
+            path, "BEGIN IMMEDIATE", "foreign_keys=ON"
+        )
 
 
 def _engine(path: Path, begin: str, *pragmas: str) -> Engine:

@@ -1,10 +1,13 @@
 """The check on every request and every socket message, before Streamlit sees it."""
 
+from contextlib import suppress
+
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.websockets import WebSocketDisconnected
 
 from sportsrisk.club.access import Actor, SignedOutError
 from sportsrisk.club.database import StoreError
@@ -53,10 +56,13 @@ class Gate:
             return await refusal(scope, receive, send)
         token = HTTPConnection(scope).cookies.get(COOKIE)
         if scope["type"] == "websocket":
-            receive = self._while_admitted(receive, token)
+            # A tab may close while its last message is being checked.
+            with suppress(WebSocketDisconnected):
+                await self.app(scope, self._while_admitted(receive, token), send)
         elif scope["path"].startswith("/media/"):
-            send = _for_owner_only(send, token)
-        await self.app(scope, receive, send)
+            await self.app(scope, receive, _for_owner_only(send, token))
+        else:
+            await self.app(scope, receive, send)
 
     def _refuse_stranger(self, request: HTTPConnection) -> Response | None:
         host, origin = request.headers.get("host", ""), request.headers.get("origin")

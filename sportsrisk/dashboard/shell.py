@@ -6,6 +6,7 @@ import streamlit as st
 
 from sportsrisk.club.access import SignedOutError, User
 from sportsrisk.dashboard import session, warming, widgets
+from sportsrisk.dashboard.demo import prepare_demo
 from sportsrisk.dashboard.navigation import HOME, screens_for
 from sportsrisk.dashboard.paths import ASSETS
 from sportsrisk.dashboard.sign_in import templates
@@ -41,8 +42,6 @@ def show_page(user: User) -> None:
         start_afresh([])
         return
     if session.in_demo():
-        from sportsrisk.dashboard.demo import prepare_demo
-
         prepare_demo()
     page.run()
 

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
 
-FOR_THE_FIRST_PAGE = ("numpy", "pandas", "sportsrisk.dashboard.demo", "sportsrisk.dashboard.board")
+FOR_THE_FIRST_PAGE = ("sportsrisk.dashboard.board", "numpy", "pandas")
 # In small steps, since a click may have to wait for one.
 FOR_LATER = (
     "scipy.special",
