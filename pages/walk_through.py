@@ -24,20 +24,25 @@ def screen_chosen_source() -> Screened | None:
     """None while there is nobody to show."""
     actor, scored = session.actor(), st.session_state.get("scored")
     active, squad = active_model(actor, "injury"), latest_inputs(actor, "injury")
-    has_sheet = scored and scored.model_id in {saved.id for saved in list_models(actor, "injury")}
-    sources = [SHEET] * bool(has_sheet) + [SQUAD] * bool(active and len(squad))
+    sources = {}
+    if scored and scored.model_id in {saved.id for saved in list_models(actor, "injury")}:
+        model = get_model(actor, scored.model_id)
+        key = f"{scored.model_id}:{id(scored.sheet)}:{scored.choices}:{scored.policy}"
+        sources[SHEET] = (
+            key,
+            partial(screen, scored.model_id, model, scored.sheet, scored.choices, scored.policy),
+        )
+    if active and len(squad):
+        key = f"{active[0]}:{pd.util.hash_pandas_object(squad).sum()}"
+        sources[SQUAD] = key, partial(screen, *active, squad, Choices(allow_absent=True))
     if not sources:
         say_what_to_do(has_model=bool(active))
         return None
+    chosen = next(iter(sources))
     if len(sources) > 1:
-        sources = [st.segmented_control("Athletes from", sources, default=SHEET, required=True)]
-    if scored and sources == [SHEET]:
-        model = get_model(actor, scored.model_id)
-        key = f"walk:{scored.model_id}:{id(scored.sheet)}:{scored.choices}:{scored.policy}"
-        work = partial(screen, scored.model_id, model, scored.sheet, scored.choices, scored.policy)
-        return jobs.run(key, work, "Scoring")
-    key = f"walk:{active[0]}:{pd.util.hash_pandas_object(squad).sum()}"
-    return jobs.run(key, partial(screen, *active, squad, Choices(allow_absent=True)), "Scoring")
+        chosen = st.segmented_control("Athletes from", sources, default=SHEET, required=True)
+    key, work = sources[chosen]
+    return jobs.run(f"walk:{key}", work, "Scoring")
 
 
 def say_what_to_do(has_model: bool) -> None:

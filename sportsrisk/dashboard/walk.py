@@ -126,19 +126,13 @@ def _stepper(walk: WalkThrough, key: str) -> None:
 def _show_controls(tree: TreeWalk, shown: int, place: str) -> None:
     step, last = tree.steps[shown - 1], len(tree.steps)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        for label, goal, kind in (
-            ("Back", max(shown - 1, 1), "secondary"),
-            ("Next", min(shown + 1, last), "primary"),
-            ("Show all", last, "secondary"),
-        ):
-            move = {place: goal}
+        for label, goal in (("Back", max(shown - 1, 1)), ("Next", min(shown + 1, last)), ("Show all", last)):
             st.button(
                 label,
-                f"walk-{label}",
-                None,
-                st.session_state.update,
-                [move],
-                type=kind,
+                key=f"walk-{label}",
+                on_click=st.session_state.update,
+                args=[{place: goal}],
+                type="primary" if label == "Next" else "secondary",
                 disabled=goal == shown,
             )
         st.markdown(f":gray[{shown} of {last}] :blue-badge[{points(step.total)}]", width="content")

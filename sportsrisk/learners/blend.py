@@ -126,6 +126,8 @@ class BlendClassifier(ClassifierMixin, BaseEstimator):
         model.terms_ = Terms(
             float(arrays["constant"]), *(np.array(arrays[name]) for name in Terms._fields[1:])
         )
+        if not (model.bins_.is_whole() and model.terms_.is_whole()):
+            raise InputError("The model's arrays do not fit together. Train it again.")
         return model
 
     def _binned(self, X: Any) -> np.ndarray:

@@ -45,9 +45,14 @@ class FineBins(NamedTuple):
             source, bit, is_category, np.where(is_category, levels, np.isfinite(edges).sum(1) + 1), edges
         )
 
+    def is_whole(self) -> bool:
+        """Whether every array has an entry for each column."""
+        return len({len(array) for array in self}) == 1
+
     def split(self, X: np.ndarray) -> np.ndarray:
         """The value in each column, before binning."""
-        return pick_bits(X, self.source, self.bit) if (self.bit >= 0).any() else X
+        is_as_given = X.shape[1] == len(self.bit) and (self.bit < 0).all()
+        return X if is_as_given else pick_bits(X, self.source, self.bit)
 
     def transform(self, X: np.ndarray) -> np.ndarray:
         """Each row's bin in each column; `MISSING` for NaN, and for a level that does not exist."""

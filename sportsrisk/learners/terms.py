@@ -41,6 +41,12 @@ class Terms(NamedTuple):
         """The mean score when each factor varies on its own, as often as it did in training."""
         return float(self.constant + np.multiply.reduceat(self.mean, self.start[:-1]).sum())
 
+    def is_whole(self) -> bool:
+        """Whether the arrays agree, as they must for compiled code, which checks no index."""
+        sizes = {self.start[-1], len(self.factor), len(self.table), len(self.mean)}
+        rising = self.start[0] == 0 and (np.diff(self.start) > 0).all()
+        return bool(len(sizes) == 1 and rising and self.factor.min(initial=0) >= 0)
+
     def score(self, binned: np.ndarray) -> np.ndarray:
         """The score of each row of a (rows, factors) matrix of bins."""
         scores = np.full(len(binned), self.constant)

@@ -81,6 +81,13 @@ def test_arrays_restore_the_model_and_hold_no_training_value():
     assert not any(np.isin(X, array).any() for array in arrays.values())
 
 
+def test_arrays_that_do_not_fit_together_are_refused():
+    arrays = BlendClassifier().fit(*cohort(0, 40, linear)).to_arrays()
+    for name in ("edges", "start", "factor", "table", "mean"):
+        with pytest.raises(InputError, match="do not fit together"):
+            BlendClassifier.from_arrays(arrays | {name: arrays[name][:-1]})
+
+
 @pytest.mark.parametrize(
     ("X", "y"),
     [

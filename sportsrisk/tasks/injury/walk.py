@@ -186,7 +186,8 @@ def _step(test: Splitter, step: adtree.Step, node: int, reading: Reading) -> Ste
     value, total, missing = -step.value, -step.total, reading.value is None
     own = f"missing and the model uses {reading.stand_in}" if missing else reading.value
     sentence = (
-        f"Test {test.number} asks whether “{test.factor}” {reading.condition}: this athlete’s value is {own}, "
+        f"Test {test.number} asks whether “{test.factor}” {reading.condition}: "
+        f"this athlete’s value is {own}, "
         f"so {'yes' if step.answer else 'no'}, which adds {points(value)} for a total of {points(total)}."
     )
     return Step(test.number, node, value, total, sentence, step.answer, reading.value, missing)
