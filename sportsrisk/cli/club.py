@@ -71,7 +71,12 @@ def serve(
         "1" if (_at_a_desktop() and exposure.is_local if browser is None else browser) else ""
     )
     arguments = ["run", str(APP_ROOT / "app.py"), *(f"--{name}={value}" for name, value in flags.items())]
-    streamlit(arguments, prog_name="streamlit")
+    try:
+        streamlit(arguments, prog_name="streamlit")
+    except OSError as error:
+        raise InputError(
+            f"Cannot listen on {host}: {error.strerror}. Give an address of this computer."
+        ) from None
 
 
 def user_add(

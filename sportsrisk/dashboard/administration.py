@@ -47,7 +47,12 @@ def _add_account(first: bool) -> None:
         name = left.text_input("Name", autocomplete="off")
         password = _password_box("Password", right)
         role: Role = st.radio(
-            "Role", get_args(Role), format_func=str.title, captions=ROLE_CAPTIONS, disabled=first
+            "Role",
+            get_args(Role),
+            index=0 if first else 1,
+            format_func=str.title,
+            captions=ROLE_CAPTIONS,
+            disabled=first,
         )
         if st.form_submit_button("Add account", type="primary"):
             accounts.add_account(session.actor(), name, role, password)

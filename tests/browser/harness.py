@@ -14,6 +14,8 @@ from sportsrisk.dashboard.widgets import UNEXPECTED
 
 DESKTOP = {"width": 1366, "height": 900}
 PHONE = {"width": 390, "height": 844}
+# Streamlit closes the sidebar after a choice only for a browser that calls itself a phone.
+PHONE_AGENT = "Mozilla/5.0 (Linux; Android 14; Pixel 8) AppleWebKit/537.36 Chrome/140.0 Mobile Safari/537.36"
 PATIENCE_S = 300
 SERVE = (sys.executable, "-m", "sportsrisk", "serve", "--port", "0")
 
@@ -84,7 +86,9 @@ class Tab:
     def __init__(self, browser, server, workspace=None, phone=False, dark=False):
         self.server, self.workspace = server, workspace
         self.context = browser.new_context(
-            viewport=PHONE if phone else DESKTOP, color_scheme="dark" if dark else "light"
+            viewport=PHONE if phone else DESKTOP,
+            user_agent=PHONE_AGENT if phone else None,
+            color_scheme="dark" if dark else "light",
         )
         self.context.set_default_timeout(60_000)
         self.page = self.context.new_page()
