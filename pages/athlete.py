@@ -19,9 +19,8 @@ if not names:
     widgets.link("score")
     st.stop()
 
-athlete_id = st.session_state.get("athlete_id")
-if athlete_id not in names:
-    athlete_id = everyone[0].id
+asked = st.session_state.get("athlete_id", 0)
+athlete_id = asked if asked in names else everyone[0].id
 dossier = get_dossier(actor, athlete_id)
 widgets.header(widgets.plain(names[athlete_id]))
 

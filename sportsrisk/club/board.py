@@ -7,7 +7,7 @@ from datetime import date
 from functools import cache, cached_property, partial
 from typing import Any, NamedTuple
 
-from sqlalchemy import Select, bindparam, func, select
+from sqlalchemy import Select, bindparam, exists, func, select
 
 from sportsrisk.club.access import Actor
 from sportsrisk.club.schema import athletes, decisions, injuries, models, results, stops
@@ -145,9 +145,13 @@ def _urgency(standing: Standing) -> tuple[bool, bool, list[Level], str]:
 
 
 def _narrow(query: Select, athlete_id: int | None) -> Select:
-    return query.where(
-        athletes.c.left_on.is_(None) if athlete_id is None else athletes.c.id == int(athlete_id)
+    if athlete_id is not None:
+        return query.where(athletes.c.id == int(athlete_id))
+    # Someone who has been tested since leaving is shown, or their referral could go unseen.
+    tested_since = exists().where(
+        results.c.athlete_id == athletes.c.id, results.c.taken_on > athletes.c.left_on
     )
+    return query.where(athletes.c.left_on.is_(None) | tested_since)
 
 
 def _read_cells(tx: Transaction, task: str, athlete_id: int | None) -> dict[int, Cell]:

@@ -9,7 +9,7 @@ from sportsrisk.club.injury_log import REGIONS, SETTINGS, UNKNOWN_SETTING, Expos
 from sportsrisk.club.inputs import input_records
 from sportsrisk.club.results import Result
 from sportsrisk.errors import InputError
-from sportsrisk.tables import Choices, Sheet, Variable, describe, read_variables
+from sportsrisk.tables import Choices, Sheet, Variable, describe, match_columns, read_variables
 from sportsrisk.tasks import get_task
 from sportsrisk.tasks.identity import ATHLETE, DATE, IDENTITY
 from sportsrisk.tasks.model import Model
@@ -100,6 +100,11 @@ def read_injuries(sheet: Sheet, choices: Choices) -> list[Injury]:
             back = back if back <= date.today() else None
         setting = row.setting or UNKNOWN_SETTING
         injuries.append(Injury(row.athlete, began, row.region, setting, back, row.diagnosis or ""))
+    if not match_columns(sheet, (RETURNED_ON, DAYS_LOST), choices):
+        raise InputError(
+            f"{sheet.name} has no column “{RETURNED_ON.label}” or “{DAYS_LOST.label}”, so everyone would "
+            "count as still out. Add one, or say which it is."
+        )
     return injuries
 
 

@@ -62,7 +62,9 @@ def show_history(dossier: Dossier) -> None:
     widths = {"Why": st.column_config.Column(width="large"), "No.": None}
     st.dataframe(results, hide_index=True, column_config=widths)
     names = {row[-1]: " · ".join(row[:3]) for row in results.itertuples(index=False)}
-    if chosen := st.selectbox("See the inputs behind a result", names, index=None, format_func=names.get):
+    if chosen := st.selectbox(
+        "See the inputs behind a result", names, index=None, format_func=names.__getitem__
+    ):
         st.dataframe(_inputs_of(dossier, chosen), hide_index=True)
     if len(dossier.decisions):
         st.markdown("**Decisions**")

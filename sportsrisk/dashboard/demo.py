@@ -17,15 +17,19 @@ def prepare_demo() -> None:
     done = steps_done()
     step = next((step for step in (*WATCHED, *UNWATCHED) if step not in done), None)
     if step in WATCHED:
+        st.caption("The Demo is being set up, this once. Its pages fill in as it goes.")
         _watch(step)
     elif step and jobs.state(key := _job_key(step)) is None:
         jobs.start(key, partial(_build, step), _message(step))
 
 
-def ensure_demo_model(task: str) -> None:
-    """For a page that needs the Demo's model of `task` now. Until it is there, this shows progress."""
-    if session.in_demo() and task not in WATCHED and task not in steps_done():
+def ensure_demo_model(task: str) -> bool:
+    """For a page that needs the Demo's model of `task`: False, with its progress shown, until it is there."""
+    if not session.in_demo() or task in steps_done():
+        return True
+    if task not in WATCHED:
         _watch(task)
+    return False
 
 
 def _watch(step: str) -> None:

@@ -1,12 +1,14 @@
 """The list of past imports, where any can be undone."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
 from sportsrisk.club.imports import Import, list_imports, undo_import
 from sportsrisk.dashboard import session
 
-_COLUMNS = {
+_COLUMNS: dict[str, Any] = {
     "id": "No.",
     "saved_at": st.column_config.DatetimeColumn("Saved (UTC)", format="D MMM YYYY, HH:mm"),
     "name": "From",

@@ -16,6 +16,7 @@ from sportsrisk.dashboard.uploads import identity, upload_sheet
 from sportsrisk.errors import InputError
 from sportsrisk.tables import template_bytes
 from sportsrisk.tasks import get_task
+from sportsrisk.tasks.identity import IDENTITY
 
 _EARLIEST = date(1990, 1, 1)
 _INJURIES, _HOURS, _SCREENING = "Injuries", "Exposure hours", "A past screening"
@@ -33,7 +34,7 @@ def show_entries(injuries: pd.DataFrame) -> None:
         for row in still_out_first.index
     }
     if chosen := st.selectbox(
-        "Record a return, or remove an entry", names, index=None, format_func=names.get
+        "Record a return, or remove an entry", names, index=None, format_func=names.__getitem__
     ):
         _amend(chosen, injuries.loc[injuries["id"] == chosen, "returned_on"].iloc[0])
 
@@ -59,7 +60,7 @@ def show_upload() -> None:
     sheet = upload_sheet(f"{kind}: CSV or Excel", f"log.{kind}")
     if sheet is None:
         return
-    choices = confirm_columns(sheet, columns or get_task("injury").variables, f"log.{kind}")
+    choices = confirm_columns(sheet, columns or (*IDENTITY, *get_task("injury").variables), f"log.{kind}")
 
     def save(source: Source) -> Receipt:
         if kind == _INJURIES:

@@ -7,7 +7,7 @@ import streamlit as st
 from sportsrisk.club.decisions import load_training_table
 from sportsrisk.club.models import choose_model, get_model
 from sportsrisk.dashboard import jobs, session, widgets
-from sportsrisk.dashboard.model_picker import show_verdict
+from sportsrisk.dashboard.model_picker import show_next, show_verdict
 from sportsrisk.dashboard.training import keep_dataset, train_and_save
 from sportsrisk.tables import as_sheet
 from sportsrisk.tasks.dataset import Dataset, prepare
@@ -32,7 +32,9 @@ def offer_load_training() -> None:
         jobs.start(_JOB, lambda: _train(dataset), "Training the club's load model")
     if model_id := jobs.watch(_JOB):
         show_verdict(get_model(session.actor(), model_id))
-        widgets.link("results", "See its results")
+        if st.button("See its results", icon=":material/monitoring:"):
+            show_next(model_id)
+            widgets.go_to("results")
 
 
 def _train(dataset: Dataset) -> int:

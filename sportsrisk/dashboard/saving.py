@@ -5,10 +5,11 @@ from dataclasses import replace
 from datetime import date
 from hashlib import sha256
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
-from sportsrisk.club.athletes import similar_names
+from sportsrisk.club.athletes import MOST_IN_ONE_IMPORT, similar_names
 from sportsrisk.club.imports import Receipt, Source, undo_import
 from sportsrisk.club.load import Reading, check_and_store
 from sportsrisk.club.models import get_model
@@ -22,6 +23,7 @@ from sportsrisk.tables import Choices, Sheet, describe
 from sportsrisk.tasks.identity import ATHLETE, DATE
 
 MOST_QUESTIONS = 100
+KEYED_ROWS = 500
 
 
 def save_to_squad(
@@ -31,8 +33,13 @@ def save_to_squad(
     if task not in CHECKS:
         return
     key = f"save:{task}:{model_id}:{sheet_key(sheet)}"
-    with st.container(border=True):
-        st.markdown("**Keep these results**")
+    # A sheet too long to be a squad's is not examined until the user asks.
+    section = st.expander(
+        "**Keep these results**", len(sheet) <= MOST_IN_ONE_IMPORT, key=key, on_change="rerun"
+    )
+    if not section.open:
+        return
+    with section:
         choices, day = _ask_whose_and_when(sheet, choices, key)
         if not choices.mapping[ATHLETE.name]:
             st.caption("To keep results, the sheet needs a column that names each athlete.")
@@ -78,19 +85,11 @@ def confirm_names(names: Iterable[str], key: str) -> dict[str, str] | None:
     if not alike:
         return {}
     st.warning("Some new names resemble others. Say who is who: nothing is merged without your word.")
-    matches = {}
-    for name in list(alike)[:MOST_QUESTIONS]:
-        matches[name] = st.selectbox(
-            f"Who is “{widgets.plain(name)}”?",
-            [*alike[name], name],
-            index=None,
-            format_func={name: "Someone new", **{other: f"The same as {other}" for other in alike[name]}}.get,
-            key=f"{key}:who:{name}",
-        )
-    unanswered = [name for name in alike if matches.get(name) is None]
+    asked = list(alike)[:MOST_QUESTIONS]
+    matches = {name: answer for name in asked if (answer := _ask_who(name, alike[name], key))}
     if len(alike) > 1 and st.checkbox("All that I have not answered are new people", key=f"{key}:all new"):
-        return matches | {name: name for name in unanswered}
-    return None if unanswered else matches
+        return {name: matches.get(name, name) for name in alike}
+    return matches if len(matches) == len(alike) else None
 
 
 def keep_receipt(save: Callable[[], Receipt | None], key: str) -> None:
@@ -126,7 +125,15 @@ def offer_undo(receipt: Receipt, key: str) -> None:
 
 def sheet_key(sheet: Sheet) -> str:
     """A widget key that changes with the sheet, so that no answer about one file is applied to the next."""
-    return sha256(pd.util.hash_pandas_object(sheet.cells.head(1000)).to_numpy().tobytes()).hexdigest()[:12]
+    first_rows = sheet.take(np.arange(min(len(sheet), KEYED_ROWS))).cells
+    return sha256(f"{sheet!r}{first_rows.to_csv()}".encode()).hexdigest()[:12]
+
+
+def _ask_who(name: str, alike: list[str], key: str) -> str | None:
+    answers = {other: f"The same as {other}" for other in alike} | {name: "Someone new"}
+    return st.selectbox(
+        f"Who is “{widgets.plain(name)}”?", answers, None, answers.__getitem__, f"{key}:who:{name}"
+    )
 
 
 def _ask_whose_and_when(sheet: Sheet, choices: Choices, key: str) -> tuple[Choices, date | None]:
@@ -143,13 +150,15 @@ def _ask_whose_and_when(sheet: Sheet, choices: Choices, key: str) -> tuple[Choic
         key=f"{key}:athlete",
     )
     # Any other date column may hold birthdays, so only the user can choose it.
-    dated = dates and when.selectbox(
-        "Column with the date of measurement",
-        dates,
-        index=dates.index(matched[DATE.name]) if DATE.name in matched else None,
-        placeholder="None: one date for all",
-        key=f"{key}:dated",
-    )
+    dated = None
+    if dates:
+        dated = when.selectbox(
+            "Column with the date of measurement",
+            dates,
+            index=dates.index(matched[DATE.name]) if DATE.name in matched else None,
+            placeholder="None: one date for all",
+            key=f"{key}:dated",
+        )
     day = None if dated else when.date_input("Measured on", None, max_value="today", key=f"{key}:day")
     mapping = {**choices.mapping, ATHLETE.name: athlete or "", DATE.name: dated or ""}
     return replace(choices, mapping=mapping), day

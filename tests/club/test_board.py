@@ -31,6 +31,13 @@ def test_the_urgent_come_first_and_leavers_not_at_all():
     assert [standing.name for standing in board if standing.waiting] == ["Cy"]
 
 
+def test_a_leaver_who_is_tested_again_is_back_on_the_board():
+    store("Al", "hold", 30)
+    set_left(CLUB, id_of("Al"), ago(20))
+    store("Al", "refer")
+    assert [standing.stopped for standing in squad_board(CLUB)] == [True]
+
+
 def test_the_latest_date_rules_whatever_the_order_of_entry():
     store("Al", "reduce", 1)
     store("Al", "raise", 8)

@@ -1,13 +1,15 @@
 from datetime import date
+from io import BytesIO
 
 import pytest
+from openpyxl import load_workbook
 
 from sportsrisk.club.imports import Source
 from sportsrisk.club.injury_log import Exposure, Injury
 from sportsrisk.club.results import add_results, latest_inputs
-from sportsrisk.club.sheets import read_exposure, read_injuries, read_screenings
+from sportsrisk.club.sheets import INJURY_COLUMNS, read_exposure, read_injuries, read_screenings
 from sportsrisk.errors import InputError
-from sportsrisk.tables import Choices, as_sheet, read_sheet, read_variables
+from sportsrisk.tables import Choices, as_sheet, read_sheet, read_variables, template_bytes
 from sportsrisk.tasks.exercise import TASK as EXERCISE
 from sportsrisk.tasks.exercise import clearances
 from tests.squad import CLUB
@@ -39,6 +41,20 @@ def test_a_cell_that_cannot_be_used_stops_the_import_and_is_named(row, message):
     log = sheet("athlete,date,region", "Ana,2023-03-13,knee", "Al,2023-03-14,knee", row)
     with pytest.raises(InputError, match=f"log.csv.*{message}"):
         read_injuries(log, Choices())
+
+
+def test_a_sheet_that_cannot_say_who_is_back_is_refused():
+    with pytest.raises(InputError, match="everyone would count as still out"):
+        read_injuries(sheet("athlete,date,region", "Ana,2023-03-13,knee"), Choices())
+
+
+def test_the_template_once_filled_in_is_read():
+    workbook = load_workbook(BytesIO(template_bytes(INJURY_COLUMNS)))
+    for column, value in enumerate(["Ana", date(2023, 3, 13), "calf", "match"], 1):
+        workbook.active.cell(2, column, value)
+    workbook.save(filled := BytesIO())
+    injuries = read_injuries(read_sheet(filled.getvalue(), name="injuries.xlsx"), Choices())
+    assert injuries == [Injury("Ana", date(2023, 3, 13), "calf", "match")]
 
 
 @pytest.mark.parametrize(("header", "cell"), [("Hours", 1.5), ("Minutes", 90), ("Exposure (min)", 90)])
