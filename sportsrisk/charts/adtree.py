@@ -131,7 +131,7 @@ def _branch(box: Shape, node: Shape) -> list[Point]:
 
 def _rectangle(box: Shape) -> list[Point]:
     left, right, bottom = box.x - box.width / 2, box.x + box.width / 2, box.y + box.height
-    return [(left, box.y), (right, box.y), (right, bottom), (left, bottom), (left, box.y)]
+    return [(box.x, box.y), (right, box.y), (right, bottom), (left, bottom), (left, box.y), (box.x, box.y)]
 
 
 def _oval(node: Shape) -> list[Point]:

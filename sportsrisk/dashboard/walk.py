@@ -65,19 +65,18 @@ def show_votes(screened: Screened, row: int, key: str) -> None:
         st.warning(f"The trees cannot vote. {widgets.plain(intake.notes[row - 1])}", icon=":material/block:")
         return
     walk = walk_cells(paper, intake.X[row - 1])
-    _show_outcome(walk, paper)
+    _show_outcome(walk)
     if screened.model.method != PAPER.name or screened.policy != Policy():
         _compare_with_model_in_use(walk, screened, row)
     st.html(ASSETS / "walk.css")
     _stepper(walk, key)
 
 
-def _show_outcome(walk: WalkThrough, paper: Model) -> None:
-    if not paper.verdict.gives_answers:
+def _show_outcome(walk: WalkThrough) -> None:
+    if walk.undetermined:
         st.subheader("Undetermined", anchor=False)
         st.warning(
-            f"{walk.count()}, but do not act on it. Their verdict: {widgets.plain(paper.verdict.headline)}.",
-            icon=":material/block:",
+            f"{walk.tally()} The trees' verdict: {widgets.plain(walk.caveat)}", icon=":material/block:"
         )
         return
     tie = ", and a tie is flagged" if walk.is_tie else ""

@@ -14,7 +14,7 @@ from sportsrisk.errors import InputError
 from sportsrisk.learners.trees import adtree
 from sportsrisk.learners.trees.schemes import says_yes
 from sportsrisk.tables import Choices
-from sportsrisk.tasks.answers import RISK_WORDS
+from sportsrisk.tasks.answers import RISK_WORDS, UNDETERMINED
 from sportsrisk.tasks.injury.schemes import PAPER
 from sportsrisk.tasks.injury.wording import Question, points
 
@@ -75,7 +75,10 @@ class TreeWalk:
 
 @dataclass(frozen=True)
 class WalkThrough:
-    """The trees' votes decide `vote`, and a tie is high risk. `score` is the mean of their scores."""
+    """The trees' votes decide `vote`, and a tie is high risk. `score` is the mean of their scores.
+
+    Where the model's `verdict` gives no answers, the vote is `undetermined` and must not be acted on.
+    """
 
     trees: tuple[TreeWalk, ...]
     score: float
@@ -83,6 +86,7 @@ class WalkThrough:
     high_risk_votes: int
     verdict: str
     caveat: str
+    undetermined: bool = False
 
     @property
     def is_tie(self) -> bool:
@@ -92,6 +96,8 @@ class WalkThrough:
         return f"{self.high_risk_votes} of {len(self.trees)} trees vote {HIGH_RISK}"
 
     def tally(self) -> str:
+        if self.undetermined:
+            return f"{self.count()}, but do not act on it: the result is {UNDETERMINED}."
         return f"{self.count()}, {'and a tie counts as' if self.is_tie else 'so the result is'} {self.vote}."
 
     def __str__(self) -> str:
@@ -149,6 +155,7 @@ def walk_cells(model: Model, cells: np.ndarray) -> WalkThrough:
         high_risk_votes=sum(tree.vote == HIGH_RISK for tree in trees),
         verdict=model.verdict.code,
         caveat=model.caveat(),
+        undetermined=not model.verdict.gives_answers,
     )
 
 
@@ -187,8 +194,8 @@ def _step(test: Splitter, step: adtree.Step, node: int, reading: Reading) -> Ste
     own = f"missing and the model uses {reading.stand_in}" if missing else reading.value
     sentence = (
         f"Test {test.number} asks whether “{test.factor}” {reading.condition}: "
-        f"this athlete’s value is {own}, "
-        f"so {'yes' if step.answer else 'no'}, which adds {points(value)} for a total of {points(total)}."
+        f"this athlete’s value is {own}, so the answer is {'yes' if step.answer else 'no'}, "
+        f"which adds {points(value)} for a total of {points(total)}."
     )
     return Step(test.number, node, value, total, sentence, step.answer, reading.value, missing)
 
