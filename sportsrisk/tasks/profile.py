@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from sportsrisk.tables.variables import Variable
+from sportsrisk.tasks.factors import Schema
 from sportsrisk.validation.predictor import Predictor
 
 BACKGROUND_ROWS = 8
@@ -28,17 +28,23 @@ class Profile:
 
 
 def profile_training(
-    values: pd.DataFrame, inputs: tuple[Variable, ...], X: np.ndarray, predictor: Predictor, seed: int
+    values: pd.DataFrame, schema: Schema, X: np.ndarray, predictor: Predictor, seed: int
 ) -> Profile:
     random = np.random.default_rng(seed)
-    numbers = [variable.name for variable in inputs if variable.kind == "number"]
-    ranges = _percentiles(values[numbers].to_numpy(float), np.array([0.01, 0.5, 0.99]))
+    numbers = [variable.name for variable in schema.inputs if variable.kind == "number"]
+    ranges = _blurred(_percentiles(values[numbers].to_numpy(float), np.array([0.01, 0.5, 0.99])))
     spread = _percentiles(X, (np.arange(BACKGROUND_ROWS) + 0.5) / BACKGROUND_ROWS)
+    spread = np.where([factor.kind == "number" for factor in schema.factors], _blurred(spread), spread)
     return Profile(
-        {name: [float(f"{value:.3g}") for value in row] for name, row in zip(numbers, ranges.T, strict=True)},
-        _reliance(predictor, X[random.permutation(len(X))], random).tolist(),
+        dict(zip(numbers, ranges.T.tolist(), strict=True)),
+        _reliance(predictor, X[random.permutation(len(X))[: 10 * PROBE_ROWS]], random).tolist(),
         random.permuted(spread, axis=0).tolist(),
     )
+
+
+def _blurred(percentiles: np.ndarray) -> np.ndarray:
+    """To three figures, since a percentile is somebody's own measurement."""
+    return np.strings.mod("%.3g", percentiles).astype(float)
 
 
 def _percentiles(X: np.ndarray, shares: np.ndarray) -> np.ndarray:
@@ -49,7 +55,7 @@ def _percentiles(X: np.ndarray, shares: np.ndarray) -> np.ndarray:
 
 def _reliance(predictor: Predictor, shuffled: np.ndarray, random: np.random.Generator) -> np.ndarray:
     if predictor.has_exact_shapley:
-        weight = np.abs(predictor.shapley(shuffled[: 10 * PROBE_ROWS])[1]).mean(axis=0)
+        weight = np.abs(predictor.shapley(shuffled)[1]).mean(axis=0)
     else:
         weight = _effect_of_swapping(predictor, shuffled[:PROBE_ROWS], random)
     return weight / weight.sum() if weight.sum() > 0 else np.full(len(weight), 1 / len(weight))

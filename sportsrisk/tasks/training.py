@@ -93,7 +93,7 @@ def fit_model(dataset: Dataset, method: str = "recommended", seed: int = 0) -> M
         personal=chosen.personal,
         schema=dataset.schema,
         predictor=predictor,
-        profile=profile_training(dataset.readings.values, dataset.schema.inputs, sample.X, predictor, seed),
+        profile=profile_training(dataset.readings.values, dataset.schema, sample.X, predictor, seed),
         source=_source(dataset),
         evidence=_evidence(dataset, scheme, judged[: len(splits)], judged[len(splits) :], seed),
         details=dict(task.details(fitted)) if task.details else {},

@@ -43,7 +43,7 @@ def test_a_saved_model_answers_and_reports_as_before(method, tmp_path):
 
 
 @pytest.mark.parametrize("method", ["recommended", "paper"])
-def test_an_injury_model_holds_no_id_and_next_to_none_of_the_values(method):
+def test_an_injury_model_holds_no_id_and_no_exact_value(method):
     table = squad(300)
     table["Wingspan"] += np.random.default_rng(0).random(300)
     model = sportsrisk.train("injury", table, "hurt", method=method)

@@ -111,7 +111,7 @@ def test_a_simulated_model_says_so_on_every_row():
 
 def test_more_classes_give_the_probability_of_the_predicted_one():
     table = squad().drop(columns="hurt")
-    noisy = table["Jump (cm)"] + np.random.default_rng(0).normal(0, 4, len(table))
+    noisy = table["Jump (cm)"] + np.random.default_rng(1).normal(0, 4, len(table))
     table["type"] = pd.qcut(noisy, 3, ["c", "a", "b"]).astype(str)
     model = sportsrisk.train("exercise", table, "type", method="ridge")
     scored, shares = model.score(table), model.probabilities(table)
