@@ -53,8 +53,8 @@ def test_the_papers_worked_example():
     totals = [-1.252, -1.749, -2.504, -3.531, -2.592, -2.838, -2.149, -1.689, -1.007]
     assert [step.total for step in walk.steps] == pytest.approx(totals)
     assert walk.steps[1].sentence == (
-        "Test 1 asks whether “Angle of peak torque” is over 60°: this athlete’s value is 63°, so the answer is yes, "
-        "which adds −0.497 for a total of −1.749."
+        "Test 1 asks whether “Angle of peak torque” is over 60°: this athlete’s value is 63°, "
+        "so the answer is yes, which adds −0.497 for a total of −1.749."
     )
     assert walk.conclusion() == "Tree 1 ends at −1.007, below zero, so it votes high risk."
 
