@@ -135,10 +135,9 @@ def group(model_id: int, model: Model) -> None:
 
 
 widgets.header("Motivation", "What moves this person to exercise, and what will keep them at it?")
-ensure_demo_model(TASK.name)
 if session.in_demo() and "motivation.shown" not in st.session_state:
     fill_simulated()
-if picked := pick_model(TASK.name):
+if ensure_demo_model(TASK.name) and (picked := pick_model(TASK.name)):
     show_verdict(picked[1])
     if picked[1].verdict.gives_answers:
         one, many = st.tabs(["One respondent", "A group"], key="motivation.tab", on_change="rerun")

@@ -1,0 +1,58 @@
+"""The Motivation and Race forecast pages."""
+
+import numpy as np
+import pandas as pd
+
+import sportsrisk
+from sportsrisk.club.access import Actor
+from sportsrisk.club.models import save_model
+from sportsrisk.tasks.motivation import PROFILES, TASK
+from sportsrisk.tasks.race.simulate import simulate
+
+
+def test_a_respondent_gets_a_type_and_a_group_its_mix(demo):
+    demo.open("motivation")
+    kind = TASK.simulate(120, 1)[TASK.outcome.name][0]
+    assert PROFILES[kind].incentives[0] in demo.text
+    assert " sure." in demo.text
+
+    demo.click("Clear the form")
+    assert "Answer more of the questions" in demo.text
+    assert " sure." not in demo.text
+
+    demo.click("A group", role="tab")
+    assert "The mix of 120 respondents" in demo.text
+    saved = demo.download("Download each person's type")
+    assert saved.suggested_filename.startswith("SIMULATED")
+    assert pd.read_excel(saved.path(), engine="calamine")["prediction"].isin(list(PROFILES)).sum() == 120
+
+
+def test_a_model_without_skill_types_nobody(server, visit):
+    random = np.random.default_rng(0)
+    noise = pd.DataFrame(random.integers(5, size=(80, 3)), columns=list("abc")).assign(kind=["x", "y"] * 40)
+    model = sportsrisk.train("motivation", noise, "kind", method="plain_svm")
+    save_model(Actor("club"), model, "noise")
+
+    text = visit(server, "club").open("motivation").text
+    assert model.verdict.code == "no_skill"
+    assert model.verdict.headline in text
+    assert "One respondent" not in text
+
+
+def test_a_log_is_forecast_once_its_speed_column_is_named(demo, tmp_path):
+    assert "A simulated log" in demo.open("race").text
+
+    path = tmp_path / "boat.log"
+    simulate(150, 3).iloc[:, 1:4].rename(columns={"Boat speed (kn)": "Fahrt"}).to_csv(path, index=False)
+    demo.upload(path)
+    assert "no column was found for speed" in demo.text
+
+    demo.choose("Boat speed", "Fahrt")
+    expected = sportsrisk.forecast(path, speed="Fahrt").speed
+    assert expected.range_in_words in demo.text
+    assert "No wind data" in demo.text
+    assert "A simulated log" not in demo.text
+
+    demo.main.get_by_text("Compare with the paper's SVR").click()
+    assert "The paper's four kernels" in demo.settle().text
+    assert len(pd.read_csv(demo.download("Download readings").path())) == 150
