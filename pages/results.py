@@ -5,7 +5,15 @@ from functools import partial
 import streamlit as st
 
 from sportsrisk.charts.model_card import model_card
-from sportsrisk.club.models import choose_model, delete_model, get_model, list_models, save_model
+from sportsrisk.club.models import (
+    SavedModel,
+    choose_model,
+    companion,
+    delete_model,
+    get_model,
+    list_models,
+    save_model,
+)
 from sportsrisk.dashboard import evidence, session, uploads, widgets
 from sportsrisk.dashboard.columns import confirm_columns
 from sportsrisk.dashboard.comparison import show_comparison
@@ -20,36 +28,39 @@ def show_rivals(model_id: int, model: Model) -> None:
     """The models trained on the same rows, so that the doctor can pick the one that scores the squad."""
     actor = session.actor()
     alike = [saved for saved in list_models(actor, model.task) if saved.data_digest == model.data_digest]
-    newest = {
-        saved.method: saved for saved in sorted(alike, key=lambda saved: (saved.id == model_id, saved.id))
-    }
-    for place, saved in zip(
-        st.columns(max(len(newest), 2)), list(newest.values())[:RIVALS_SHOWN], strict=False
-    ):
-        rival = get_model(actor, saved.id)
+    of_method = {saved.method: saved for saved in reversed(alike)}
+    of_method |= {saved.method: saved for saved in alike if saved.id == model_id}
+    rivals = list(of_method.values())[:RIVALS_SHOWN]
+    for place, saved in zip(st.columns(max(len(rivals), 2)), rivals, strict=False):
         with place.container(border=True, height="stretch", gap="xsmall"):
-            st.markdown(f"**{rival.method_title}**")
-            st.caption(
-                f"AUC {rival.metrics['auc']:.2f} · Brier {rival.metrics['brier']:.3f} · {rival.verdict.headline}"
+            show_rival(saved, get_model(actor, saved.id), is_shown=saved.id == model_id)
+
+
+def show_rival(saved: SavedModel, model: Model, is_shown: bool) -> None:
+    st.markdown(f"**{widgets.plain(model.method_title)}**")
+    st.caption(
+        f"AUC {model.metrics['auc']:.2f} · Brier {model.metrics['brier']:.3f} · {model.verdict.headline}"
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if saved.active:
+            st.badge("Scores the squad", icon=":material/check:", color="green")
+        elif st.button("Use for the squad", key=f"use:{saved.id}"):
+            choose_model(session.actor(), saved.id)
+            show_next(saved.id, "score")
+            st.rerun()
+        if not is_shown:
+            st.button(
+                "See results", key=f"see:{saved.id}", type="tertiary", on_click=show_next, args=[saved.id]
             )
-            with st.container(horizontal=True, vertical_alignment="center"):
-                if saved.active:
-                    st.badge("Scores the squad", icon=":material/check:", color="green")
-                else:
-                    st.button(
-                        "Use for the squad",
-                        key=f"use:{saved.id}",
-                        on_click=choose_model,
-                        args=[actor, saved.id],
-                    )
-                if saved.id != model_id:
-                    st.button(
-                        "See results",
-                        key=f"see:{saved.id}",
-                        type="tertiary",
-                        on_click=show_next,
-                        args=[saved.id],
-                    )
+        elif st.button("Score a spreadsheet", type="primary"):
+            show_next(saved.id, "score")
+            widgets.go_to("score")
+
+
+def show_factors(model_id: int, model: Model) -> None:
+    """A model with nothing of its own to show borrows from the paper's, trained on the same rows."""
+    paper = None if model.details else companion(session.actor(), model_id, "paper")
+    evidence.show_factors(model, paper[1] if paper else model)
 
 
 def show_later_season(model_id: int, model: Model) -> None:
@@ -91,11 +102,10 @@ if picked := pick_model():
     show_verdict(model, in_full=True)
     evidence.show_figures(model, held_out)
     show_rivals(model_id, model)
-    widgets.link("score", "Score this season's spreadsheet")
 
     sections = {
         "Accuracy": partial(evidence.show_accuracy, model, held_out),
-        "Factors and method": partial(evidence.show_factors, model),
+        "Factors and method": partial(show_factors, model_id, model),
         "Calibration": partial(evidence.show_usefulness, model, held_out),
         "Comparison": partial(show_comparison, model),
         "Later season": partial(show_later_season, model_id, model),

@@ -31,12 +31,12 @@ def offer_model_file() -> None:
             model = load(file.getvalue())
             st.caption(widgets.plain(f"{model.method_title}. {model.caveat()}"))
             if st.button("Add this model"):
-                show_next(save_model(session.actor(), model, file.name))
+                show_next(save_model(session.actor(), model, file.name), KEY)
                 st.rerun()
 
 
 widgets.header("Score a spreadsheet", "Your file comes back whole, with the answers in new columns.")
-picked = pick_model()
+picked = pick_model(page=KEY)
 if picked:
     show_verdict(picked[1])
 sheet = uploads.upload_sheet("One row for each person", KEY) if picked else None

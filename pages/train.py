@@ -70,9 +70,9 @@ if sheet is None:
     st.stop()
 
 if session.in_demo() and not is_simulated(sheet):
-    st.info("This looks like real data, and the Demo keeps only simulated data.", icon=":material/lock:")
-    st.button("Continue in Club with this file", type="primary", on_click=uploads.move_to_club, args=[KEY])
-    st.stop()
+    uploads.move_to_club(KEY)
+    st.toast("Your file is real data, so you are now in Club.", icon=":material/lock:", duration="long")
+    st.rerun()
 
 dataset = review_table(task, sheet)
 if dataset is None:

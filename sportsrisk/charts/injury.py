@@ -25,4 +25,4 @@ def detail_figures(model: Model) -> Iterator[tuple[str, str, go.Figure]]:
     figure = ranked_bars(
         [labels[name] for name in top["factor"]], top["trees"].to_numpy(), theme.TEAL, "Trees"
     )
-    yield "How many trees use each factor", caption, figure.update_xaxes(dtick=1)
+    yield "How many of the paper's trees use each factor", caption, figure.update_xaxes(dtick=1)

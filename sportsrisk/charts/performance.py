@@ -27,6 +27,11 @@ def information_bars(information: pd.DataFrame, chance_bits: float) -> go.Figure
     return figure.update_xaxes(range=[0, 1.08 * max(chance_bits, top["bits"].max())])
 
 
+def reliance_bars(factors: Sequence[str], shares: Sequence[float]) -> go.Figure:
+    top = pd.Series(shares, factors).nlargest(FACTORS_SHOWN)
+    return ranked_bars(top.index, top, theme.TEAL, "Share").update_xaxes(tickformat=".0%")
+
+
 def ranked_bars(names: Sequence[str], sizes: Sequence[float], colours: object, title: str) -> go.Figure:
     """Horizontal bars, first at the top. Each name sits above its bar, so a phone has room for both."""
     places, labels = list(range(len(names))), [wrap_label(name) for name in names]
@@ -59,7 +64,7 @@ def wrap_label(text: str) -> str:
 
 
 def rows_height(labels: Sequence[str]) -> int:
-    return len(labels) * (50 if any("<br>" in label for label in labels) else 36)
+    return len(labels) * (56 if any("<br>" in label for label in labels) else 36)
 
 
 def row_labels(texts: Sequence[str]) -> list[dict[str, object]]:

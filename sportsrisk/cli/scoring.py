@@ -32,13 +32,15 @@ def score(
     day_first: DayFirst = None,
 ) -> None:
     """Give back every row and column of a table, with the model's answers added."""
-    from sportsrisk.tasks.answers import Policy, answer_rows
+    from sportsrisk.tasks.answers import IN_SAMPLE, Policy, answer_rows
     from sportsrisk.tasks.model_file import load
 
     model, policy = load(model_file), Policy(cost_ratio, follow_up)
     table = options.open_sheet(file, sheet, decimal, day_first)
     intake = model.intake(table, replace(options.parse_choices(maps, units), allow_absent=allow_absent))
     options.emit_notes([model.caveat(), *(f"{table.name}: {doubt.message}" for doubt in intake.doubts)])
+    if model.was_trained_on(intake.X):
+        options.emit_notes([IN_SAMPLE])
     if unscored := len(table) - int(intake.scoreable.sum()):
         options.emit_notes([f"{unscored:,} of {len(table):,} rows could not be scored: see their note."])
     options.emit_sheet(

@@ -11,7 +11,7 @@ from sportsrisk.charts.reasons import squad_summary, waterfall
 from sportsrisk.dashboard import jobs, widgets
 from sportsrisk.tables import Choices, Sheet
 from sportsrisk.tasks import get_task
-from sportsrisk.tasks.answers import RISK_WORDS, Policy, answer_rows
+from sportsrisk.tasks.answers import IN_SAMPLE, RISK_WORDS, Policy, answer_rows
 from sportsrisk.tasks.identity import ATHLETE
 from sportsrisk.tasks.intake import Intake
 from sportsrisk.tasks.model import Model
@@ -74,6 +74,11 @@ def show_answers(model: Model, scoring: Scoring) -> None:
         )
     else:
         st.markdown(f"#### {len(answers) - unscored:,} of {len(answers):,} rows scored.{left}")
+
+    if model.was_trained_on(scoring.intake.X):
+        st.warning(IN_SAMPLE, icon=":material/history:")
+    if "status" in answers:
+        st.caption("Act on the status, which includes the safety rules. The prediction is the model's alone.")
 
     shown = answers.drop(columns="verdict").assign(row=_names(scoring.intake))
     if "risk" in shown:

@@ -71,8 +71,11 @@ def _compare_and_store(dataset: Dataset, seed: int, key: str) -> None:
 
 def _show(model: Model, stored: dict[str, Any]) -> None:
     table = pd.DataFrame(stored["table"])
-    if stored["winner"]:
-        st.info(widgets.plain(Winner(**stored["winner"])), icon=":material/emoji_events:")
+    titles = dict(zip(table["name"], table["title"], strict=True))
+    if winner := stored["winner"]:
+        st.info(
+            widgets.plain(Winner(**winner | {"name": titles[winner["name"]]})), icon=":material/emoji_events:"
+        )
     in_family = table["scheme"].notna()
     listed = table[~in_family | (in_family.cumsum() <= BEST_OF_FAMILY_SHOWN) | (table["name"] == "paper")]
     caption = "One pass over the same folds, so figures differ a little from the repeated ones above."
@@ -83,7 +86,6 @@ def _show(model: Model, stored: dict[str, Any]) -> None:
 
     numbers = {title: st.column_config.NumberColumn(format="%.3f") for title in list(COLUMNS.values())[1:-1]}
     st.dataframe(table[list(COLUMNS)].rename(columns=COLUMNS), hide_index=True, column_config=numbers)
-    titles = dict(zip(table["name"], table["title"], strict=True))
     first = [name for name in titles if name != "base_rate"][: 2 if in_family.any() else 4]
     chosen = st.multiselect("Confusion matrices", titles, first, titles.__getitem__)
     show_panels(

@@ -22,7 +22,7 @@ FIGURES_IN_FRONT = 4
 def show_figures(model: Model, performance: Performance, part: slice = slice(FIGURES_IN_FRONT)) -> None:
     with st.container(horizontal=True, gap="small"):
         for figure in headline_figures(model, performance)[part]:
-            with st.container(border=True, width=165, height="stretch", gap=None):
+            with st.container(border=True, width=170, height="stretch", gap=None):
                 st.metric(widgets.plain(figure.name), figure.value)
                 st.caption(widgets.plain(figure.remark))
 
@@ -61,15 +61,20 @@ def show_usefulness(model: Model, performance: Performance) -> None:
     st.caption(sample_size_in_words(model))
 
 
-def show_factors(model: Model) -> None:
+def show_factors(model: Model, detailed: Model) -> None:
     information = (
         "What each factor tells on its own",
         "In the training data. With the outcomes shuffled, the best factor passes the dashed line only one time in twenty.",
         charts.information_bars(model.evidence.information, model.evidence.chance_bits),
     )
     module = f"sportsrisk.charts.{model.task}"
-    own = list(import_module(module).detail_figures(model)) if find_spec(module) else []
-    show_panels([information, *own])
+    own = list(import_module(module).detail_figures(detailed)) if find_spec(module) else []
+    reliance = (
+        "What the model relies on",
+        "Each factor's share of what moves its answers. These are associations, not causes.",
+        charts.reliance_bars([factor.title for factor in model.factors], model.profile.reliance),
+    )
+    show_panels([information, reliance, *own])
 
 
 def show_panels(panels: Sequence[Panel]) -> None:

@@ -7,10 +7,8 @@ from sportsrisk.dashboard import session, widgets
 from sportsrisk.tasks import TASK_NAMES, get_task
 from sportsrisk.tasks.model import Model
 
-LAST_PICKED = "picked_model"
 
-
-def pick_model(task: str | None = None) -> tuple[int, Model] | None:
+def pick_model(task: str | None = None, page: str = "results") -> tuple[int, Model] | None:
     """One of a task's models, or of any task's; at first the one in use. Without any, it says what to do."""
     listed = list_models(session.actor(), task)
     if not listed:
@@ -23,25 +21,26 @@ def pick_model(task: str | None = None) -> tuple[int, Model] | None:
     saved = {
         one.id: one for one in sorted(listed, key=lambda one: (TASK_NAMES.index(one.task), not one.active))
     }
-    picked = st.session_state.get(LAST_PICKED) if task is None else None
+    page = task or page
+    picked = st.session_state.get(f"picked:{page}")
     model_id = picked if picked in saved else next(iter(saved))
     if len(saved) > 1:
-        widget = f"model:{task}:{model_id}"
+        widget = f"model:{page}:{model_id}"
         model_id = st.selectbox(
             "Model",
             saved,
             list(saved).index(model_id),
             lambda one: _caption(saved[one]),
             widget,
-            on_change=lambda: show_next(st.session_state[widget]),
+            on_change=lambda: show_next(st.session_state[widget], page),
         )
     with st.spinner("Opening the model"):
         return model_id, get_model(session.actor(), model_id)
 
 
-def show_next(model_id: int) -> None:
-    """Have the pages that serve every task open on this model."""
-    st.session_state[LAST_PICKED] = model_id
+def show_next(model_id: int, page: str = "results") -> None:
+    """Have a page open on this model."""
+    st.session_state[f"picked:{page}"] = model_id
 
 
 def show_verdict(model: Model, in_full: bool = False) -> None:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import streamlit as st
 
 from sportsrisk.club.demo import training_table
-from sportsrisk.club.models import save_model
+from sportsrisk.club.models import active_model, choose_model, save_model
 from sportsrisk.dashboard import session
-from sportsrisk.tasks.dataset import Dataset, digest_rows, prepare
+from sportsrisk.tasks.dataset import Dataset, prepare
 from sportsrisk.tasks.model import Model
 from sportsrisk.tasks.training import fit_model
 
@@ -15,20 +15,27 @@ _LAST_DATASET = "training.dataset"
 
 
 def train_and_save(dataset: Dataset, methods: Sequence[str], seed: int) -> list[int]:
-    """For a job. Nothing is saved until every method has finished, so that cancelling leaves no half pair."""
-    models = [fit_model(dataset, method, seed) for method in methods]
-    return [save_model(session.actor(), model, dataset.source) for model in models]
+    """For a job. Nothing is saved until every method has finished, so that cancelling leaves no half pair.
+
+    The first takes over from a model in use only if that one gives no answers.
+    """
+    models, actor = [fit_model(dataset, method, seed) for method in methods], session.actor()
+    saved = [save_model(actor, model, dataset.source) for model in models]
+    in_use = active_model(actor, dataset.task.name)
+    if in_use and not in_use[1].verdict.gives_answers:
+        choose_model(actor, saved[0])
+    return saved
 
 
 def keep_dataset(dataset: Dataset) -> None:
-    digest = digest_rows(dataset.sample.X, dataset.sample.y)
-    st.session_state[_LAST_DATASET] = digest, dataset
+    st.session_state[_LAST_DATASET] = dataset
 
 
 def dataset_behind(model: Model) -> Dataset | None:
     """A model holds no rows, so they are at hand only in the Demo, or in the tab that reviewed them."""
-    digest, dataset = st.session_state.get(_LAST_DATASET, ("", None))
-    if digest != model.data_digest and session.in_demo() and len(table := training_table(model.task)):
-        keep_dataset(prepare(model.task, table, table.columns[-1]))
-        digest, dataset = st.session_state[_LAST_DATASET]
-    return dataset if digest == model.data_digest else None
+    dataset = st.session_state.get(_LAST_DATASET)
+    if dataset and dataset.digest == model.data_digest:
+        return dataset
+    if session.in_demo() and len(table := training_table(model.task)):
+        keep_dataset(dataset := prepare(model.task, table, table.columns[-1]))
+    return dataset if dataset and dataset.digest == model.data_digest else None

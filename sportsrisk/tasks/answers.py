@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from sportsrisk.tasks.model import Model
 
 UNDETERMINED = "undetermined"
+IN_SAMPLE = "The model was trained on these very rows, so its answers look surer than they would on new ones."
 RISK_WORDS = ("lower risk", "high risk")
 
 

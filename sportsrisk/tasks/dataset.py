@@ -1,8 +1,8 @@
 """Read and check a labelled table: who each row is, what happened to them, and which columns are factors."""
 
-import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,7 @@ from sportsrisk.errors import InputError
 from sportsrisk.tables import Choices, Readings, Sheet, as_sheet, check_mapping, describe, find_header
 from sportsrisk.tables.variables import FACTOR_KINDS, Variable
 from sportsrisk.tasks import get_task
-from sportsrisk.tasks.factors import Schema, read_settled, to_matrix, with_derived
+from sportsrisk.tasks.factors import Schema, digest_rows, read_settled, to_matrix, with_derived
 from sportsrisk.tasks.identity import ATHLETE, DATE, IDENTITY, athlete_codes, is_simulated, row_dates
 from sportsrisk.tasks.outcome import read_outcome
 from sportsrisk.tasks.task import Problem, Task
@@ -57,6 +57,12 @@ class Dataset:
 
     def problem(self, seed: int) -> Problem:
         return Problem(self.schema.columns(self.task), self.classes, len(self.sample.y), seed)
+
+    @cached_property
+    def digest(self) -> str:
+        """Of the factors, and then of the factors with their outcomes."""
+        X, y = self.sample.X, self.sample.y
+        return digest_rows(X) + digest_rows(np.column_stack([X, y]))
 
     def remarks(self) -> list[str]:
         """The rows and cells that were not used as they stand, and the columns that need a second look."""
@@ -181,12 +187,6 @@ def read_factors(
     filled = readings.values.notna().any()
     inputs_used = tuple(v for v in schema.inputs if v.name in needed and filled[v.name])
     return Schema(inputs_used, factors), readings, X[:, varies]
-
-
-def digest_rows(X: np.ndarray, y: np.ndarray) -> str:
-    """The same for the same rows, in any order."""
-    rows = pd.util.hash_pandas_object(pd.DataFrame(np.column_stack([X, y])), index=False)
-    return hashlib.sha256(np.unique(rows).tobytes()).hexdigest()
 
 
 def _as_trained(variable: Variable, header: str) -> Variable:

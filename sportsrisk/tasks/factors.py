@@ -1,5 +1,6 @@
 """From a sheet to the matrix that learners take: one column a factor, in the same way for every task."""
 
+import hashlib
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -61,6 +62,12 @@ def to_matrix(values: pd.DataFrame, factors: tuple[Variable, ...]) -> np.ndarray
         else:
             row[:] = values[factor.name].to_numpy(dtype=float, na_value=np.nan)
     return np.ascontiguousarray(X.T)
+
+
+def digest_rows(X: np.ndarray) -> str:
+    """The same for the same rows, in any order and however often repeated."""
+    rows = pd.util.hash_pandas_object(pd.DataFrame(X), index=False)
+    return hashlib.sha256(np.unique(rows).tobytes()).hexdigest()[:32]
 
 
 def value_in_words(factor: Variable, value: float) -> str:

@@ -18,7 +18,9 @@ class Figure(NamedTuple):
 def headline_figures(model: Model, performance: Performance) -> list[Figure]:
     metrics = performance.metrics
     auc = Figure(
-        "AUC", f"{metrics['auc']:.2f}", f"95% interval {metrics['auc_low']:.2f} to {metrics['auc_high']:.2f}"
+        "AUC",
+        f"{metrics['auc']:.2f}",
+        f"{metrics['auc_low']:.2f} to {metrics['auc_high']:.2f} (95% interval)",
     )
     slope = metrics["calibration_slope"]
     shared = [
@@ -26,7 +28,7 @@ def headline_figures(model: Model, performance: Performance) -> list[Figure]:
         Figure(
             "Brier score",
             f"{metrics['brier']:.3f}",
-            f"lower is better; no model scores {metrics['base_rate_brier']:.3f}",
+            f"lower is better; the base rate gets {metrics['base_rate_brier']:.3f}",
         ),
         Figure(
             "Calibration slope", "flat" if isnan(slope) else f"{slope:.2f}", "1 is ideal; less is too bold"

@@ -16,7 +16,7 @@ from sportsrisk.tables.variables import Variable
 from sportsrisk.tasks import get_task
 from sportsrisk.tasks.answers import Policy, answer_rows
 from sportsrisk.tasks.evidence import Evidence, Source
-from sportsrisk.tasks.factors import Schema
+from sportsrisk.tasks.factors import Schema, digest_rows
 from sportsrisk.tasks.intake import Intake, take_in
 from sportsrisk.tasks.profile import Profile
 from sportsrisk.tasks.reasons import Reasons, reasons_for_row
@@ -128,6 +128,12 @@ class Model:
 
     def matrix(self, table: object, choices: Choices = Choices()) -> np.ndarray:
         return self.intake(table, choices).X
+
+    def was_trained_on(self, X: np.ndarray) -> bool:
+        """Whether these are the very rows that it learnt from, on which it looks better than it is."""
+        return self.source.rows <= len(X) <= 10 * self.source.rows and self.data_digest.startswith(
+            digest_rows(X)
+        )
 
     def caveat(self) -> str:
         """The verdict in a line, and the model's origin if that is not real."""

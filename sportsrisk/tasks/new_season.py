@@ -7,7 +7,6 @@ import numpy as np
 from sportsrisk.errors import InputError
 from sportsrisk.tables import Choices, Sheet, find_header
 from sportsrisk.tasks import get_task
-from sportsrisk.tasks.dataset import digest_rows
 from sportsrisk.tasks.identity import athlete_codes, is_simulated, row_dates
 from sportsrisk.tasks.model import Model
 from sportsrisk.tasks.outcome import match_outcome
@@ -28,7 +27,7 @@ def check_on_new_season(model: Model, sheet: Sheet, label: str, choices: Choices
     if intake.doubts:
         raise InputError(f"{sheet.name}: {intake.doubts[0].message}")
     y = match_outcome(sheet, label, get_task(model.task).outcome, model.classes)
-    if digest_rows(intake.X[y >= 0], y[y >= 0]) == model.data_digest:
+    if model.was_trained_on(intake.X[y >= 0]):
         raise InputError(f"{sheet.name} holds the rows that this model was trained on. Use a later season.")
 
     usable = intake.scoreable & (y >= 0) & ~(row_dates(values) <= np.datetime64(model.source.last_date, "D"))

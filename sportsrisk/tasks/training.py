@@ -11,7 +11,7 @@ import pandas as pd
 
 from sportsrisk.learners.information import bin_factors, binned_gain, gain_by_chance
 from sportsrisk.progress import parallel_map, report
-from sportsrisk.tasks.dataset import Dataset, digest_rows, prepare
+from sportsrisk.tasks.dataset import Dataset, prepare
 from sportsrisk.tasks.evidence import Evidence, Source
 from sportsrisk.tasks.model import Model
 from sportsrisk.tasks.profile import profile_training
@@ -149,7 +149,7 @@ def _source(dataset: Dataset) -> Source:
         left_out=dataset.left_out,
         leaks=list(dataset.leaks),
         kept=list(dataset.kept),
-        digest=digest_rows(sample.X, sample.y),
+        digest=dataset.digest,
         simulated=dataset.simulated,
     )
 

@@ -5,7 +5,9 @@ import pandas as pd
 
 def test_the_college_file_is_trained_on_scored_and_downloaded(public_data, server, visit, tmp_path):
     college = public_data / "football_screening" / "college.csv"
-    tab = visit(server, "club").open("train").upload(college).choose("Outcome", "CLEI_PreS_or_S")
+    tab = visit(server, "demo").open("train").upload(college).settle()
+    assert "Your club's own data" in tab.text
+    tab.choose("Outcome", "CLEI_PreS_or_S")
     assert "give the outcome away: CLEI_S, AnyInj_PreS_or_S" in tab.text
     tab.click("Leave them out")
     tab.choose("Leave out columns", "GameExposure")
@@ -20,7 +22,7 @@ def test_the_college_file_is_trained_on_scored_and_downloaded(public_data, serve
     typed = pd.read_csv(college, dtype=str)
     in_pounds = typed.assign(Wt_kg=(typed["Wt_kg"].astype(float) / 0.45359237).round(3))
     in_pounds.rename(columns={"SFI_Score": "SFI total"}).to_csv(tmp_path / "squad.csv", sep=";", index=False)
-    tab.go("score").upload(tmp_path / "squad.csv")
+    tab.click("Score a spreadsheet").upload(tmp_path / "squad.csv")
     assert "does not seem to have" in tab.text
     tab.choose("SFI_Score", "SFI total")
     assert "73 could not be scored" in tab.text
@@ -31,9 +33,3 @@ def test_the_college_file_is_trained_on_scored_and_downloaded(public_data, serve
     assert scored["ID"].tolist() == typed["ID"].tolist()
     assert scored["probability"].astype(float).between(0, 1).all()
     assert scored["reason_1"].str.contains("linked to").all()
-
-
-def test_a_real_file_in_the_demo_is_offered_the_way_to_club(demo, tmp_path):
-    path = tmp_path / "squad.csv"
-    pd.DataFrame({"mass": [70, 80, 75], "injured": ["no", "yes", "no"]}).to_csv(path, index=False)
-    assert "Continue in Club with this file" in demo.open("train").upload(path).text

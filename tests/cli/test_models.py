@@ -43,6 +43,8 @@ def test_score_prints_only_the_table_and_explain_agrees_with_it(run, trained):
     scored = pd.read_csv(StringIO(out))
     assert scored.iloc[:, :6].equals(pd.read_csv("new.csv"))
     assert "Provisional" in notes
+    assert "these very rows" not in notes
+    assert "these very rows" in run("score a.model last.csv")[2]
 
     trees = json.loads(run("explain a.model new.csv --row 3 --json")[1])["trees"]
     assert [sum(step["value"] for step in tree["steps"]) for tree in trees] == pytest.approx(
