@@ -25,8 +25,8 @@ for panel, commands in {
         app.command(rich_help_panel=panel)(command)
 
 users = typer.Typer(help="Accounts for the dashboard.", no_args_is_help=True)
-for command in (club.user_add, club.user_list, club.user_password, club.user_remove):
-    users.command(command.__name__.removeprefix("user_"))(command)
+for action in (club.user_add, club.user_list, club.user_password, club.user_remove):
+    users.command(action.__name__.removeprefix("user_"))(action)
 app.add_typer(users, name="user", rich_help_panel="Club")
 
 

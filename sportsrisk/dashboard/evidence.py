@@ -64,7 +64,7 @@ def show_usefulness(model: Model, performance: Performance) -> None:
 def show_factors(model: Model, detailed: Model) -> None:
     information = (
         "What each factor tells on its own",
-        "In the training data. With the outcomes shuffled, the best factor passes the dashed line only one time in twenty.",
+        "In the training data. With the outcomes shuffled, the best factor passes the line one time in twenty.",
         charts.information_bars(model.evidence.information, model.evidence.chance_bits),
     )
     module = f"sportsrisk.charts.{model.task}"

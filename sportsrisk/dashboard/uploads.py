@@ -49,7 +49,7 @@ def upload_sheet(
     if chosen is None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption(f":material/description: Using {widgets.plain(upload.name)}", width="content")
-            st.button("Remove", key=f"remove:{key}", type="tertiary", on_click=_uploads().pop, args=[key])
+            st.button("Remove", key=f"remove:{key}", type="tertiary", on_click=_drop, args=[key])
     if upload.sheet is None:
         with _asking(upload), st.spinner("Reading the file"):
             upload.sheet = read(upload.data, name=upload.name, **upload.options)
@@ -115,7 +115,11 @@ def _take(key: str, widget: str) -> None:
     if file := st.session_state[widget]:
         provide(key, file.name, file.getvalue())
     else:
-        _uploads().pop(key, None)
+        _drop(key)
+
+
+def _drop(key: str) -> None:
+    _uploads().pop(key, None)
 
 
 def _uploads() -> dict[str, Upload]:

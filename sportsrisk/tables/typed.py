@@ -41,8 +41,7 @@ def text_values(cells: Cells, missing: frozenset[str] = BLANK_MARKS) -> pd.api.e
 
 def _with_bounds(values: np.ndarray, sides: np.ndarray | None) -> np.ndarray:
     """A plain 2000 in place of `>2000` would hide a red flag, so such a column holds objects."""
-    rows = [] if sides is None else np.flatnonzero((sides != 0) & ~np.isnan(values))
-    if sides is None or not len(rows):
+    if sides is None or not len(rows := np.flatnonzero((sides != 0) & ~np.isnan(values))):
         return _narrowed(values)
     mixed = values.astype(object)
     mixed[rows] = [Bound.of(values[row], sides[row]) for row in rows]

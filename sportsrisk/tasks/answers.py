@@ -71,8 +71,8 @@ def answer_rows(model: Model, intake: Intake, policy: Policy) -> pd.DataFrame:
     shown = 1 if len(model.classes) == 2 else decisions
 
     def in_words(names: tuple[str, ...]) -> pd.Series:
-        words = np.array(names, dtype=object)[decisions] if model.verdict.gives_answers else UNDETERMINED
-        return pd.Series(np.where(scored, words, None), dtype="str")
+        words = names if model.verdict.gives_answers else (UNDETERMINED,) * len(names)
+        return pd.Series(pd.array(words, "str").take(np.where(scored, decisions, -1), allow_fill=True))
 
     answers = pd.DataFrame(
         {

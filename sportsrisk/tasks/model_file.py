@@ -96,7 +96,7 @@ def _plain(value: Any) -> Any:
 
 def _model(saved: dict[str, Any], estimator: Any) -> Model:
     predictor, calibration = saved["predictor"], saved["predictor"]["calibration"]
-    parts = {
+    parts: dict[str, Any] = {
         "task": get_task(saved["task"]).name,
         "classes": tuple(saved["classes"]),
         "schema": Schema(
@@ -118,7 +118,9 @@ def _variable(saved: dict[str, Any]) -> Variable:
 
 
 def _evidence(saved: dict[str, Any]) -> Evidence:
-    performances = {part: saved[part] and _performance(saved[part]) for part in ("held_out", "later")}
+    performances: dict[str, Any] = {
+        part: saved[part] and _performance(saved[part]) for part in ("held_out", "later")
+    }
     return Evidence(**_framed(_tupled(saved), "information", "subgroups") | performances)
 
 
