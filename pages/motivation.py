@@ -103,8 +103,11 @@ def show_mix(model: Model, sheet: Sheet, answers: pd.DataFrame) -> None:
         if unscored := len(sheet) - counts.sum():
             st.caption(f"Rows without a type: {unscored:,}. The download says why.")
     with advice:
+        known = [name for name in counts.index if name in PROFILES]
         st.subheader("What will reach most of them", anchor=False)
-        for name in counts.index[:3]:
+        if not known:
+            st.caption("These types are your survey's own, so there are no incentives on file for them.")
+        for name in known[:3]:
             st.markdown(f"**{widgets.plain(name)}**")
             show_incentives(name)
 
