@@ -100,9 +100,11 @@ class Model:
         explanation = own_explanation(self, sheet, row, choices) if own_explanation else None
         return explanation or self.reasons(sheet, row, choices)
 
-    def reasons(self, table: object, row: int, choices: Choices = Choices()) -> Reasons:
-        """SHAP values by original factor for row `row`, counted from 1."""
-        return reasons_for_row(self, self.scoreable_row(table, row, choices))
+    def reasons(
+        self, table: object, row: int, choices: Choices = Choices(), target: str | None = None
+    ) -> Reasons:
+        """SHAP values by original factor for row `row`, counted from 1. See `Reasons` for `target`."""
+        return reasons_for_row(self, self.scoreable_row(table, row, choices), target)
 
     def check(self, table: object, label: str | None = None, choices: Choices = Choices()) -> Model:
         """This model, with `evidence.later` and its verdict telling how it did on a new season."""

@@ -37,7 +37,7 @@ class Reasons:
     """`base` and the contributions add up to `score`, largest first.
 
     With two classes, the score is the log-odds of `target`, the event; with more, it is the probability of
-    the likeliest class.
+    the class asked for, by default the likeliest.
     """
 
     target: str
@@ -57,10 +57,11 @@ class Reasons:
         return "\n".join([*lines, "These are associations in the training data, not causes."])
 
 
-def reasons_for_row(model: Model, row: np.ndarray) -> Reasons:
+def reasons_for_row(model: Model, row: np.ndarray, of_class: str | None = None) -> Reasons:
     probabilities = model.predictor.probabilities(row[None])[0]
     binary = len(model.classes) == 2
-    target = 1 if binary else int(probabilities.argmax())
+    asked = model.classes.index(of_class) if of_class else int(probabilities.argmax())
+    target = 1 if binary else asked
     base, (values,) = contributions(model, row[None], target)
     reasons = [
         Reason(factor.label, value_in_words(factor, cell), float(value))
