@@ -9,7 +9,6 @@ from sportsrisk.charts import exercise as charts
 from sportsrisk.charts.reasons import waterfall
 from sportsrisk.club.athletes import list_athletes
 from sportsrisk.club.imports import Receipt, Source
-from sportsrisk.club.models import list_models
 from sportsrisk.club.results import add_results
 from sportsrisk.club.sheets import read_screenings
 from sportsrisk.dashboard import jobs, session, widgets
@@ -18,10 +17,10 @@ from sportsrisk.dashboard.form import Form
 from sportsrisk.dashboard.model_picker import pick_model, show_verdict
 from sportsrisk.dashboard.saving import offer_import, sheet_key
 from sportsrisk.tables import Choices, Sheet, Variable, as_sheet, read_variables, template_bytes
-from sportsrisk.tasks.exercise import TASK, clearances, simulate
+from sportsrisk.tasks.exercise import TASK, clearances, explain, simulate
 from sportsrisk.tasks.exercise import variables as v
 from sportsrisk.tasks.exercise.clearance import Status
-from sportsrisk.tasks.exercise.person import clearance_by_intensity, shares_by_plan, warm_up
+from sportsrisk.tasks.exercise.person import clearance_by_intensity, shares_by_plan, standing_out, warm_up
 from sportsrisk.tasks.exercise.screening import SCREENED
 from sportsrisk.tasks.identity import ATHLETE
 from sportsrisk.tasks.model import Model
@@ -39,7 +38,7 @@ BANNERS = {
 
 def fill_simulated() -> None:
     st.session_state["exercise.seed"] = seed = st.session_state.get("exercise.seed", 0) + 1
-    FORM.fill(TASK.variables, simulate(1, seed).to_dict("records")[0])
+    FORM.fill(TASK.variables, simulate(1, seed).drop(columns=v.BMI.name).to_dict("records")[0])
 
 
 def show_clearance(person: pd.DataFrame) -> Status:
@@ -49,7 +48,7 @@ def show_clearance(person: pd.DataFrame) -> Status:
     by_intensity = clearance_by_intensity(person)
     if by_intensity.nunique() > 1:
         for other, part in by_intensity.groupby(by_intensity, sort=False):
-            st.caption(f"At {' or '.join(part.index)} intensity: {widgets.plain(other)}.")
+            st.caption(f"From {part.index[0]} to {part.index[-1]}: {widgets.plain(other)}.")
     st.caption(
         "By the ACSM's 2015 pre-participation rules and resting blood pressure. No model can soften this."
     )
@@ -68,27 +67,44 @@ def factor_fields(model: Model) -> dict[str, object]:
     return cells
 
 
-def show_shares(model: Model, sheet: Sheet) -> bool:
-    """Whether the model gave an answer."""
+def show_shares(model: Model, sheet: Sheet) -> pd.Series | None:
+    """Each class's share, if the model gives an answer."""
     intake = model.intake(sheet)
     if not model.verdict.gives_answers:
         st.caption("This model failed its validation, so it gives no answer.")
-        return False
+        return None
     if not intake.scoreable[0]:
         st.info("Fill in more of the form to see the model's answer.", icon=":material/edit_note:")
         st.caption(widgets.plain(intake.notes[0]))
-        return False
+        return None
     shares = pd.Series(intake.probabilities(model.predictor)[0], model.classes)
     events = v.are_events(model.classes)
     lead = "If an adverse event happens, the likeliest kind is" if events else "The likeliest class is"
     st.markdown(f"#### {lead} {widgets.plain(shares.idxmax())}")
+    for name, times in standing_out(model, shares).items():
+        st.markdown(
+            f"**{widgets.plain(str(name).capitalize())}** takes {times:.0f} times its usual share here."
+        )
     figure = charts.shares(shares, model.source.class_rows, "adverse events" if events else "people")
     widgets.chart(figure, key="exercise.shares", alt="Each class's share, likeliest first")
     if events:
         st.caption("Shares among events that do happen. They do not say how likely any event is.")
     if intake.notes[0]:
         st.caption(widgets.plain(intake.notes[0]))
-    return True
+    return shares
+
+
+@st.fragment
+def show_reasons(model: Model, sheet: Sheet, shares: pd.Series) -> None:
+    st.subheader("Why", anchor=False)
+    kinds = list(dict.fromkeys([*shares.nlargest(3).index, *standing_out(model, shares).index]))
+    target = st.selectbox("Reasons for", kinds) if len(shares) > 2 else None
+    figure = waterfall(explain(model, sheet, 1, Choices(), target))
+    widgets.chart(figure, key="exercise.why", alt="Reasons, largest first")
+    st.caption(
+        "SHAP values: associations, not causes. A factor that lowers this share raises another, "
+        "so it need not be protective."
+    )
 
 
 def show_what_if(model: Model, person: pd.DataFrame) -> None:
@@ -116,9 +132,9 @@ def show_model(model_id: int, model: Model, cells: dict[str, object], status: St
         if device is None:
             return None
         sheet = as_sheet(person)
-        answered = show_shares(model, sheet)
+        shares = show_shares(model, sheet)
         st.caption(f"The model runs on: {device}.")
-    if answered:
+    if shares is not None:
         left, right = st.columns(2, gap="large")
         with right:
             st.subheader("With another plan", anchor=False)
@@ -127,11 +143,7 @@ def show_model(model_id: int, model: Model, cells: dict[str, object], status: St
             else:
                 show_what_if(model, person)
         with left:
-            st.subheader("Why", anchor=False)
-            widgets.chart(
-                waterfall(model.explain(sheet, 1)), key="exercise.why", alt="Reasons, largest first"
-            )
-            st.caption("SHAP values: associations in the training data, not causes.")
+            show_reasons(model, sheet, shares)
     return person
 
 
@@ -179,9 +191,7 @@ with right:
     status = show_clearance(pd.DataFrame([cells]))
 
 st.subheader("2. What to guard against", anchor=False)
-ensure_demo_model(TASK.name)
-on_its_way = session.in_demo() and not list_models(session.actor(), TASK.name)
-picked, scored = None if on_its_way else pick_model(TASK.name), None
+picked, scored = pick_model(TASK.name) if ensure_demo_model(TASK.name) else None, None
 if picked:
     show_verdict(picked[1])
     scored = show_model(*picked, cells, status)
@@ -198,6 +208,8 @@ with st.expander("Many people at once, and how this works"):
         "learns from people who did have an adverse event, so it ranks kinds of event and cannot say "
         "whether one will happen. For a whole squad, fill in the template and score it."
     )
+    if picked and "summary" in picked[1].details:
+        st.markdown(f"**This model.** {widgets.plain(picked[1].details['summary']['choice'].iloc[0])}")
     template = (ATHLETE, *TASK.variables, TASK.outcome)
     widgets.download("Download the template", lambda: template_bytes(template), "exercise.xlsx", marked=False)
     widgets.link("score")

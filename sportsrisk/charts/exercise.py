@@ -54,7 +54,7 @@ def contest(entries: pd.DataFrame) -> go.Figure:
     bars = go.Bar(
         x=entries["log_loss"],
         y=[theme.escape(f"{row.method}, {row.factors} factors", 26) for row in entries.itertuples()],
-        text=[f"{row.log_loss:.3f}{' · chosen' * row.chosen}" for row in entries.itertuples()],
+        text=[f"{row.log_loss:.3f}{' · chosen' if row.chosen else ''}" for row in entries.itertuples()],
         marker_color=[theme.TEAL if chosen else theme.tint(theme.GREY, 0.5) for chosen in entries["chosen"]],
     )
     return _ranking(bars, row_height=46, xaxis_title="Log loss (less is better)")
@@ -120,7 +120,8 @@ def shares(person: pd.Series, class_rows: Sequence[int], unit: str) -> go.Figure
 def shares_by_plan(table: pd.DataFrame, planned: object, unit: str = "") -> go.Figure:
     """Each class's share out of 100 under each option, which are the rows of `table`."""
     options = [
-        theme.escape(f"{option:g} {unit}" if unit else option, 8) + "<br><b>planned</b>" * (option == planned)
+        theme.escape(f"{option:g} {unit}" if unit else option, 8)
+        + ("<br><b>planned</b>" if option == planned else "")
         for option in table.index
     ]
     cells = go.Heatmap(

@@ -1,4 +1,5 @@
 import gc
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -76,6 +77,18 @@ def test_training_reports_its_curve_and_can_be_cancelled():
     assert [len(curve) for curve in heard] == [1, 2, 3]
 
 
+def test_trainings_and_answers_in_several_threads_do_not_disturb_each_other():
+    X, y = table()
+    first = brief_network(fine_tune=True).fit(X, y)
+    expected = first.predict_proba(X)
+    with ThreadPoolExecutor() as pool:
+        trainings = [pool.submit(brief_network(fine_tune=True).fit, X, y) for _ in range(2)]
+        while not all(training.done() for training in trainings):
+            assert np.array_equal(first.predict_proba(X), expected)
+    for training in trainings:
+        assert training.result().predict_proba(X) == pytest.approx(expected, abs=1e-4)
+
+
 @pytest.mark.skipif(not Path("/proc/self/statm").exists(), reason="reads memory from Linux's /proc")
 def test_ten_trainings_give_one_result_and_do_not_grow_memory():
     X, y = table()
@@ -86,4 +99,4 @@ def test_ten_trainings_give_one_result_and_do_not_grow_memory():
         models.append(sum(type(thing) is load_keras().Sequential for thing in gc.get_objects()))
     assert len(results) == 1
     assert max(models[5:]) <= max(models[:5])
-    assert min(megabytes[-3:]) - max(megabytes[:3]) < 25
+    assert min(megabytes[-3:]) - max(megabytes[:3]) < 8

@@ -2,7 +2,10 @@
 
 import logging
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
+from threading import Lock
 from types import ModuleType
 
 _DEFAULTS = {
@@ -36,3 +39,29 @@ def device_name() -> str:
     keras = load_keras()
     kind, backend = keras.distribution.list_devices()[0].split(":")[0], keras.backend.backend()
     return f"{kind.upper()} ({_BACKENDS.get(backend, backend)})"
+
+
+class _Session:
+    """Each training leaves graphs and kernels behind. Clearing them is safe only while no thread is in Keras."""
+
+    def __init__(self) -> None:
+        self.lock, self.users, self.littered = Lock(), 0, False
+
+    @contextmanager
+    def use(self, training: bool = False) -> Iterator[None]:
+        """Wrap all work in Keras, as a decorator or a block. The last to leave after a training clears up."""
+        keras = load_keras()
+        with self.lock:
+            self.users += 1
+            self.littered |= training
+        try:
+            yield
+        finally:
+            with self.lock:
+                self.users -= 1
+                if self.littered and not self.users:
+                    keras.backend.clear_session()
+                    self.littered = False
+
+
+using_keras = _Session().use

@@ -1,6 +1,5 @@
 """The autoencoder, the convolutional classifier, and the two joined."""
 
-import gc
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
@@ -11,7 +10,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin, clone
 
 from sportsrisk.learners.coding import OneHotCoder
 from sportsrisk.learners.columns import Column
-from sportsrisk.learners.networks.backend import device_name, load_keras
+from sportsrisk.learners.networks.backend import device_name, load_keras, using_keras
 from sportsrisk.learners.networks.layout import Layout, Network, outputs
 from sportsrisk.learners.networks.training import Schedule, train
 
@@ -47,6 +46,7 @@ class Autoencoder(TransformerMixin, BaseEstimator):
         self.encoding = encoding
         self.random_state = random_state
 
+    @using_keras(training=True)
     def fit(self, X: np.ndarray, y: object = None) -> Self:
         X = np.asarray(X, dtype=np.float32)
         encoder = self.encoding.layout(X.shape[1])
@@ -91,6 +91,7 @@ class ConvClassifier(ClassifierMixin, BaseEstimator):
         self.schedule = schedule
         self.random_state = random_state
 
+    @using_keras(training=True)
     def fit(
         self,
         X: np.ndarray,
@@ -153,6 +154,7 @@ class AECNNClassifier(ClassifierMixin, BaseEstimator):
         self.columns = columns
         self.fine_tune = fine_tune
 
+    @using_keras(training=True)
     def fit(self, X: np.ndarray, y: np.ndarray, validation: Validation | None = None) -> Self:
         """`validation` rows only stop the classifier early; the autoencoder never sees them."""
         self.coder_ = OneHotCoder(self.columns).fit(X)
@@ -164,8 +166,6 @@ class AECNNClassifier(ClassifierMixin, BaseEstimator):
             self.autoencoder_.encoder_ if self.autoencoder_ and self.fine_tune else None,
         )
         self.classes_, self.device_ = self.classifier_.classes_, device_name()
-        # Keras models and their graphs sit in reference cycles, which Python alone would leave for long.
-        gc.collect()
         return self
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:

@@ -9,7 +9,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from sportsrisk.learners.networks.backend import load_keras
+from sportsrisk.learners.networks.backend import load_keras, using_keras
 
 DENSE_UNITS = 64
 _ROWS_AT_ONCE = 4096
@@ -76,6 +76,7 @@ class Network:
             model.save_weights(Path(folder, _FILE))
             return cls(layout, Path(folder, _FILE).read_bytes())
 
+    @using_keras()
     def __call__(self, X: np.ndarray) -> np.ndarray:
         return outputs(_revive(self), X)
 

@@ -41,9 +41,9 @@ def finish(answers: pd.DataFrame, readings: Readings, classes: tuple[str, ...]) 
     return pd.concat([screened["clearance"], answers, screened["clearance_advice"]], axis="columns")
 
 
-def explain(model: Model, table: object, row: int, choices: Choices) -> Reasons:
+def explain(model: Model, table: object, row: int, choices: Choices, target: str | None = None) -> Reasons:
     """The model's reasons, on a scale whose name cannot be read as a chance of harm."""
-    reasons = model.reasons(table, row, choices)
+    reasons = model.reasons(table, row, choices, target)
     if not are_events(model.classes):
         return reasons
     return replace(reasons, scale=f"{'share' if len(model.classes) > 2 else 'log-odds'} among events")

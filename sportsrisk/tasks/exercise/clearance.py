@@ -139,7 +139,7 @@ def _cautions(answers: Answers) -> list[str]:
         )
     if answers.other_conditions:
         cautions.append(
-            f"Outside the ACSM rules, but may need precautions: {'; '.join(answers.other_conditions)}."
+            f"Not known disease to the ACSM, but may need care: {'; '.join(answers.other_conditions)}."
         )
     return cautions
 

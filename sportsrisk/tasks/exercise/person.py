@@ -11,7 +11,7 @@ from sportsrisk.learners.networks.backend import device_name
 from sportsrisk.progress import report
 from sportsrisk.tables import as_sheet, read_variables
 from sportsrisk.tasks.exercise.screening import clearances
-from sportsrisk.tasks.exercise.variables import DURATION, INTENSITY, VARIABLES
+from sportsrisk.tasks.exercise.variables import DURATION, GRAVEST, INTENSITY, VARIABLES
 from sportsrisk.tasks.reasons import reasons_for_row
 
 if TYPE_CHECKING:
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from sportsrisk.tasks.model import Model
 
 _HOURS = (0.5, 1.0, 1.5, 2.0, 3.0)
+_TIMES_USUAL, _LEAST_SHARE = 3, 0.01
 
 
 def warm_up(model: Model) -> str:
@@ -29,6 +30,13 @@ def warm_up(model: Model) -> str:
     report("Preparing the reasons", 0.8)
     reasons_for_row(model, np.array(model.profile.background[0], dtype=float))
     return device
+
+
+def standing_out(model: Model, shares: pd.Series) -> pd.Series:
+    """Grave events whose share is several times the usual, by how many. Being rare, they seldom rank first."""
+    times = shares / (np.array(model.source.class_rows) / model.source.rows)
+    grave = shares.index.str.casefold().isin(GRAVEST)
+    return times[grave & (times >= _TIMES_USUAL) & (shares >= _LEAST_SHARE)]
 
 
 def plans(person: pd.DataFrame, variable: Variable) -> pd.DataFrame:

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import sportsrisk
-from sportsrisk.charts.exercise import detail_figures
+from sportsrisk.charts import exercise as charts
 from sportsrisk.learners.bsl import BorderlineTomek
 from sportsrisk.learners.contest import NETWORK, ContestClassifier
 from sportsrisk.learners.networks.estimators import AECNNClassifier, Autoencoder
@@ -15,7 +15,7 @@ from sportsrisk.tasks import training
 from sportsrisk.tasks.dataset import prepare
 from sportsrisk.tasks.exercise import TASK, simulate
 from sportsrisk.tasks.exercise.clearance import Status
-from sportsrisk.tasks.exercise.person import shares_by_plan, warm_up
+from sportsrisk.tasks.exercise.person import shares_by_plan, standing_out, warm_up
 from sportsrisk.tasks.exercise.variables import EVENT, FACTORS
 
 pytestmark = pytest.mark.filterwarnings("ignore:Not factors")
@@ -82,10 +82,19 @@ def test_other_plans_include_the_planned_one(small_model):
     person = simulate(1, seed=4).assign(duration=1.25)
     own = small_model.probabilities(person).iloc[0]
     tables = shares_by_plan(small_model, person)
-    assert tables
+    assert set(tables) == {"intensity", "duration"}
     for name, table in tables.items():
         assert table.loc[person[name][0]].tolist() == pytest.approx(own.tolist())
         assert not np.allclose(table.iloc[0], table.iloc[-1])
+    headings = charts.shares_by_plan(tables["duration"], person["duration"][0], "h").data[0].x
+    assert [heading for heading in headings if "planned" in heading] == ["1.25 h<br><b>planned</b>"]
+
+
+def test_a_grave_event_stands_out_although_it_is_not_the_likeliest(small_model):
+    usual = pd.Series(small_model.source.class_rows, small_model.classes) / small_model.source.rows
+    assert standing_out(small_model, usual).empty
+    raised = usual * np.where(usual.index.isin(["arrhythmia", "dyspnea"]), 4, 1)
+    assert standing_out(small_model, raised).to_dict() == {"arrhythmia": pytest.approx(4)}
 
 
 def test_held_out_rows_are_never_resampled_or_seen_by_the_autoencoder(monkeypatch, tmp_path):
@@ -127,7 +136,7 @@ def test_held_out_rows_are_never_resampled_or_seen_by_the_autoencoder(monkeypatc
     assert marks(seen[BorderlineTomek][1 - judged]) & marks(X[split.test])
     assert model.metrics["held_out_rows"] == len(split.test)
 
-    headings = [heading for heading, _, _ in detail_figures(model)]
+    headings = [heading for heading, _, _ in charts.detail_figures(model)]
     assert headings == [
         "Factors kept",
         "Classes before and after BSL",
