@@ -49,9 +49,6 @@ def parallel_map(
     function: Callable[[Item], Result], items: Iterable[Item], message: str = "", workers: int = -1
 ) -> list[Result]:
     """Map over threads, in order. With a `message`, report the share of items done."""
-    from joblib import Parallel, delayed
-    from threadpoolctl import threadpool_limits
-
     jobs, done = list(items), count(1)
 
     def run(item: Item) -> Result:
@@ -62,8 +59,11 @@ def parallel_map(
         return result
 
     report(message, 0.0 if message else None)
-    if workers == 1:
+    if workers == 1 or len(jobs) < 2:
         return [run(item) for item in jobs]
+    from joblib import Parallel, delayed
+    from threadpoolctl import threadpool_limits
+
     # BLAS's own threads would spin against these.
     with threadpool_limits(1, "blas"):
         return Parallel(workers, prefer="threads")(delayed(copy_context().run)(run, item) for item in jobs)

@@ -1,6 +1,6 @@
 """The recommended model for small tables: randomised ADTrees blended with smooth ridge regression."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Self
 
@@ -15,13 +15,14 @@ from sportsrisk.learners.columns import Column
 from sportsrisk.learners.fine_bins import FineBins
 from sportsrisk.learners.inner_folds import inner_folds
 from sportsrisk.learners.platt import fit_platt
+from sportsrisk.learners.scorecard import Scorecard
 from sportsrisk.learners.shapley import bin_shares
 from sportsrisk.learners.smooth_ridge import Shapes, fit_smooth_ridge
-from sportsrisk.learners.terms import Terms, merge_trees
-from sportsrisk.learners.trees.adtree import ADTree, logistic
+from sportsrisk.learners.terms import merge_trees
+from sportsrisk.learners.trees.adtree import ADTree
 from sportsrisk.learners.trees.adtree_search import fit_adtree
-from sportsrisk.learners.trees.classifiers import check_two_classes, class_probabilities
-from sportsrisk.learners.trees.codes import MISSING, from_bins, sum_by_source
+from sportsrisk.learners.trees.classifiers import check_two_classes
+from sportsrisk.learners.trees.codes import MISSING, from_bins
 from sportsrisk.progress import report
 
 _FLOATS = {"dtype": np.float64, "ensure_all_finite": "allow-nan"}
@@ -40,21 +41,15 @@ _TREES_SHARE = 0.5
 _SLOPE_PRIOR = (1.0, 0.3)
 
 
-class BlendClassifier(ClassifierMixin, BaseEstimator):
+class BlendClassifier(Scorecard, ClassifierMixin, BaseEstimator):
     """The calibrated mean log-odds of many small ADTrees and of ridge regressions, for two classes.
 
     Every member leaves out one inner fold, so each row has a score from members that never saw its group.
-    Those scores calibrate the blend. The members are then merged into look-up tables, and only those are
-    kept.
+    Those scores calibrate the blend. The members are then merged into a `Scorecard`, and only that is kept.
 
     Parameters
     ----------
     columns : what each column of the float matrix holds. NaN is missing.
-
-    Attributes
-    ----------
-    bins_ : how values become bins.
-    terms_ : the calibrated log-odds of `classes_[1]`, as a function of those bins.
     """
 
     def __init__(self, columns: Sequence[Column] | None = None, random_state: int | None = 0) -> None:
@@ -90,49 +85,9 @@ class BlendClassifier(ClassifierMixin, BaseEstimator):
         )
         return self
 
-    def decision_function(self, X: Any) -> np.ndarray:
-        """The calibrated log-odds of `classes_[1]`."""
-        binned = self._binned(X)
-        return self.terms_.score(binned)
-
-    def predict_proba(self, X: Any) -> np.ndarray:
-        """The probability of each of `classes_`, as (rows, classes)."""
-        return class_probabilities(logistic(self.decision_function(X)), self.classes_)
-
-    def predict(self, X: Any) -> np.ndarray:
-        """The likelier class of each row."""
-        likelier = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[likelier]
-
-    def shapley(self, X: Any) -> tuple[float, np.ndarray]:
-        """The base log-odds, and exact SHAP values as (rows, factors) that take it to `decision_function`."""
-        binned = self._binned(X)
-        base, values = self.terms_.shapley(binned)
-        return base, sum_by_source(values, self.bins_.source, self.n_features_in_)
-
-    def to_arrays(self) -> dict[str, np.ndarray]:
-        """All that scoring and explaining need, as plain arrays."""
-        check_is_fitted(self)
-        arrays = {"classes": self.classes_.tolist(), "factors": self.n_features_in_}
-        arrays |= self.bins_._asdict() | self.terms_._asdict()
-        return {name: np.asarray(array) for name, array in arrays.items()}
-
-    @classmethod
-    def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> Self:
-        """The model that gave these arrays."""
-        model = cls()
-        model.classes_, model.n_features_in_ = arrays["classes"], int(arrays["factors"])
-        model.bins_ = FineBins(*(np.array(arrays[name]) for name in FineBins._fields))
-        model.terms_ = Terms(
-            float(arrays["constant"]), *(np.array(arrays[name]) for name in Terms._fields[1:])
-        )
-        if not (model.bins_.is_whole() and model.terms_.is_whole()):
-            raise InputError("The model's arrays do not fit together. Train it again.")
-        return model
-
     def _binned(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
-        return self.bins_.transform(validate_data(self, X, reset=False, **_FLOATS))
+        return super()._binned(validate_data(self, X, reset=False, **_FLOATS))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -70,7 +70,7 @@ class Terms(NamedTuple):
             kernel(self.start, self.factor, self.table, slots, out[rows], *more)
 
         batches = [slice(first, first + _BATCH) for first in range(0, len(binned), _BATCH)]
-        parallel_map(batch, batches, workers=-1 if len(batches) > 1 else 1)
+        parallel_map(batch, batches)
 
 
 def merge_trees(

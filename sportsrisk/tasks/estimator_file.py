@@ -16,7 +16,8 @@ TRUSTED_PACKAGES = ("sportsrisk.learners.", "sklearn.", "imblearn.")
 
 def estimator_members(estimator: Any) -> dict[str, bytes]:
     if hasattr(estimator, "to_arrays"):
-        arrays, kind = BytesIO(), type(estimator)
+        # The class that defines the arrays, which may be lighter to import than the one that learnt them.
+        arrays, kind = BytesIO(), next(kind for kind in type(estimator).mro() if "from_arrays" in vars(kind))
         np.savez(arrays, allow_pickle=False, **estimator.to_arrays())
         return {CLASS_NAME: f"{kind.__module__}.{kind.__name__}".encode(), ARRAYS: arrays.getvalue()}
     import skops.io

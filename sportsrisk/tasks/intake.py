@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from sportsrisk.errors import InputError
+from sportsrisk.progress import parallel_map
 from sportsrisk.tables import Choices, Readings, Sheet, check_mapping, nearest
 from sportsrisk.tasks import get_task
 from sportsrisk.tasks.factors import read_settled, settle_choices, to_matrix, value_in_words, with_derived
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
 
 MOST_RELIANCE_MISSING = 0.5
 MOST_NAMED = 5
+BLOCK_ROWS = 4096
 
 
 @dataclass(frozen=True)
@@ -36,13 +39,22 @@ class Intake:
 
     def probabilities(self, predictor: Predictor) -> np.ndarray:
         probabilities = np.full((len(self.X), predictor.class_count), np.nan)
-        if self.scoreable.any():
-            probabilities[self.scoreable] = predictor.probabilities(self.scored_X)
+
+        def score(block: np.ndarray) -> None:
+            probabilities[block] = predictor.probabilities(self.X[block])
+
+        in_blocks(score, np.flatnonzero(self.scoreable), predictor)
         return probabilities
 
     @property
     def scored_X(self) -> np.ndarray:
         return self.X if self.scoreable.all() else self.X[self.scoreable]
+
+
+def in_blocks(work: Callable[[np.ndarray], None], rows: np.ndarray, predictor: Predictor) -> None:
+    """Work on row numbers a block at a time, which bounds memory. Our own kernels can share the cores."""
+    blocks = [rows[start : start + BLOCK_ROWS] for start in range(0, len(rows), BLOCK_ROWS)]
+    parallel_map(work, blocks, workers=-1 if predictor.has_exact_shapley else 1)
 
 
 def take_in(model: Model, sheet: Sheet, choices: Choices) -> Intake:
@@ -57,7 +69,7 @@ def take_in(model: Model, sheet: Sheet, choices: Choices) -> Intake:
 
     remarks: dict[int, list[str]] = defaultdict(list)
     missing = np.isnan(X)
-    lacks_most = missing @ np.array(model.profile.reliance) > MOST_RELIANCE_MISSING
+    lacks_most = np.einsum("ij,j->i", missing, model.profile.reliance) > MOST_RELIANCE_MISSING
     doubted = np.zeros(len(X), dtype=bool)
     for doubt in doubts:
         doubted |= doubt.rows

@@ -12,9 +12,9 @@ from scipy.special import logit
 
 from sportsrisk.progress import report
 from sportsrisk.tasks.factors import value_in_words
+from sportsrisk.tasks.intake import Intake, in_blocks
 
 if TYPE_CHECKING:
-    from sportsrisk.tasks.intake import Intake
     from sportsrisk.tasks.model import Model
 
 TOP_REASONS = 3
@@ -101,33 +101,42 @@ def contributions(model: Model, X: np.ndarray, target: int = 1) -> tuple[float, 
     return float(explainer.expected_value), values
 
 
-def explained_rows(model: Model, chance: np.ndarray) -> np.ndarray:
-    """The rows of a sheet that get reasons."""
-    rows = np.flatnonzero(~np.isnan(chance))
-    if model.predictor.has_exact_shapley:
-        return rows
-    return np.sort(rows[np.argsort(-chance[rows], kind="stable")[:MOST_SAMPLED_ROWS]])
-
-
 def top_reasons(model: Model, intake: Intake, chance: np.ndarray) -> dict[str, pd.Series]:
     """Columns `reason_1` to `reason_3`: the factors that moved each row's score most."""
-    rows = explained_rows(model, chance)
-    columns = np.full((TOP_REASONS, len(chance)), None, dtype=object)
-    if len(rows):
-        X = intake.X if len(rows) == len(chance) else intake.X[rows]
-        values, each = contributions(model, X)[1], np.arange(len(rows))
-        sizes = np.abs(values)
-        for column in columns:
-            top = sizes.argmax(axis=1)
-            moved = sizes[each, top] > 1e-9
-            column[rows[moved]] = _in_words(model, top[moved], X[each, top][moved], values[each, top][moved])
-            sizes[each, top] = 0
-    return {f"reason_{rank}": pd.Series(column, dtype="str") for rank, column in enumerate(columns, 1)}
+    rows = np.flatnonzero(intake.scoreable)
+    if not model.predictor.has_exact_shapley:
+        rows = rows[np.argsort(-chance[rows], kind="stable")[:MOST_SAMPLED_ROWS]]
+    keys = np.zeros((len(chance), TOP_REASONS), dtype=complex)
+
+    def explain(block: np.ndarray) -> None:
+        keys[block] = _reason_keys(intake.X[block], contributions(model, intake.X[block])[1])
+
+    in_blocks(explain, rows, model.predictor)
+    codes, distinct = pd.factorize(keys.ravel())
+    texts = pd.array([_in_words(model, key) for key in distinct.tolist()], "str")
+    return {
+        f"reason_{rank + 1}": pd.Series(texts.take(codes[rank::TOP_REASONS])) for rank in range(TOP_REASONS)
+    }
 
 
-def _in_words(model: Model, factors: np.ndarray, cells: np.ndarray, values: np.ndarray) -> list[str]:
-    known = model.factors
-    return [
-        f"{known[factor].label}: {value_in_words(known[factor], cell)} (linked to {'higher' if up else 'lower'} risk)"
-        for factor, cell, up in zip(factors.tolist(), cells.tolist(), (values > 0).tolist(), strict=True)
-    ]
+def _reason_keys(X: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """Each row's strongest reasons, as one number each, so that a long sheet words each distinct one once.
+
+    The real part is the cell, infinite if missing. The imaginary part counts factors from 1, with the sign of
+    the contribution; it is 0 for no reason.
+    """
+    keys, sizes, each = np.zeros((len(X), TOP_REASONS), dtype=complex), np.abs(values), np.arange(len(X))
+    for key in keys.T:
+        top = sizes.argmax(axis=1)
+        key.real = np.nan_to_num(X[each, top], nan=np.inf)
+        key.imag = (top + 1) * np.sign(values[each, top]) * (sizes[each, top] > 1e-9)
+        sizes[each, top] = 0
+    return keys
+
+
+def _in_words(model: Model, key: complex) -> str | None:
+    if not key.imag:
+        return None
+    factor = model.factors[int(abs(key.imag)) - 1]
+    value = value_in_words(factor, np.nan if key.real == np.inf else key.real)
+    return f"{factor.label}: {value} (linked to {'higher' if key.imag > 0 else 'lower'} risk)"

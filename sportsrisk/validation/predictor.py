@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.special import expit, softmax
+from scipy.special import softmax
 
 # Keeps the log of a tree's 0 or 1 finite without changing any ranking.
 SMOOTHING = 1e-3
@@ -39,7 +39,7 @@ class Predictor:
         scores = raw_scores(self.estimator, X, self.class_count)
         scores = self.calibration.slope * scores + np.array(self.calibration.offsets)
         if self.class_count == 2:
-            return np.column_stack([expit(-scores), expit(scores)])
+            scores = np.column_stack([np.zeros(len(X)), scores])
         return softmax(scores, axis=1)
 
     def decisions(self, X: np.ndarray, probabilities: np.ndarray) -> np.ndarray:

@@ -108,5 +108,5 @@ def test_commands_import_only_what_they_need(run, tmp_path):
         "skops",
         "plotly",
         "sqlalchemy",
-        "sklearn.ensemble",
+        "sklearn",
     }

@@ -36,7 +36,7 @@ ESTIMATORS = {
         **{f"ends_{field}": [1] for field in ("parent", "factor", "is_category", "threshold")},
         "ends_value": [3],
     },
-    "sportsrisk.learners.blend.BlendClassifier": {
+    "sportsrisk.learners.scorecard.Scorecard": {
         "classes": [0, 1],
         "factors": 1,
         "source": [0],

@@ -96,3 +96,8 @@ class ADTree:
 def logistic(score: np.ndarray) -> np.ndarray:
     """1 / (1 + exp(-score)), without overflow."""
     return np.exp(-np.logaddexp(0.0, -score))
+
+
+def class_probabilities(chance: np.ndarray, classes: np.ndarray) -> np.ndarray:
+    """A column for each class, from the chance of the second. A lone class is certain."""
+    return np.column_stack([1 - chance, chance]) if len(classes) == 2 else np.ones((len(chance), 1))

@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from sportsrisk.errors import InputError
 from sportsrisk.learners.columns import Column
 from sportsrisk.learners.shapley import tree_background, tree_shapley
-from sportsrisk.learners.trees.adtree import Step, logistic
+from sportsrisk.learners.trees.adtree import Step, class_probabilities, logistic
 from sportsrisk.learners.trees.codes import Codes, from_values, split_columns, split_sets, sum_by_source
 from sportsrisk.learners.trees.frames import find_levels, frame_columns, frame_matrix
 
@@ -137,11 +137,6 @@ def check_two_classes(classes: np.ndarray) -> None:
             "Only binary classification is supported. "
             f"The outcome has {len(classes)} classes: merge them into two."
         )
-
-
-def class_probabilities(chance: np.ndarray, classes: np.ndarray) -> np.ndarray:
-    """A column for each class, from the chance of the second. A lone class is certain."""
-    return np.column_stack([1 - chance, chance]) if len(classes) == 2 else np.ones((len(chance), 1))
 
 
 def _checked_weights(sample_weight: Any, rows: int) -> np.ndarray:

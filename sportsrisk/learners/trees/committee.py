@@ -15,8 +15,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from sportsrisk.errors import InputError
 from sportsrisk.learners.columns import Column
-from sportsrisk.learners.trees.adtree import logistic
-from sportsrisk.learners.trees.classifiers import check_two_classes, class_probabilities
+from sportsrisk.learners.trees.adtree import class_probabilities, logistic
+from sportsrisk.learners.trees.classifiers import check_two_classes
 from sportsrisk.learners.trees.codes import sum_by_source
 from sportsrisk.learners.trees.kinds import KINDS, grow_tree, tree_class
 from sportsrisk.learners.trees.preparation import Preparation, prepare
