@@ -4,13 +4,19 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date
 
+from sqlalchemy import Select, exists
+
 from sportsrisk.club.access import Actor
 from sportsrisk.club.names import resemblances, tidy
-from sportsrisk.club.schema import aliases, athletes
+from sportsrisk.club.schema import aliases, athletes, results
 from sportsrisk.club.store import Transaction, transaction
 from sportsrisk.errors import InputError
 
 MOST_IN_ONE_IMPORT = 5000
+# Someone who has been tested since leaving counts as back, or their referral could go unseen.
+IN_SQUAD = athletes.c.left_on.is_(None) | exists().where(
+    results.c.athlete_id == athletes.c.id, results.c.taken_on > athletes.c.left_on
+)
 
 
 @dataclass(frozen=True)
@@ -23,8 +29,8 @@ class Athlete:
 def list_athletes(actor: Actor) -> list[Athlete]:
     """Everyone, by name, including those who have left. A coach may ask."""
     with transaction(actor, "coach") as tx:
-        query = tx.select(athletes, athletes.c.id, athletes.c.name, athletes.c.left_on)
-        return sorted((Athlete(*row) for row in tx.execute(query)), key=lambda one: one.name.casefold())
+        everyone = [Athlete(*row) for row in tx.execute(_everyone(tx))]
+    return sorted(everyone, key=lambda athlete: athlete.name.casefold())
 
 
 def set_left(actor: Actor, athlete_id: int, left_on: date | None) -> None:
@@ -42,10 +48,15 @@ def similar_names(actor: Actor, names: Iterable[str]) -> dict[str, list[str]]:
 
 
 def read_athlete(tx: Transaction, athlete_id: int) -> Athlete:
-    query = tx.select(athletes, athletes.c.id, athletes.c.name, athletes.c.left_on).filter_by(id=athlete_id)
-    if found := tx.execute(query).first():
+    if found := tx.execute(_everyone(tx).filter_by(id=athlete_id)).first():
         return Athlete(*found)
     raise InputError("That athlete is not in this workspace any more. Choose another on the Squad board.")
+
+
+def read_leaving_days(tx: Transaction) -> dict[int, date]:
+    """The day on which each athlete who has left did so, by id."""
+    leavers = tx.execute(_everyone(tx).where(athletes.c.left_on.is_not(None)))
+    return {leaver.id: leaver.left_on for leaver in leavers}
 
 
 def find_athletes(tx: Transaction, names: Iterable[str], matches: Mapping[str, str] = {}) -> dict[str, int]:
@@ -76,6 +87,10 @@ def enrol(
         else:
             known[name] = tx.insert(athletes, name=name)
     return {name: known[tidy(name)] for name in as_given}
+
+
+def _everyone(tx: Transaction) -> Select:
+    return tx.select(athletes, *athletes.c["id", "name", "left_on"])
 
 
 def _known(tx: Transaction) -> dict[str, int]:

@@ -7,9 +7,10 @@ from datetime import date
 from functools import cache, cached_property, partial
 from typing import Any, NamedTuple
 
-from sqlalchemy import Select, bindparam, exists, func, select
+from sqlalchemy import Select, bindparam, func, select
 
 from sportsrisk.club.access import Actor
+from sportsrisk.club.athletes import IN_SQUAD
 from sportsrisk.club.schema import athletes, decisions, injuries, models, results, stops
 from sportsrisk.club.statuses import CHECKS, NO_RESULT, OUT_ADVICE, STALE_ADVICE, VERDICTS, Level
 from sportsrisk.club.store import Transaction, transaction
@@ -127,7 +128,7 @@ def read_cell(tx: Transaction, athlete_id: int, task: str) -> Cell:
 
 
 def read_standings(tx: Transaction, athlete_id: int | None = None) -> list[Standing]:
-    """The standing of one athlete, or of all who have not left."""
+    """The standing of one athlete, or of everyone in the squad."""
     cells = {task: _read_cells(tx, task, athlete_id) for task in CHECKS}
     still_out = tx.select(injuries, injuries.c.athlete_id, func.min(injuries.c.injured_on))
     out = dict(tx.execute(still_out.filter_by(returned_on=None).group_by("athlete_id")).all())
@@ -145,13 +146,7 @@ def _urgency(standing: Standing) -> tuple[bool, bool, list[Level], str]:
 
 
 def _narrow(query: Select, athlete_id: int | None) -> Select:
-    if athlete_id is not None:
-        return query.where(athletes.c.id == int(athlete_id))
-    # Someone who has been tested since leaving is shown, or their referral could go unseen.
-    tested_since = exists().where(
-        results.c.athlete_id == athletes.c.id, results.c.taken_on > athletes.c.left_on
-    )
-    return query.where(athletes.c.left_on.is_(None) | tested_since)
+    return query.where(IN_SQUAD if athlete_id is None else athletes.c.id == int(athlete_id))
 
 
 def _read_cells(tx: Transaction, task: str, athlete_id: int | None) -> dict[int, Cell]:

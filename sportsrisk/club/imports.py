@@ -16,6 +16,7 @@ from sportsrisk.club.store import Transaction, transaction
 from sportsrisk.errors import InputError
 
 RECORDS = (results, injuries, exposure)
+MOST_LISTED = 200
 
 
 @dataclass(frozen=True)
@@ -73,13 +74,13 @@ class Batch:
         return Receipt(self.id, added, offered - added, _squad_size(tx) - self._squad_before)
 
 
-def list_imports(actor: Actor, limit: int = 200) -> list[Import]:
+def list_imports(actor: Actor) -> list[Import]:
     """The latest imports, newest first."""
     with transaction(actor, audit=("viewed", "imports")) as tx:
         decided = tx.select(decisions, func.count()).join(results).where(results.c.import_id == imports.c.id)
         columns = imports.c["id", "kind", "name", "rows", "account", "saved_at"]
         query = tx.select(imports, *columns, decided.scalar_subquery()).order_by(imports.c.id.desc())
-        return [Import(*row) for row in tx.execute(query.limit(limit))]
+        return [Import(*row) for row in tx.execute(query.limit(MOST_LISTED))]
 
 
 def undo_import(actor: Actor, import_id: int) -> None:

@@ -10,6 +10,7 @@ import pandas as pd
 from sqlalchemy import Row, Table
 
 from sportsrisk.club.access import Actor
+from sportsrisk.club.athletes import read_leaving_days
 from sportsrisk.club.imports import Batch, Receipt, Source
 from sportsrisk.club.schema import athletes, exposure, injuries
 from sportsrisk.club.store import Transaction, transaction
@@ -113,7 +114,10 @@ def read_log(tx: Transaction, athlete_id: int | None = None) -> Log:
     """The whole log, or one athlete's, newest first."""
     hurt = _read(tx, injuries, athlete_id, "injured_on", "returned_on", "region", "setting", "diagnosis")
     hurt = hurt.astype({"injured_on": "datetime64[s]", "returned_on": "datetime64[s]"})
-    hurt["days_lost"] = days_lost(hurt["injured_on"], hurt["returned_on"], date.today())
+    # Nobody records the return of an athlete who left while out, so their days stop when they leave.
+    left_on = pd.to_datetime(hurt["athlete_id"].map(read_leaving_days(tx)))
+    until = hurt["returned_on"].fillna(left_on.where(left_on >= hurt["injured_on"]))
+    hurt["days_lost"] = days_lost(hurt["injured_on"], until, date.today())
     hours = _read(tx, exposure, athlete_id, "day", "setting", "hours")
     return Log(hurt, hours.astype({"day": "datetime64[s]", "hours": float}))
 

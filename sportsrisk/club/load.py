@@ -26,7 +26,7 @@ from sportsrisk.tasks.identity import ATHLETE, DATE
 from sportsrisk.tasks.load import variables as v
 from sportsrisk.tasks.load.advice import BY_MODEL, BY_SAFETY, RESTRICTED, advise
 from sportsrisk.tasks.load.baselines import baselines
-from sportsrisk.tasks.load.check import NO_CHOICES, ask_model, assumptions, read_blood, why_not
+from sportsrisk.tasks.load.check import ask_model, assumptions, read_blood, why_not
 from sportsrisk.tasks.load.rules import TRACKED, Ruling, apply_rules, baseline_results
 from sportsrisk.tasks.load.thresholds import THRESHOLDS, Limits, complete_limits
 
@@ -37,7 +37,7 @@ _LIMITS, _UNITS = "load.thresholds", "load.units"
 class Reading:
     """How to read a table. `day` dates one without a date column; `matches` answers `similar_names`."""
 
-    choices: Choices = NO_CHOICES
+    choices: Choices = Choices()
     sex_codes: Mapping[str, str] = field(default_factory=dict)
     matches: Mapping[str, str] = field(default_factory=dict)
     day: date | None = None
@@ -100,9 +100,8 @@ def check_and_store(actor: Actor, table: Sheet | pd.DataFrame, reading: Reading 
     sheet = as_sheet(table)
     with transaction(actor, "coach", write=True) as tx:
         check = _Check(tx, sheet, reading)
-        receipt = insert_results(
-            tx, "load", check.results(), Source(sheet.name, is_simulated(sheet), reading.matches)
-        )
+        source = Source(sheet.name, is_simulated(sheet, reading.choices), reading.matches)
+        receipt = insert_results(tx, "load", check.results(), source)
         return replace(check.shown(), receipt=receipt)
 
 
@@ -110,10 +109,8 @@ def marker_trends(actor: Actor, athlete_id: int) -> pd.DataFrame:
     """An athlete's results by marker and date: value, status, and the baseline, low and high till then."""
     with transaction(actor, audit=("viewed", f"athlete {athlete_id}")) as tx:
         history, limits = read_history(tx, "load", [athlete_id]), _read_limits(tx)
-    values, usual = (
-        _stored(history, "values"),
-        baselines(_stored(history, "exact"), limits["baseline_results"]),
-    )
+    values = _stored(history, "values")
+    usual = baselines(_stored(history, "exact"), limits["baseline_results"])
     trends = []
     for name, tracked in TRACKED.items():
         ratio = (1 + tracked.worse * limits[tracked.threshold] / 100) ** tracked.worse

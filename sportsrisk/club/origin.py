@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING
 
 from sportsrisk.club.access import Workspace
 from sportsrisk.errors import InputError
-from sportsrisk.tasks.identity import ORIGIN, SIMULATED
+from sportsrisk.tables.variables import Choices
+from sportsrisk.tasks import identity
+from sportsrisk.tasks.identity import ATHLETE, ORIGIN
 
 if TYPE_CHECKING:
     from sportsrisk.tables import Sheet
 
-_SIMULATED_NAME = re.compile(r"SIM-\d{4,}")
+_SIMULATED_NAME = re.compile(r"SIM-\d{4,}", re.IGNORECASE)
 
 
 def check_origin(workspace: Workspace, simulated: bool) -> None:
@@ -38,9 +40,8 @@ def check_athletes(workspace: Workspace, names: Collection[str], marked: bool) -
         check_origin(workspace, simulated)
 
 
-def is_simulated(sheet: Sheet) -> bool:
-    """Whether any row carries the simulator's mark."""
+def is_simulated(sheet: Sheet, choices: Choices = Choices()) -> bool:
+    """Whether any row carries the simulator's mark or one of its ids."""
     from sportsrisk.tables import read_variables
 
-    origins = read_variables(sheet, [ORIGIN]).values[ORIGIN.name].dropna()
-    return any(origin.casefold() == SIMULATED for origin in origins.unique())
+    return identity.is_simulated(read_variables(sheet, (ORIGIN, ATHLETE), choices).values)

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from sportsrisk.club.access import Actor
+from sportsrisk.club.athletes import read_leaving_days
 from sportsrisk.club.injury_log import Log, read_log
 from sportsrisk.club.inputs import spread_inputs
 from sportsrisk.club.results import read_scorings
-from sportsrisk.club.schema import athletes
 from sportsrisk.club.settings import read_setting, set_setting
 from sportsrisk.club.statuses import HIGH_RISK, LOWER_RISK
 from sportsrisk.club.store import transaction
@@ -65,6 +65,8 @@ class FollowUp:
 
         flagged = self.settled[self.settled["flag"].isin([HIGH_RISK, LOWER_RISK])]
         season = flagged[flagged["window_end"] > flagged["date"].max()]
+        # One injury can fall in the windows of two screenings, so an athlete counts once.
+        season = season.drop_duplicates("athlete_id", keep="last")
         rows = []
         for flag, outcomes in season.groupby("flag")["outcome"]:
             test = binomtest(int((outcomes == INJURED).sum()), len(outcomes))
@@ -78,16 +80,16 @@ def follow_up(actor: Actor) -> FollowUp:
     with transaction(actor, audit=("viewed", "injury outcomes")) as tx:
         definition = Definition(**read_setting(tx, _SETTING, {}))
         scorings, log = read_scorings(tx, "injury"), read_log(tx)
-        left_on = dict(tx.execute(tx.select(athletes, athletes.c.id, athletes.c.left_on)).all())
+        left_on = read_leaving_days(tx)
     scorings["window_end"] = scorings["date"] + pd.DateOffset(months=definition.months)
-    in_time = scorings[scorings["saved_at"] < scorings["window_end"]].drop_duplicates(_SCREENING, keep="last")
-    flags = in_time[[*_SCREENING, "status"]].rename(columns={"status": "flag"})
+    in_time = scorings[(scorings["saved_at"] < scorings["window_end"]) & (scorings["status"] != "")]
+    flags = in_time[_SCREENING].assign(flag=in_time["status"]).drop_duplicates(_SCREENING, keep="last")
     screenings = scorings.drop_duplicates(_SCREENING, keep="last").merge(flags, how="left", on=_SCREENING)
     screenings["outcome"] = OPEN
     # Counting an open window's early injuries, but none of its healthy athletes, would inflate the risk.
     closed = screenings[screenings["window_end"] < pd.Timestamp(date.today())]
     for (first, last), screened in closed.groupby(["date", "window_end"])["athlete_id"]:
-        gone = [who for who, day in left_on.items() if day and day < last.date()]
+        gone = [who for who, day in left_on.items() if day < last.date()]
         screenings.loc[screened.index, "outcome"] = _outcomes(
             screened, log.between(first, last), gone, definition
         )

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from sportsrisk.club.access import Actor
+from sportsrisk.club.athletes import IN_SQUAD
 from sportsrisk.club.imports import Batch, Receipt, Source
 from sportsrisk.club.inputs import spread_inputs
 from sportsrisk.club.models import find_models
@@ -46,17 +47,16 @@ def add_results(actor: Actor, task: str, new: Sequence[Result], source: Source) 
         return insert_results(tx, task, new, source)
 
 
-def history(actor: Actor, task: str, athlete_id: int | None = None) -> pd.DataFrame:
-    """See `read_history`."""
-    subject = f"{task} results" if athlete_id is None else f"athlete {athlete_id}"
-    with transaction(actor, audit=("viewed", subject)) as tx:
-        return read_history(tx, task, None if athlete_id is None else [athlete_id])
+def history(actor: Actor, task: str) -> pd.DataFrame:
+    """One row for each measurement of a task, with its latest scoring, oldest first."""
+    with transaction(actor, audit=("viewed", f"{task} results")) as tx:
+        return read_history(tx, task)
 
 
 def latest_inputs(actor: Actor, task: str) -> pd.DataFrame:
     """The newest inputs of each athlete who is still in the squad, by name, as a model can score them."""
     with transaction(actor, audit=("viewed", f"{task} results")) as tx:
-        squad = tx.execute(tx.select(athletes, athletes.c.id).filter_by(left_on=None)).scalars().all()
+        squad = tx.execute(tx.select(athletes, athletes.c.id).where(IN_SQUAD)).scalars().all()
         latest = read_history(tx, task, squad).drop_duplicates("athlete_id", keep="last")
     return spread_inputs(latest.sort_values("athlete", ignore_index=True))
 
@@ -144,7 +144,16 @@ def _unrepeated(tx: Transaction, task: str, rows: list[dict[str, Any]]) -> list[
     )
     latest = {row[: len(key)]: row[len(key) :] for row in tx.execute(stored.order_by(results.c.id))}
     offered = {tuple(row[name] for name in key): row for row in rows}
-    return [row for same, row in offered.items() if latest.get(same) != tuple(row[name] for name in saying)]
+    return [
+        row
+        for same, row in offered.items()
+        if same not in latest or (_is_scored(row) and latest[same] != tuple(row[name] for name in saying))
+    ]
+
+
+def _is_scored(row: Mapping[str, Any]) -> bool:
+    """Inputs that are only kept to be labelled must not take the place of a status."""
+    return bool(row["status"] or row["answers"])
 
 
 def _day(moment: date) -> date:

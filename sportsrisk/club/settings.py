@@ -7,9 +7,9 @@ from sportsrisk.club.schema import settings
 from sportsrisk.club.store import Transaction, transaction
 
 
-def get_setting(actor: Actor, key: str, default: Any = None) -> Any:
+def get_setting(actor: Actor, key: str) -> Any:
     with transaction(actor) as tx:
-        return read_setting(tx, key, default)
+        return read_setting(tx, key)
 
 
 def set_setting(actor: Actor, key: str, value: Any) -> None:

@@ -41,7 +41,7 @@ def incidence(injuries: int, hours: float) -> Rate:
     return Rate(*(PER_HOURS * count / hours for count in (injuries, low, high)))
 
 
-def burden(days: np.ndarray, hours: np.ndarray, seed: int = 0) -> Rate:
+def burden(days: np.ndarray, hours: np.ndarray) -> Rate:
     """Days lost per 1,000 hours, from one total of each a player.
 
     One player's days are not independent events, so the interval resamples whole players. With a handful
@@ -52,7 +52,7 @@ def burden(days: np.ndarray, hours: np.ndarray, seed: int = 0) -> Rate:
     estimate = PER_HOURS * days.sum() / hours.sum()
     if len(days) < FEWEST_PLAYERS or not days.any():
         return Rate(estimate)
-    drawn = np.random.default_rng(seed).integers(len(days), size=(RESAMPLES, len(days)))
+    drawn = np.random.default_rng(0).integers(len(days), size=(RESAMPLES, len(days)))
     low, high = np.quantile(PER_HOURS * days[drawn].sum(axis=1) / hours[drawn].sum(axis=1), TAILS)
     return Rate(estimate, low, high)
 

@@ -8,6 +8,7 @@ from sportsrisk.club.decisions import decide, load_training_table
 from sportsrisk.club.dossier import get_dossier
 from sportsrisk.club.imports import Source, undo_import
 from sportsrisk.club.injury_log import Injury, add_injuries
+from sportsrisk.club.results import latest_inputs
 from sportsrisk.club.statuses import CHECKS, STALE_ADVICE, Level
 from sportsrisk.errors import InputError
 from sportsrisk.tasks.exercise.clearance import Status as Clearance
@@ -36,6 +37,7 @@ def test_a_leaver_who_is_tested_again_is_back_on_the_board():
     set_left(CLUB, id_of("Al"), ago(20))
     store("Al", "refer")
     assert [standing.stopped for standing in squad_board(CLUB)] == [True]
+    assert latest_inputs(CLUB, "load")["athlete"].tolist() == ["Al"]
 
 
 def test_the_latest_date_rules_whatever_the_order_of_entry():

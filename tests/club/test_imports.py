@@ -1,10 +1,14 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from sportsrisk.club.athletes import list_athletes, similar_names
 from sportsrisk.club.imports import Receipt, Source, list_imports, undo_import
+from sportsrisk.club.load import check_and_store
+from sportsrisk.club.origin import is_simulated
 from sportsrisk.club.results import Result, add_results, history, latest_inputs
 from sportsrisk.errors import InputError
+from sportsrisk.tables import as_sheet
 from tests.squad import CLUB, DEMO, ago, cell_of, contents, store
 
 WEEK = [
@@ -33,6 +37,12 @@ def test_the_same_blood_judged_anew_replaces_its_status_and_counts_once():
         assert store("Ana Silva", status, inputs={"ck": 600.0}).added == 1
         assert cell_of("Ana Silva").status == status
     assert len(history(CLUB, "load")) == 1
+
+
+def test_a_scored_screening_that_is_imported_again_without_a_model_keeps_its_flag():
+    store("Ana Silva", "high risk", task="injury", inputs={"age": 20.0})
+    assert store("Ana Silva", "", task="injury", inputs={"age": 20.0}).added == 0
+    assert cell_of("Ana Silva", "injury").status == "high risk"
 
 
 @pytest.mark.parametrize(
@@ -84,6 +94,16 @@ def test_demo_and_club_never_mix():
     with pytest.raises(InputError):
         undo_import(CLUB, receipt.import_id)
     assert latest_inputs(DEMO, "load")["data_origin"].tolist() == ["simulated"]
+
+
+@pytest.mark.parametrize(
+    ("name", "origin"), [("SIM-0001", None), ("sim-0001", None), ("Ana Silva", "Simulated rows")]
+)
+def test_club_refuses_whatever_training_would_call_simulated(name, origin):
+    sheet = as_sheet(pd.DataFrame({"data_origin": [origin], "athlete": [name], "CK (U/L)": [200]}))
+    assert is_simulated(sheet)
+    with pytest.raises(InputError, match="Choose Demo"):
+        check_and_store(CLUB, sheet)
 
 
 def test_latest_inputs_keep_bounds_and_gaps():

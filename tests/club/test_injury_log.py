@@ -18,8 +18,8 @@ def hurt(name, day, days_lost, region="hamstring"):
     return Injury(name, day, region, returned_on=day + timedelta(days_lost + 1))
 
 
-def screen(statuses, day=SCREENED):
-    rows = [Result(name, day, status, inputs={"age": 20.0}) for name, status in statuses.items()]
+def screen(statuses, day=SCREENED, age=20.0):
+    rows = [Result(name, day, status, inputs={"age": age}) for name, status in statuses.items()]
     add_results(CLUB, "injury", rows, Source())
 
 
@@ -105,6 +105,26 @@ def test_only_flags_given_before_the_outcome_was_known_are_judged(monkeypatch):
     flags = follow_up(CLUB).flags().set_index("flag")
     assert flags[["athletes", "injured"]].to_numpy().tolist() == [[2, 1], [1, 0]]
     assert flags.loc["lower risk", "ci_high"] == pytest.approx(0.975)
+
+
+def test_a_season_counts_each_athlete_once_by_their_last_flag(monkeypatch):
+    monkeypatch.setattr(imports, "now", lambda: datetime(2024, 1, 11))
+    screen({"Al": "lower risk", "Bo": "lower risk"})
+    screen({"Al": "high risk"}, date(2024, 1, 10))
+    screen({"Al": "", "Bo": ""}, age=21.0)
+    add_injuries(CLUB, [hurt("Al", date(2024, 2, 1), 9)], Source())
+    flags = follow_up(CLUB).flags()
+    assert flags[["flag", "athletes", "injured"]].to_numpy().tolist() == [
+        ["high risk", 1, 1],
+        ["lower risk", 1, 0],
+    ]
+
+
+def test_an_open_injury_costs_no_days_once_the_athlete_has_left():
+    add_injuries(CLUB, [Injury("Gone", ago(400), "knee"), Injury("Back again", ago(10), "knee")], Source())
+    for name in ("Gone", "Back again"):
+        set_left(CLUB, id_of(name), ago(380))
+    assert dict(get_log(CLUB).injuries[["athlete", "days_lost"]].to_numpy()) == {"Gone": 19, "Back again": 9}
 
 
 def test_an_empty_store_has_no_labels_and_no_flags():

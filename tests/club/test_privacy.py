@@ -34,6 +34,7 @@ def test_an_export_holds_all_of_one_athlete_and_nothing_of_another():
     export = export_athlete(CLUB, record_a_season()).decode()
     assert all(secret in export for secret in SECRETS) and "Bo's note" not in export
     assert [len(json.loads(export)[table]) for table in ("results", "aliases", "exposure")] == [40, 1, 1]
+    assert len(json.loads(export)["stops"]) == 40
 
 
 def test_erasure_leaves_no_trace_in_the_data_folder(home):
