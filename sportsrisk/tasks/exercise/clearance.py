@@ -138,9 +138,7 @@ def _cautions(answers: Answers) -> list[str]:
             "have it brought under control before vigorous or heavy static exercise."
         )
     if answers.other_conditions:
-        cautions.append(
-            f"Not known disease to the ACSM, but may need care: {'; '.join(answers.other_conditions)}."
-        )
+        cautions.append(f"Other conditions that may need care: {'; '.join(answers.other_conditions)}.")
     return cautions
 
 

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -78,10 +79,18 @@ def test_scores_lead_with_clearance_and_never_speak_of_probability(small_model):
     assert "share among events" in str(small_model.explain(people, 1))
 
 
-def test_other_plans_include_the_planned_one(small_model):
+def test_no_other_plan_is_shown_for_a_factor_that_the_model_dropped(small_model):
+    gain = small_model.details["gain"]
+    model = replace(small_model, details={"gain": gain.assign(kept=gain["factor"] != "duration")})
+    assert list(shares_by_plan(model, simulate(1))) == ["intensity"]
+
+
+def test_other_plans_include_the_planned_one():
+    table = simulate(300)[["age", "intensity", "duration", EVENT.name]]
+    model = sportsrisk.train("exercise", table, EVENT.name, method="naive_bayes")
     person = simulate(1, seed=4).assign(duration=1.25)
-    own = small_model.probabilities(person).iloc[0]
-    tables = shares_by_plan(small_model, person)
+    own = model.probabilities(person).iloc[0]
+    tables = shares_by_plan(model, person)
     assert set(tables) == {"intensity", "duration"}
     for name, table in tables.items():
         assert table.loc[person[name][0]].tolist() == pytest.approx(own.tolist())
