@@ -9,6 +9,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from sportsrisk.charts import theme
+from sportsrisk.tasks.exercise.methods import PAPER_FACTORS
 
 if TYPE_CHECKING:
     from sportsrisk.tasks.model import Model
@@ -61,7 +62,7 @@ def contest(entries: pd.DataFrame) -> go.Figure:
 
 
 def gain_with_cut(gain: pd.DataFrame, labels: Mapping[str, str]) -> go.Figure:
-    """Factors by information gain, with a line under the last that is kept."""
+    """Factors by information gain, with a line at the cut, or at the paper's if all are kept."""
     gain = gain.sort_values(["kept", "bits"], ascending=False).head(_MOST_BARS)
     bars = go.Bar(
         x=gain["bits"],
@@ -70,9 +71,12 @@ def gain_with_cut(gain: pd.DataFrame, labels: Mapping[str, str]) -> go.Figure:
         hovertemplate="%{y}: %{x:.3f} bits<extra></extra>",
     )
     figure = _ranking(bars, row_height=22, xaxis_title="Information gain (bits)")
-    if (kept := int(gain["kept"].sum())) < len(gain):
-        line = {"color": theme.TEXT, "dash": "dash", "width": 1}
-        figure.add_hline(kept - 0.5, line=line, annotation_text="Cut: kept above this line")
+    kept = int(gain["kept"].sum())
+    cut, name = (kept, "Kept above this line") if kept < len(gain) else (PAPER_FACTORS, "The paper's cut")
+    if cut < len(gain):
+        figure.add_hline(
+            cut - 0.5, line={"color": theme.TEXT, "dash": "dash", "width": 1}, annotation_text=name
+        )
     return figure
 
 
@@ -83,7 +87,13 @@ def class_counts(counts: pd.DataFrame) -> go.Figure:
         go.Bar(x=counts[when], y=names, name=f"{when.capitalize()} BSL", texttemplate="%{x:,}", marker=marker)
         for when, marker in (
             ("before", {"color": theme.TEAL}),
-            ("after", {"color": theme.tint(theme.AMBER, 0.55), "pattern": {"shape": "/", "solidity": 0.08}}),
+            (
+                "after",
+                {
+                    "color": theme.tint(theme.AMBER, 0.55),
+                    "pattern": {"shape": "/", "solidity": 0.08, "fillmode": "overlay"},
+                },
+            ),
         )
     ]
     return _ranking(*bars, row_height=48, xaxis_title="Rows")

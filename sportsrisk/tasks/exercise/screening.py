@@ -40,7 +40,7 @@ def clearances(readings: Readings) -> pd.DataFrame:
         bad_cells[row][name] = text
     for name in (v.SYSTOLIC.name, v.DIASTOLIC.name):
         for row in (readings.bounds[name] > 0).nonzero()[0] if name in readings.bounds else ():
-            bad_cells[row][name] = f">{readings.values[name].iloc[row]:g}"
+            bad_cells[int(row)][name] = f">{readings.values[name].iloc[row]:g}"
     rows = readings.values[list(SCREENED)].astype(object)
     results = [
         screen(_with_bad_cells(_answers(values), bad_cells.get(row, {})))
