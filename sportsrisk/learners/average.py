@@ -6,8 +6,10 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 
+from sportsrisk.learners.mixins import LikeliestMixin
 
-class AverageClassifier(ClassifierMixin, BaseEstimator):
+
+class AverageClassifier(LikeliestMixin, ClassifierMixin, BaseEstimator):
     """A soft vote that hands `groups` to each member, which by default `VotingClassifier` cannot."""
 
     def __init__(self, members: Sequence[Any]) -> None:
@@ -20,6 +22,3 @@ class AverageClassifier(ClassifierMixin, BaseEstimator):
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
         return np.mean([member.predict_proba(X) for member in self.members_], axis=0)
-
-    def predict(self, X: np.ndarray) -> np.ndarray:
-        return self.classes_[self.predict_proba(X).argmax(axis=1)]

@@ -10,22 +10,19 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from sportsrisk.errors import InputError
-from sportsrisk.learners.columns import Column
+from sportsrisk.learners.columns import FLOATS_OR_NAN, Column, checked_columns
 from sportsrisk.learners.fine_bins import FineBins
 from sportsrisk.learners.inner_folds import inner_folds
+from sportsrisk.learners.mixins import check_two_classes
 from sportsrisk.learners.platt import fit_platt
 from sportsrisk.learners.scorecard import Scorecard
-from sportsrisk.learners.shapley import bin_shares
 from sportsrisk.learners.smooth_ridge import Shapes, fit_smooth_ridge
 from sportsrisk.learners.terms import merge_trees
 from sportsrisk.learners.trees.adtree import ADTree
 from sportsrisk.learners.trees.adtree_search import fit_adtree
-from sportsrisk.learners.trees.classifiers import check_two_classes
-from sportsrisk.learners.trees.codes import MISSING, from_bins
+from sportsrisk.learners.trees.codes import MISSING, bin_shares, from_bins
 from sportsrisk.progress import report
 
-_FLOATS = {"dtype": np.float64, "ensure_all_finite": "allow-nan"}
 _FOLDS = 5
 # More rows get fewer, larger trees, so that scoring always costs about the same.
 _TESTS_IN_ALL = 2000
@@ -58,10 +55,8 @@ class BlendClassifier(Scorecard, ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         """Rows that share one of `groups`, such as an athlete's seasons, stay in one inner fold."""
-        X, y = validate_data(self, X, y, **_FLOATS)
-        columns = self.columns or [Column("")] * X.shape[1]
-        if len(columns) != X.shape[1]:
-            raise InputError(f"X has {X.shape[1]} columns but `columns` describes {len(columns)}.")
+        X, y = validate_data(self, X, y, **FLOATS_OR_NAN)
+        columns = checked_columns(self.columns, X.shape[1])
         self.classes_, y = np.unique(y, return_inverse=True)
         check_two_classes(self.classes_)
         X, y, groups = _without_copies(X, y, groups)
@@ -87,7 +82,7 @@ class BlendClassifier(Scorecard, ClassifierMixin, BaseEstimator):
 
     def _binned(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
-        return super()._binned(validate_data(self, X, reset=False, **_FLOATS))
+        return super()._binned(validate_data(self, X, reset=False, **FLOATS_OR_NAN))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

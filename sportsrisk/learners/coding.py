@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 
-from sportsrisk.learners.columns import Column
+from sportsrisk.learners.columns import Column, checked_columns
 
 
 class OneHotCoder(TransformerMixin, BaseEstimator):
@@ -24,7 +24,7 @@ class OneHotCoder(TransformerMixin, BaseEstimator):
 
     def fit(self, X: np.ndarray, y: object = None) -> Self:
         self.n_features_in_ = X.shape[1]
-        columns = self.columns or [Column("")] * X.shape[1]
+        columns = checked_columns(self.columns, X.shape[1])
         widths = [column.levels if column.kind in ("category", "multi") else 1 for column in columns]
         self.source_ = np.repeat(np.arange(len(columns)), widths)
         self.level_ = np.arange(len(self.source_)) - np.searchsorted(self.source_, self.source_)

@@ -1,6 +1,12 @@
 """What a learner is told about each column of its matrix."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
+
+from sportsrisk.errors import InputError
+
+# Options for scikit-learn's validation of such a matrix.
+FLOATS_OR_NAN = {"dtype": float, "ensure_all_finite": "allow-nan"}
 
 
 class Column(NamedTuple):
@@ -16,3 +22,11 @@ class Column(NamedTuple):
     levels: int = 0
     cutoffs: tuple[float, ...] = ()
     stratum: bool = False
+
+
+def checked_columns(columns: Sequence[Column] | None, width: int) -> tuple[Column, ...]:
+    """A `Column` for each of a matrix's `width` columns. Where none are given, all are numbers."""
+    described = tuple(columns or (Column(f"x{j}") for j in range(width)))
+    if len(described) != width:
+        raise InputError(f"X has {width} columns but `columns` describes {len(described)}.")
+    return described

@@ -12,6 +12,7 @@ from sklearn.utils.metaestimators import available_if
 from sportsrisk.learners.coding import OneHotCoder
 from sportsrisk.learners.columns import Column
 from sportsrisk.learners.inner_folds import inner_folds
+from sportsrisk.learners.mixins import LikeliestMixin
 from sportsrisk.learners.trees.codes import sum_by_source
 
 _PENALTIES = np.logspace(3, -2, 8)
@@ -20,7 +21,7 @@ _INTERCEPT_PENALTY = 1e-3
 _FOLDS = 3
 
 
-class RidgeClassifier(ClassifierMixin, BaseEstimator):
+class RidgeClassifier(LikeliestMixin, ClassifierMixin, BaseEstimator):
     """Multinomial logistic regression on standardised, one-hot factors, for two classes or more.
 
     The penalty is relaxed step by step until log loss on inner folds of the training rows stops falling.
@@ -60,10 +61,6 @@ class RidgeClassifier(ClassifierMixin, BaseEstimator):
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
         """The probability of each of `classes_`, as (rows, classes)."""
         return softmax(self._scores(X), axis=1)
-
-    def predict(self, X: np.ndarray) -> np.ndarray:
-        """The likeliest class of each row."""
-        return self.classes_[self.predict_proba(X).argmax(axis=1)]
 
     @available_if(lambda self: len(self.classes_) == 2)
     def shapley(self, X: np.ndarray) -> tuple[float, np.ndarray]:

@@ -13,7 +13,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from sportsrisk import progress
 from sportsrisk.learners.coding import OneHotCoder
-from sportsrisk.learners.columns import Column
+from sportsrisk.learners.columns import FLOATS_OR_NAN, Column, checked_columns
+from sportsrisk.learners.mixins import LikeliestMixin
 
 _LEAST_GAP = 1e-3
 _ITERATIONS = 60
@@ -49,7 +50,7 @@ class _Network(NamedTuple):
         return hidden, Z @ self.linear + hidden @ self.outer
 
 
-class MonotoneOrdinalClassifier(ClassifierMixin, BaseEstimator):
+class MonotoneOrdinalClassifier(LikeliestMixin, ClassifierMixin, BaseEstimator):
     """A cumulative-logit model of the sorted classes, whose score is linear or an ensemble of networks.
 
     Every path from a factor to the score keeps the sign given in `directions`, and the ensemble averages
@@ -88,10 +89,10 @@ class MonotoneOrdinalClassifier(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any) -> Self:
-        X, y = validate_data(self, X, y, dtype=float, ensure_all_finite="allow-nan")
+        X, y = validate_data(self, X, y, **FLOATS_OR_NAN)
         check_classification_targets(y)
         self.classes_, codes = np.unique(y, return_inverse=True)
-        numbers = np.array([column.kind == "number" for column in self.columns or [Column("")] * X.shape[1]])
+        numbers = np.array([column.kind == "number" for column in checked_columns(self.columns, X.shape[1])])
         least = np.fmin.reduce(X)
         self.floor_ = np.where(numbers & (least > 0), least / 2, np.nan)
         self.coder_ = OneHotCoder(self.columns).fit(self._logs(X))
@@ -104,14 +105,10 @@ class MonotoneOrdinalClassifier(ClassifierMixin, BaseEstimator):
 
     def predict_proba(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
-        X = validate_data(self, X, dtype=float, ensure_all_finite="allow-nan", reset=False)
+        X = validate_data(self, X, reset=False, **FLOATS_OR_NAN)
         network = _Network(self.linear_, self.inner_, self.biases_, self.outer_, self.gaps_)
         at_most = expit(self.gaps_.cumsum() - network.forward(self._code(X))[1][:, None])
         return np.diff(at_most, prepend=0.0, append=1.0)
-
-    def predict(self, X: Any) -> np.ndarray:
-        likeliest = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[likeliest]
 
     def to_arrays(self) -> dict[str, np.ndarray]:
         own = {name: value for name, value in vars(self).items() if name != "coder_"}

@@ -8,27 +8,22 @@ LEAST_SLOPE = 1e-3
 
 
 def fit_platt(
-    scores: np.ndarray,
-    y: np.ndarray,
-    sample_weight: np.ndarray | None = None,
-    prior: tuple[float, float] | None = None,
+    scores: np.ndarray, y: np.ndarray, prior: tuple[float, float] | None = None
 ) -> tuple[float, float]:
     """Slope and intercept such that `expit(slope * score + intercept)` is the chance that `y` is 1.
 
     `prior` is the mean and standard deviation of a normal prior on the slope. The default only keeps the
     slope finite when the scores separate the classes.
     """
-    weight = np.ones(len(y)) if sample_weight is None else sample_weight
-    centre = np.average(scores, weights=weight)
-    spread = float(np.sqrt(np.average((scores - centre) ** 2, weights=weight))) or 1.0
+    centre, spread = scores.mean(), float(scores.std()) or 1.0
     design = np.column_stack([(scores - centre) / spread, np.ones(len(y))])
     slope_mean, slope_sd = (prior[0] * spread, prior[1] * spread) if prior else (0.0, 2.5)
     mean, precision = np.array([slope_mean, 0.0]), np.array([slope_sd**-2, 0.01])
 
-    slope, intercept = logistic_fit(design, y, weight=weight, mean=mean, precision=precision)
+    slope, intercept = logistic_fit(design, y, mean=mean, precision=precision)
     if slope < LEAST_SLOPE:
         slope = LEAST_SLOPE
-        (intercept,) = logistic_fit(design[:, 1:], y, weight=weight, precision=precision[1:])
+        (intercept,) = logistic_fit(design[:, 1:], y, precision=precision[1:])
     return float(slope / spread), float(intercept - slope * centre / spread)
 
 
@@ -36,7 +31,6 @@ def logistic_fit(
     design: np.ndarray,
     y: np.ndarray,
     *,
-    weight: np.ndarray | float = 1.0,
     offset: np.ndarray | float = 0.0,
     mean: np.ndarray | float = 0.0,
     precision: np.ndarray | float = 1e-9,
@@ -45,8 +39,8 @@ def logistic_fit(
     coefficients = np.zeros(design.shape[1])
     for _ in range(100):
         fitted = expit(design @ coefficients + offset)
-        gradient = design.T @ (weight * (y - fitted)) - precision * (coefficients - mean)
-        curvature = (design.T * (weight * fitted * (1 - fitted))) @ design + precision * np.eye(len(gradient))
+        gradient = design.T @ (y - fitted) - precision * (coefficients - mean)
+        curvature = (design.T * (fitted * (1 - fitted))) @ design + precision * np.eye(len(gradient))
         step = np.linalg.solve(curvature, gradient)
         longest = np.abs(step).max()
         coefficients += step / max(1.0, longest / 2)

@@ -7,20 +7,20 @@ import numpy as np
 
 from sportsrisk.errors import InputError
 from sportsrisk.learners.fine_bins import FineBins
+from sportsrisk.learners.mixins import LogOddsMixin
 from sportsrisk.learners.terms import Terms
-from sportsrisk.learners.trees.adtree import class_probabilities, logistic
 from sportsrisk.learners.trees.codes import sum_by_source
 
 
-class Scorecard:
-    """
+class Scorecard(LogOddsMixin):
+    """Log-odds as a sum of table look-ups, with exact SHAP values.
+
     Attributes
     ----------
     bins_ : how values become bins.
     terms_ : the calibrated log-odds of `classes_[1]`, as a function of those bins.
     """
 
-    classes_: np.ndarray
     n_features_in_: int
     bins_: FineBins
     terms_: Terms
@@ -29,15 +29,6 @@ class Scorecard:
         """The calibrated log-odds of `classes_[1]`."""
         binned = self._binned(X)
         return self.terms_.score(binned)
-
-    def predict_proba(self, X: Any) -> np.ndarray:
-        """The probability of each of `classes_`, as (rows, classes)."""
-        return class_probabilities(logistic(self.decision_function(X)), self.classes_)
-
-    def predict(self, X: Any) -> np.ndarray:
-        """The likelier class of each row."""
-        likelier = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[likelier]
 
     def shapley(self, X: Any) -> tuple[float, np.ndarray]:
         """The base log-odds, and exact SHAP values as (rows, factors) that take it to `decision_function`."""

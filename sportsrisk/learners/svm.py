@@ -214,11 +214,8 @@ class SVMSearchClassifier(ClassifierMixin, _SVMSearch):
         return SVC(**self.best_params_, tol=self.tol, decision_function_shape="ovo")
 
     def _finish(self, folds: list[Fold], y: np.ndarray) -> None:
-        classes, gamma, costs = (
-            len(self.classes_),
-            self.best_params_["gamma"],
-            np.array([self.best_params_["C"]]),
-        )
+        classes = len(self.classes_)
+        gamma, costs = self.best_params_["gamma"], np.array([self.best_params_["C"]])
         decisions = np.vstack([fold.classify(y, classes, gamma, costs, float(self.tol))[0] for fold in folds])
         truth = np.concatenate([y[fold.test] for fold in folds])
         self.slope_, self.offsets_ = fit_temperature(margins(decisions, classes), truth)

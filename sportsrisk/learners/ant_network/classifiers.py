@@ -14,6 +14,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from sportsrisk import progress
 from sportsrisk.learners.ant_network import colony
 from sportsrisk.learners.ant_network.kernels import as_inputs, descend, errors_of, outputs_of, weight_count
+from sportsrisk.learners.mixins import LikeliestMixin
 
 PAPER_ROWS = 170
 _TRIAL_EFFORT = 0.1
@@ -21,7 +22,7 @@ _VALIDATION_SHARE = 0.25
 _EPOCHS_A_REPORT = 1000
 
 
-class BackpropClassifier(ClassifierMixin, BaseEstimator):
+class BackpropClassifier(LikeliestMixin, ClassifierMixin, BaseEstimator):
     """Back-propagation from weights in ±0.1, with one update an epoch from the summed gradient.
 
     The sorted classes are spread evenly over [-1, 1], and the answer is the class nearest to the output:
@@ -76,10 +77,6 @@ class BackpropClassifier(ClassifierMixin, BaseEstimator):
         """How well each class explains the output, given the training error. Calibrate it before use."""
         misses = self.output(X)[:, None] - self._targets()
         return softmax(-np.square(misses) / (4 * max(self.loss_curve_[-1], 0.01)), axis=1)
-
-    def predict(self, X: Any) -> np.ndarray:
-        nearest = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[nearest]
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -1,9 +1,10 @@
-"""A fitted alternating decision tree, as flat arrays. Scoring one needs only NumPy."""
+"""A fitted alternating decision tree, as flat arrays. Scoring one needs no compiled code."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit
 
 
 class Rule(NamedTuple):
@@ -59,7 +60,7 @@ class ADTree:
 
     def chance(self, X: np.ndarray) -> np.ndarray:
         """The probability of the positive class for each row."""
-        return logistic(self.score(X))
+        return expit(self.score(X))
 
     def rules(self) -> list[Rule]:
         """The tests, in order of discovery."""
@@ -91,13 +92,3 @@ class ADTree:
 
         follow(0)
         return steps
-
-
-def logistic(score: np.ndarray) -> np.ndarray:
-    """1 / (1 + exp(-score)), without overflow."""
-    return np.exp(-np.logaddexp(0.0, -score))
-
-
-def class_probabilities(chance: np.ndarray, classes: np.ndarray) -> np.ndarray:
-    """A column for each class, from the chance of the second. A lone class is certain."""
-    return np.column_stack([1 - chance, chance]) if len(classes) == 2 else np.ones((len(chance), 1))

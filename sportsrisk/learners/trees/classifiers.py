@@ -12,16 +12,15 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from sportsrisk.errors import InputError
-from sportsrisk.learners.columns import Column
-from sportsrisk.learners.shapley import tree_background, tree_shapley
-from sportsrisk.learners.trees.adtree import Step, class_probabilities, logistic
+from sportsrisk.learners.columns import FLOATS_OR_NAN, Column, checked_columns
+from sportsrisk.learners.mixins import LikeliestMixin, LogOddsMixin, check_two_classes
+from sportsrisk.learners.trees.adtree import Step
+from sportsrisk.learners.trees.adtree_shapley import tree_background, tree_shapley
 from sportsrisk.learners.trees.codes import Codes, from_values, split_columns, split_sets, sum_by_source
 from sportsrisk.learners.trees.frames import find_levels, frame_columns, frame_matrix
 
-_FLOATS = {"dtype": np.float64, "ensure_all_finite": "allow-nan"}
 
-
-class TreeClassifier(ClassifierMixin, BaseEstimator):
+class TreeClassifier(LikeliestMixin, ClassifierMixin, BaseEstimator):
     """Reads the rows, so that a subclass need only supply `_grow` and `predict_proba`."""
 
     columns: Sequence[Column] | None
@@ -35,12 +34,10 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
             self.levels_ = find_levels(X)
             columns = frame_columns(X, self.levels_)
             X = frame_matrix(X, self.levels_, columns)
-        X, y = check_X_y(X, np.asarray(y), estimator=self, **_FLOATS)
+        X, y = check_X_y(X, np.asarray(y), estimator=self, **FLOATS_OR_NAN)
         if y.dtype.kind not in "biu":
             check_classification_targets(y)
-        self.columns_ = tuple(columns or (Column(f"x{j}") for j in range(X.shape[1])))
-        if len(self.columns_) != X.shape[1]:
-            raise InputError(f"X has {X.shape[1]} columns but `columns` describes {len(self.columns_)}.")
+        self.columns_ = checked_columns(columns, X.shape[1])
         self.classes_, y = np.unique(y, return_inverse=True)
         tested, self.source_ = split_columns(self.columns_)
         weights = _checked_weights(sample_weight, len(y))
@@ -53,15 +50,10 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         if self.levels_ or isinstance(X, pd.DataFrame):
             validate_data(self, X, reset=False, skip_check_array=True)
-            X = check_array(frame_matrix(pd.DataFrame(X), self.levels_, self.columns_), **_FLOATS)
+            X = check_array(frame_matrix(pd.DataFrame(X), self.levels_, self.columns_), **FLOATS_OR_NAN)
         else:
-            X = validate_data(self, X, reset=False, **_FLOATS)
+            X = validate_data(self, X, reset=False, **FLOATS_OR_NAN)
         return split_sets(X, self.columns_)
-
-    def predict(self, X: Any) -> np.ndarray:
-        """The likeliest class of each row."""
-        likeliest = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[likeliest]
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -69,7 +61,7 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
         return tags
 
 
-class ADTreeClassifier(TreeClassifier):
+class ADTreeClassifier(LogOddsMixin, TreeClassifier):
     """An alternating decision tree (Freund and Mason, 1999) for two classes.
 
     Boosting adds one test a round, under any node found so far. A row follows every path whose tests it
@@ -110,10 +102,6 @@ class ADTreeClassifier(TreeClassifier):
         rows = self.matrix(X)
         return self.tree_.score(rows)
 
-    def predict_proba(self, X: Any) -> np.ndarray:
-        """The probability of each of `classes_`, as (rows, classes)."""
-        return class_probabilities(logistic(self.decision_function(X)), self.classes_)
-
     def steps(self, X: Any) -> list[list[Step]]:
         """For each row, the additions that make up its score."""
         return [self.tree_.steps(row) for row in self.matrix(X)]
@@ -128,15 +116,6 @@ class ADTreeClassifier(TreeClassifier):
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_class = False
         return tags
-
-
-def check_two_classes(classes: np.ndarray) -> None:
-    """Refuse a third class, in the words that scikit-learn expects."""
-    if len(classes) > 2:
-        raise InputError(
-            "Only binary classification is supported. "
-            f"The outcome has {len(classes)} classes: merge them into two."
-        )
 
 
 def _checked_weights(sample_weight: Any, rows: int) -> np.ndarray:

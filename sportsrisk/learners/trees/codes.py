@@ -73,6 +73,13 @@ def check_levels(X: np.ndarray, has_levels: np.ndarray, levels: np.ndarray) -> N
         )
 
 
+def bin_shares(binned: np.ndarray, bins: int) -> np.ndarray:
+    """How often each factor falls in each bin, as (factors, bins). Missing values, -1, are the rest."""
+    rows, factors = binned.shape
+    slots = binned + 1 + (bins + 1) * np.arange(factors)
+    return np.bincount(slots.ravel(), minlength=factors * (bins + 1)).reshape(factors, bins + 1)[:, 1:] / rows
+
+
 def midpoints(below: np.ndarray, above: np.ndarray) -> np.ndarray:
     """Thresholds with `below < threshold <= above`, even for neighbouring floats."""
     middle = below / 2 + above / 2

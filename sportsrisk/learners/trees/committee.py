@@ -15,8 +15,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from sportsrisk.errors import InputError
 from sportsrisk.learners.columns import Column
-from sportsrisk.learners.trees.adtree import class_probabilities, logistic
-from sportsrisk.learners.trees.classifiers import check_two_classes
+from sportsrisk.learners.mixins import LogOddsMixin, check_two_classes
 from sportsrisk.learners.trees.codes import sum_by_source
 from sportsrisk.learners.trees.kinds import KINDS, grow_tree, tree_class
 from sportsrisk.learners.trees.preparation import Preparation, prepare
@@ -24,12 +23,13 @@ from sportsrisk.learners.trees.sampling import Sampler
 from sportsrisk.learners.trees.schemes import SCHEMES, Trainer, says_yes
 
 
-class TreeCommittee(ClassifierMixin, BaseEstimator):
+class TreeCommittee(LogOddsMixin, ClassifierMixin, BaseEstimator):
     """Impute, bin, then grow trees of one kind under one scheme for imbalanced classes.
 
     The defaults are the final model of "A Preventive Model for Muscle Injuries: A Novel Approach based on
     Learning Algorithms": SMOTEBagging of ten cost-sensitive ADTrees. The votes decide `predict`, and a tie
-    goes to `classes_[1]`. Rows are ranked by the trees' mean score, which is not calibrated.
+    goes to `classes_[1]`. Rows are ranked by the trees' mean score. `predict_proba` reads that as log-odds,
+    which resampling and costs inflate until it is calibrated.
 
     Parameters
     ----------
@@ -101,10 +101,6 @@ class TreeCommittee(ClassifierMixin, BaseEstimator):
     def decision_function(self, X: Any) -> np.ndarray:
         """The trees' mean score, weighted by their say."""
         return (self.tree_scores(X) * self.say_).sum(axis=1)
-
-    def predict_proba(self, X: Any) -> np.ndarray:
-        """`decision_function` read as log-odds. Resampling and costs inflate it until it is calibrated."""
-        return class_probabilities(logistic(self.decision_function(X)), self.classes_)
 
     @available_if(lambda self: self.tree == "adtree")
     def shapley(self, X: Any) -> tuple[float, np.ndarray]:

@@ -8,9 +8,9 @@ from typing import Self
 import numpy as np
 
 from sportsrisk.learners.columns import Column
-from sportsrisk.learners.shapley import bin_shares
 from sportsrisk.learners.trees.codes import (
     MISSING,
+    bin_shares,
     check_levels,
     midpoints,
     pick_bits,

@@ -37,10 +37,8 @@ class Sampler:
 
     def __post_init__(self) -> None:
         self.rare_class = int(self.y.mean() <= 0.5)
-        self.rare, self.common = (
-            np.flatnonzero(self.y == self.rare_class),
-            np.flatnonzero(self.y != self.rare_class),
-        )
+        self.rare = np.flatnonzero(self.y == self.rare_class)
+        self.common = np.flatnonzero(self.y != self.rare_class)
         self.swelled = max(len(self.rare), round(len(self.common) * RARE_PER_COMMON))
         self.thinned = min(len(self.common), round(len(self.rare) / RARE_PER_COMMON))
 

@@ -3,13 +3,7 @@
 import numpy as np
 
 from sportsrisk.learners.trees.adtree import ADTree
-
-
-def bin_shares(binned: np.ndarray, bins: int) -> np.ndarray:
-    """How often each factor falls in each bin, as (factors, bins). Missing values, -1, are the rest."""
-    rows, factors = binned.shape
-    slots = binned + 1 + (bins + 1) * np.arange(factors)
-    return np.bincount(slots.ravel(), minlength=factors * (bins + 1)).reshape(factors, bins + 1)[:, 1:] / rows
+from sportsrisk.learners.trees.codes import bin_shares
 
 
 def tree_background(tree: ADTree, X: np.ndarray) -> np.ndarray:
