@@ -212,7 +212,8 @@ class _Check:
         values, known = self.given.values.copy(), self._athlete_ids()
 
         def identity(name: str) -> int | str:
-            return known.get(name) or self.matches.get(tidy(name), tidy(name))
+            # A newcomer whose name is a shirt number must not pass for the athlete with that id.
+            return known.get(name) or f"new {self.matches.get(tidy(name), tidy(name))}"
 
         values[ATHLETE.name] = values[ATHLETE.name].astype(object).map(identity, na_action="ignore")
         records = pd.DataFrame(history["inputs"].tolist(), history["athlete_id"], v.ABOUT_THE_ATHLETE)

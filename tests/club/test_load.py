@@ -44,6 +44,12 @@ def test_stored_results_give_the_baseline_and_the_sex(doctor):
     )
 
 
+def test_a_newcomer_named_by_a_number_does_not_get_the_baseline_stored_under_it(doctor):
+    (stored,) = list_athletes(doctor)
+    table = pd.concat([blood(ck=300, athlete=name) for name in (stored.name, str(stored.id))])
+    assert load.preview(doctor, table).answers["status"].tolist() == ["hold", "raise"]
+
+
 def test_a_coach_gets_the_status_but_not_the_reason_that_rests_on_stored_values(doctor, coach):
     (shown,) = load.check_and_store(coach, blood(ck=300, hb=131)).answers.itertuples()
     assert (shown.status, shown.note) == ("reduce", "Earlier results decided this; the doctor can see why.")
