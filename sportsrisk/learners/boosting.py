@@ -1,5 +1,6 @@
 """scikit-learn's gradient boosting, on one thread."""
 
+from contextlib import AbstractContextManager
 from typing import Self
 
 import numpy as np
@@ -9,17 +10,22 @@ from threadpoolctl import ThreadpoolController
 _POOLS = ThreadpoolController().select(user_api="openmp")
 
 
-class SerialBoosting(HistGradientBoostingClassifier):
+def one_thread() -> AbstractContextManager:
     """OpenMP's threads spin while they wait, so beside other work two are twenty times slower than one."""
+    return _POOLS.limit(limits=1)
+
+
+class SerialBoosting(HistGradientBoostingClassifier):
+    """The classifier, under `one_thread` wherever it is called from."""
 
     def fit(self, X: np.ndarray, y: np.ndarray) -> Self:
-        with _POOLS.limit(limits=1):
+        with one_thread():
             return super().fit(X, y)
 
     def decision_function(self, X: np.ndarray) -> np.ndarray:
-        with _POOLS.limit(limits=1):
+        with one_thread():
             return super().decision_function(X)
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
-        with _POOLS.limit(limits=1):
+        with one_thread():
             return super().predict_proba(X)

@@ -9,7 +9,6 @@ import pandas as pd
 from sportsrisk.errors import InputError
 from sportsrisk.progress import parallel_map
 from sportsrisk.tables import Choices, Sheet, as_sheet
-from sportsrisk.tables.matching import NO_CHOICES
 from sportsrisk.tasks.race.geometry import turn
 from sportsrisk.tasks.race.history import history
 from sportsrisk.tasks.race.log import Log, read_log
@@ -31,7 +30,7 @@ def forecast(
     wind_speed: str | None = None,
     wind_direction: str | None = None,
     method: str = "recommended",
-    choices: Choices = NO_CHOICES,
+    choices: Choices = Choices(),
 ) -> Forecast:
     """Forecast a boat's next speed and heading, and test that on the last 20% of its log.
 

@@ -9,6 +9,7 @@ from sklearn.linear_model import RidgeCV
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVR
 
+from sportsrisk.learners.boosting import one_thread
 from sportsrisk.tasks.race.results import COVERAGE
 
 _TRIAL_SHARE, _LONGEST_TRIAL = 0.3, 2000
@@ -47,12 +48,13 @@ def _propose(history: np.ndarray, change: np.ndarray, train: np.ndarray, wanted:
     trees = HistGradientBoostingRegressor(
         max_iter=60, max_leaf_nodes=12, max_bins=63, max_features=0.4, early_stopping=False, random_state=0
     )
-    models = (
-        RidgeCV(np.logspace(1, 4, 7)).fit(X, y),
-        SVR(gamma=0.4 / X.shape[1], epsilon=0.3).fit(X[-_MOST_SVR_ROWS:], y[-_MOST_SVR_ROWS:]),
-        trees.fit(X, y),
-    )
-    return spread * np.mean([model.predict(asked) for model in models], axis=0)
+    with one_thread():
+        models = (
+            RidgeCV(np.logspace(1, 4, 7)).fit(X, y),
+            SVR(gamma=0.4 / X.shape[1], epsilon=0.3).fit(X[-_MOST_SVR_ROWS:], y[-_MOST_SVR_ROWS:]),
+            trees.fit(X, y),
+        )
+        return spread * np.mean([model.predict(asked) for model in models], axis=0)
 
 
 def _trust(proposed: pd.Series, actual: pd.Series) -> pd.Series:
