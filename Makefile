@@ -38,6 +38,7 @@ $(BIN)/pip:
 
 $(VENV)/.installed: $(DEPENDENCIES) | $(BIN)/pip
 	$(PIP) '.$(GPU)'
+	$(BIN)/python -m compileall -q sportsrisk
 	touch $@
 
 $(VENV)/.installed-dev: $(VENV)/.installed

@@ -1,5 +1,6 @@
 """The dashboard in Chromium, beside an empty Streamlit app with one button."""
 
+import compileall
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
@@ -12,6 +13,7 @@ from playwright.sync_api import Browser, Locator, sync_playwright
 
 from benchmarks.timing import Ratio
 from sportsrisk.dashboard.navigation import SCREENS
+from sportsrisk.dashboard.paths import APP_ROOT
 from tests.browser.harness import Server, Tab, launch
 
 RUNS = 3
@@ -91,6 +93,8 @@ def clicks(tab: Tab) -> Iterator[tuple[str, float]]:
 
 
 def run() -> Iterator[Ratio]:
+    # As any install would have done, and as Streamlit's own has.
+    compileall.compile_dir(APP_ROOT / "sportsrisk", quiet=1)
     with TemporaryDirectory() as scratch, sync_playwright() as playwright:
         folder, browser = Path(scratch), launch(playwright)
         (folder / "empty.py").write_text(EMPTY_APP)
