@@ -46,7 +46,7 @@ def test_stored_results_give_the_baseline_and_the_sex(doctor):
 
 def test_a_newcomer_named_by_a_number_does_not_get_the_baseline_stored_under_it(doctor):
     (stored,) = list_athletes(doctor)
-    table = pd.concat([blood(ck=300, athlete=name) for name in (stored.name, str(stored.id))])
+    table = pd.concat([blood(ck=300, athlete=name, sex="male") for name in (stored.name, str(stored.id))])
     assert load.preview(doctor, table).answers["status"].tolist() == ["hold", "raise"]
 
 
