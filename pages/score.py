@@ -10,9 +10,10 @@ from sportsrisk.club.models import save_model
 from sportsrisk.club.origin import is_simulated
 from sportsrisk.dashboard import jobs, session, uploads, widgets
 from sportsrisk.dashboard.answers import ask_policy, score_sheet, show_answers, show_reasons
-from sportsrisk.dashboard.columns import ask_unit, confirm_columns
+from sportsrisk.dashboard.columns import ask_units, confirm_columns
 from sportsrisk.dashboard.model_picker import pick_model, show_next, show_verdict
 from sportsrisk.dashboard.saving import save_to_squad
+from sportsrisk.dashboard.training import follow_training
 from sportsrisk.tables import answers_bytes, table_bytes
 from sportsrisk.tasks.model_file import load
 
@@ -36,6 +37,7 @@ def offer_model_file() -> None:
 
 
 widgets.header("Score a spreadsheet", "Your file comes back whole, with the answers in new columns.")
+follow_training()
 picked = pick_model(page=KEY)
 if picked:
     show_verdict(picked[1])
@@ -60,12 +62,7 @@ if scoring is None:
     st.stop()
 st.session_state["scored"] = uploads.Scored(sheet, choices, model_id, policy)
 
-for doubt in scoring.intake.doubts:
-    st.warning(
-        widgets.plain(f"{doubt.finding} Its rows are not scored until you say which unit it is in."),
-        icon=":material/straighten:",
-    )
-    ask_unit(sheet, purpose, doubt.variable, doubt.header)
+ask_units(sheet, purpose, scoring.intake.doubts)
 show_answers(model, scoring)
 with st.container(horizontal=True, vertical_alignment="center"):
     for label, suffix, kind in (

@@ -7,10 +7,9 @@ import streamlit as st
 from sportsrisk import tasks
 from sportsrisk.club.origin import check_origin, is_simulated
 from sportsrisk.club.outcomes import injury_training_table
-from sportsrisk.dashboard import jobs, session, uploads, widgets
-from sportsrisk.dashboard.model_picker import show_next
+from sportsrisk.dashboard import session, uploads, widgets
 from sportsrisk.dashboard.preview import review_table
-from sportsrisk.dashboard.training import keep_dataset, train_and_save
+from sportsrisk.dashboard.training import follow_training, keep_dataset, start_training
 from sportsrisk.errors import InputError
 from sportsrisk.tables import table_bytes
 
@@ -31,17 +30,14 @@ def use_injury_log() -> None:
 
 
 widgets.header(
-    "Upload and train", "A table with known outcomes in; a tested model, and what it is worth, out."
+    "Upload and train",
+    "Upload a table with known outcomes. You get a model, and a test of how far to trust it.",
 )
-if saved := jobs.watch(KEY):
-    jobs.forget(KEY)
-    show_next(saved[0])
+if follow_training():
     widgets.go_to("results")
-if jobs.state(KEY) == "running":
-    st.stop()
 
 task = tasks.get_task(
-    st.segmented_control(
+    st.pills(
         "What should the model predict?",
         tasks.TASK_NAMES,
         default=tasks.TASK_NAMES[0],
@@ -86,5 +82,5 @@ with st.expander("Method and seed"):
     methods = st.multiselect("Methods", offered, default, lambda name: offered[name].title)
     seed = st.number_input("Seed", 0, 2**31 - 1, help="The same table and seed give the same model.")
 if st.button("Train and test", type="primary", icon=":material/model_training:", disabled=not methods):
-    jobs.start(KEY, partial(train_and_save, dataset, methods, seed), "Training")
+    start_training(dataset, methods, seed)
     st.rerun()

@@ -81,8 +81,8 @@ def show_reasons(screened: Screened, row: int) -> None:
         return
     st.subheader("What moved this athlete's risk", anchor=False)
     st.caption(
-        f"SHAP values of the model in use ({widgets.plain(model.method)}). Bars to the right go with injury. "
-        "These are associations in the training data, not causes."
+        f"In the model in use ({widgets.plain(model.method)}), bars to the right raise the risk and bars to the "
+        "left lower it. They are SHAP values: associations in the training data, not causes."
     )
     work = partial(reasons_for_row, model, intake.X[row - 1])
     if reasons := jobs.run(f"walk-reasons:{id(screened)}:{row}", work, "Finding the reasons"):

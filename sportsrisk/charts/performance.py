@@ -20,7 +20,7 @@ def information_bars(information: pd.DataFrame, chance_bits: float) -> go.Figure
     figure = ranked_bars(top["factor"], top["bits"], colours, "Information gain (bits)")
     figure.add_vline(
         chance_bits,
-        line={"dash": "dash", "color": theme.AMBER},
+        line={"dash": "dot", "color": theme.tint(theme.AMBER, 0.7), "width": 1},
         annotation={"text": "Luck", "font": {"color": theme.AMBER}},
         annotation_position="top",
     )

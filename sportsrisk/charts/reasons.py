@@ -29,7 +29,7 @@ def waterfall(reasons: Reasons) -> go.Figure:
         orientation="h",
         width=0.28,
         marker_color=[theme.RED if step > 0 else theme.BLUE for step in steps],
-        text=[f"{step:+.2f}" for step in steps],
+        text=[f"{step:+.2f}".replace("-", "−") for step in steps],
         textposition="outside",
         constraintext="none",
         hoverinfo="skip",
@@ -61,7 +61,9 @@ def squad_summary(factors: Sequence[str], values: np.ndarray) -> go.Figure:
     """The factors that move this squad's scores most, either way."""
     sizes = np.abs(values).mean(axis=0)
     top = np.argsort(-sizes)[:SQUAD_FACTORS_SHOWN]
-    return ranked_bars([factors[index] for index in top], sizes[top], theme.TEAL, "Mean shift in log-odds")
+    return ranked_bars(
+        [factors[index] for index in top], sizes[top], theme.TEAL, "Average push on the score (log-odds)"
+    )
 
 
 def _outcome(reasons: Reasons) -> str:
@@ -73,5 +75,5 @@ def _outcome(reasons: Reasons) -> str:
 
 def _axis_title(reasons: Reasons) -> str:
     if reasons.scale.startswith("log-odds"):
-        return "← lower · log-odds · higher →"
+        return "← less likely · more likely → (log-odds)"
     return f"Share given to {theme.escape(shorten(reasons.target, 30))}"

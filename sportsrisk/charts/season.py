@@ -6,6 +6,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from sportsrisk.charts import report, theme
+from sportsrisk.charts.standing import shown_cells
 from sportsrisk.club.board import Standing, headline
 from sportsrisk.club.dossier import Dossier
 from sportsrisk.club.statuses import CHECKS, Level
@@ -48,7 +49,7 @@ def squad_report(board: Sequence[Standing], simulated: bool) -> bytes:
         title="Squad report",
         subtitle=headline(board),
         simulated=simulated,
-        board=board,
+        board=[(standing, shown_cells(standing)) for standing in board],
         checks=CHECKS,
         looks=LOOKS,
     )
@@ -62,6 +63,7 @@ def athlete_report(dossier: Dossier, trends: pd.DataFrame) -> bytes:
         subtitle="Athlete report. Medical information: for the doctor and the athlete.",
         simulated=dossier.simulated,
         dossier=dossier,
+        cells=shown_cells(dossier.standing),
         checks=CHECKS,
         looks=LOOKS,
         markers=_latest_markers(trends),

@@ -29,6 +29,8 @@ class Scoring:
 
 def score_sheet(model: Model, sheet: Sheet, choices: Choices, policy: Policy) -> Scoring:
     intake = model.intake(sheet, choices)
+    for doubt in intake.doubts:  # Their own notes name a command-line option.
+        intake.notes[doubt.rows] = f"Not scored until its unit is confirmed. {doubt.finding}"
     return Scoring(intake, answer_rows(model, intake, policy))
 
 
@@ -78,7 +80,11 @@ def show_answers(model: Model, scoring: Scoring) -> None:
     if model.was_trained_on(scoring.intake.X):
         st.warning(IN_SAMPLE, icon=":material/history:")
     if "status" in answers:
-        st.caption("Act on the status, which includes the safety rules. The prediction is the model's alone.")
+        st.caption(
+            "Act on the status, which includes the safety rules. The prediction is the model's alone. These "
+            "statuses use the default thresholds: the Load check adds the club's own, and each athlete's baseline."
+        )
+        widgets.link("load_check")
 
     shown = answers.drop(columns="verdict").assign(row=_names(scoring.intake))
     if "risk" in shown:

@@ -7,6 +7,7 @@ import streamlit as st
 
 from sportsrisk.charts.reasons import waterfall
 from sportsrisk.charts.season import decision_table, result_table
+from sportsrisk.charts.standing import shown_cells
 from sportsrisk.club.athletes import Athlete, set_left
 from sportsrisk.club.backup import delete_kept_copies, kept_copies
 from sportsrisk.club.board import Cell
@@ -30,7 +31,7 @@ _WHERE_TO_GET_ONE = {"injury": "score", "load": "load_check", "exercise": "exerc
 
 def show_status(dossier: Dossier, task: str) -> None:
     cell = dossier.standing.cells[task]
-    st.markdown(f"**{CHECKS[task].title}** {status_text(cell)}")
+    st.markdown(f"**{CHECKS[task].title}** {status_text(shown_cells(dossier.standing)[task])}")
     if cell.result_id is None:
         widgets.link(_WHERE_TO_GET_ONE[task])
         return

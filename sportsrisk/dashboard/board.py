@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from sportsrisk.charts.standing import shown_cells
 from sportsrisk.club.board import Cell, Standing
 from sportsrisk.club.statuses import CHECKS, Level
 from sportsrisk.dashboard import widgets
@@ -35,6 +36,6 @@ def show_row(standing: Standing, is_doctor: bool) -> None:
         elif st.button(name, key=f"open:{standing.athlete_id}", width=140, wrap=True):
             st.session_state["athlete_id"] = standing.athlete_id
             widgets.go_to("athlete")
-        for task, cell in standing.cells.items():
+        for task, cell in shown_cells(standing).items():
             advice = "" if is_doctor else f"  \n{widgets.plain(standing.advice(task))}"
             st.markdown(f":small[{CHECKS[task].title}] {status_text(cell)}{advice}", width="stretch")

@@ -9,6 +9,7 @@ import streamlit as st
 from sportsrisk.club.settings import get_setting, set_setting
 from sportsrisk.dashboard import session, uploads, widgets
 from sportsrisk.tables import Choices, Sheet, Variable, accepted_units, match_columns, nearest, read_variables
+from sportsrisk.tasks.scales import ScaleDoubt
 
 LISTED_AT_ONCE = 14
 ABSENT, AS_WRITTEN = "Not in this file", "As the file says"
@@ -52,9 +53,16 @@ def remembered_choices(sheet: Sheet, variables: Iterable[Variable], key: str) ->
 
 
 def confirm_columns(
-    sheet: Sheet, variables: Iterable[Variable], key: str, required: Sequence[Variable] = ()
+    sheet: Sheet,
+    variables: Iterable[Variable],
+    key: str,
+    required: Sequence[Variable] = (),
+    any_will_do: bool = False,
 ) -> Choices:
-    """Show what was matched and let the user correct it. The page waits until each `required` is settled."""
+    """Show what was matched and let the user correct it. The page waits until each `required` is settled.
+
+    Where `any_will_do`, as in training, a file with none of the `variables` needs no correcting.
+    """
     variables, memory = list(variables), Memory.of(sheet, key)
     choices = remembered_choices(sheet, variables, key)
     with uploads.asking(sheet):
@@ -66,11 +74,12 @@ def confirm_columns(
 
     absent = [v for v in required if v.name not in found and v.name not in choices.mapping]
     accepted = _settle_absent(sheet, absent, found, memory) if absent else False
-    section = st.expander(
-        f"Columns and units: {len(found)} recognised", not found, key=f"{memory.key}:open", on_change="rerun"
-    )
+    title = "Columns and units" + (f": {len(found)} recognised" if found else "")
+    section = st.expander(title, not (found or any_will_do), key=f"{memory.key}:open", on_change="rerun")
     if section.open:
         with section:
+            if any_will_do:
+                st.caption("Optional: match your columns to the template's. The others are used as they are.")
             _edit_columns(
                 sheet, [v for v in variables if v not in absent and v.kind != "text"], found, memory
             )
@@ -81,16 +90,22 @@ def confirm_columns(
     return replace(choices, allow_absent=accepted)
 
 
-def ask_unit(sheet: Sheet, key: str, variable: Variable, header: str) -> None:
-    """For a column that seems to be on another scale than the model knows."""
-    _unit_box(f"Unit of {widgets.plain(header)}", variable, header, Memory.of(sheet, key), "doubt")
+def ask_units(sheet: Sheet, key: str, doubts: Sequence[ScaleDoubt]) -> None:
+    """For the columns that seem to be on another scale than the model knows."""
+    for doubt in doubts:
+        st.warning(
+            widgets.plain(f"{doubt.finding} Its rows are not scored until you say which unit it is in."),
+            icon=":material/straighten:",
+        )
+        label = f"Unit of {widgets.plain(doubt.header)}"
+        _unit_box(label, doubt.variable, doubt.header, Memory.of(sheet, key), "doubt")
 
 
 def _settle_absent(sheet: Sheet, absent: Sequence[Variable], found: dict[str, str], memory: Memory) -> bool:
     spare = [header for header in sheet.headers if header not in found.values()]
     st.warning(
-        f"The model was trained with {len(absent)} column(s) that this file does not seem to have. Say where each "
-        "is, or that it was not measured.",
+        f"This file does not seem to have {len(absent)} of the columns that the model was trained with. Say where "
+        "each is, or that it was not measured.",
         icon=":material/help:",
     )
     for variable in absent[:LISTED_AT_ONCE]:

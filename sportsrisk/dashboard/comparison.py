@@ -14,6 +14,7 @@ from sportsrisk.dashboard import jobs, session, widgets
 from sportsrisk.dashboard.evidence import Panel, show_panels
 from sportsrisk.dashboard.training import dataset_behind
 from sportsrisk.tasks import get_task
+from sportsrisk.tasks.baselines import BASE_RATE, BASELINES
 from sportsrisk.tasks.dataset import Dataset
 from sportsrisk.tasks.figures import class_names
 from sportsrisk.tasks.model import Model
@@ -53,7 +54,9 @@ def show_comparison(model: Model) -> None:
             icon=":material/info:",
         )
         widgets.link("train")
-    elif st.button(f"Compare all {count} methods", type="primary"):
+        return
+    st.caption("Each method is trained and tested afresh. That can take minutes; you may leave this page.")
+    if st.button(f"Compare all {count} methods", type="primary"):
         jobs.start(key, partial(_compare_and_store, dataset, model.seed, key), "Comparing methods")
         st.rerun()
 
@@ -73,9 +76,7 @@ def _show(model: Model, stored: dict[str, Any]) -> None:
     table = pd.DataFrame(stored["table"])
     titles = dict(zip(table["name"], table["title"], strict=True))
     if winner := stored["winner"]:
-        st.info(
-            widgets.plain(Winner(**winner | {"name": titles[winner["name"]]})), icon=":material/emoji_events:"
-        )
+        st.info(widgets.plain(Winner(**winner | {"name": titles[winner["name"]]})), icon=":material/balance:")
     in_family = table["scheme"].notna()
     listed = table[~in_family | (in_family.cumsum() <= BEST_OF_FAMILY_SHOWN) | (table["name"] == "paper")]
     caption = "One pass over the same folds, so figures differ a little from the repeated ones above."
@@ -86,7 +87,9 @@ def _show(model: Model, stored: dict[str, Any]) -> None:
 
     numbers = {title: st.column_config.NumberColumn(format="%.3f") for title in list(COLUMNS.values())[1:-1]}
     st.dataframe(table[list(COLUMNS)].rename(columns=COLUMNS), hide_index=True, column_config=numbers)
-    first = [name for name in titles if name != "base_rate"][: 2 if in_family.any() else 4]
+    # The best two of a family of methods; otherwise the task's own, in its order, beside the base rate.
+    own = [name for name in get_task(model.task).methods() if name in titles and name not in BASELINES]
+    first = list(titles)[:2] if in_family.any() else [*own, BASE_RATE.name]
     chosen = st.multiselect("Confusion matrices", titles, first, titles.__getitem__)
     show_panels(
         [

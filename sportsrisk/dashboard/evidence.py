@@ -17,13 +17,19 @@ from sportsrisk.validation.performance import Performance
 
 Panel = tuple[str, str, Any]
 FIGURES_IN_FRONT = 4
+MEANINGS = {
+    "AUC": "How often someone with the outcome is ranked above someone without it. 0.5 is a coin toss, 1 is perfect.",
+    "Kappa": "How far the answers agree with what happened, beyond what chance would give.",
+    "Brier score": "The mean squared error of the probabilities. The base rate gives everyone the same one.",
+    "Calibration slope": "Under 1, the probabilities are too extreme. Over 1, they are too timid.",
+}
 
 
 def show_figures(model: Model, performance: Performance, part: slice = slice(FIGURES_IN_FRONT)) -> None:
     with st.container(horizontal=True, gap="small"):
         for figure in headline_figures(model, performance)[part]:
             with st.container(border=True, width=170, height="stretch", gap=None):
-                st.metric(widgets.plain(figure.name), figure.value)
+                st.metric(widgets.plain(figure.name), figure.value, help=MEANINGS.get(figure.name))
                 st.caption(widgets.plain(figure.remark))
 
 
@@ -64,7 +70,7 @@ def show_usefulness(model: Model, performance: Performance) -> None:
 def show_factors(model: Model, detailed: Model) -> None:
     information = (
         "What each factor tells on its own",
-        "In the training data. With the outcomes shuffled, the best factor passes the line one time in twenty.",
+        "Measured in the training data. Luck alone could give a grey bar, which stops short of the line.",
         charts.information_bars(model.evidence.information, model.evidence.chance_bits),
     )
     module = f"sportsrisk.charts.{model.task}"
@@ -84,6 +90,6 @@ def show_panels(panels: Sequence[Panel]) -> None:
             st.columns(2, gap="large"), panels[start : start + 2], strict=False
         ):
             with place:
-                st.markdown(f"##### {heading}")
+                st.markdown(f"##### {widgets.plain(heading)}")
                 st.caption(widgets.plain(caption))
                 widgets.chart(figure, key=f"chart:{heading}", alt=heading)

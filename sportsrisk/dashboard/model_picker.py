@@ -6,6 +6,7 @@ from sportsrisk.club.models import SavedModel, get_model, list_models
 from sportsrisk.dashboard import session, widgets
 from sportsrisk.tasks import TASK_NAMES, get_task
 from sportsrisk.tasks.model import Model
+from sportsrisk.validation.verdict import SIGNIFICANCE
 
 
 def pick_model(task: str | None = None, page: str = "results") -> tuple[int, Model] | None:
@@ -44,16 +45,18 @@ def show_next(model_id: int, page: str = "results") -> None:
 
 
 def show_verdict(model: Model, in_full: bool = False) -> None:
-    verdict = model.verdict
+    """It names the model, since beside an athlete a green box could pass for their result."""
+    verdict, later = model.verdict, model.evidence.later
+    slipped = later is not None and later.metrics["auc_p_value"] >= SIGNIFICANCE
     alert, icon = {
-        "supported": (st.success, "verified"),
+        "supported": (st.warning, "warning") if slipped else (st.success, "verified"),
         "too_few_cases": (st.warning, "hourglass_top"),
     }.get(verdict.code, (st.error, "block"))
-    detail = widgets.plain(verdict.detail) if in_full or not verdict.gives_answers else ""
+    detail = widgets.plain(verdict.detail) if in_full or slipped or not verdict.gives_answers else ""
     origin = (
         "Trained on simulated data, so its figures say nothing about real people." if model.simulated else ""
     )
-    alert(f"**{verdict.headline}.** {detail} {origin}", icon=f":material/{icon}:")
+    alert(f"Verdict on the model · **{verdict.headline}.** {detail} {origin}", icon=f":material/{icon}:")
 
 
 def _caption(saved: SavedModel) -> str:

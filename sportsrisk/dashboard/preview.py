@@ -30,7 +30,7 @@ CELLS_LISTED = 200
 
 def review_table(task: Task, sheet: Sheet) -> Dataset | None:
     """The dataset as the user has settled it; None until the outcome is known."""
-    key = f"review:{task.name}:{uploads.identity(sheet)}"
+    key = f"review:{task.name}:{uploads.table_identity(sheet)}"
     with uploads.asking(sheet):
         label, positive, identity = _ask_roles(task, sheet, key)
     if label is None:
@@ -46,7 +46,7 @@ def review_table(task: Task, sheet: Sheet) -> Dataset | None:
         placeholder="Such as days lost, minutes played or other outcomes",
         persist_state="session",
     )
-    choices = confirm_columns(sheet, task.declared, f"train:{task.name}")
+    choices = confirm_columns(sheet, task.declared, f"train:{task.name}", any_will_do=True)
     choices = replace(choices, mapping={**choices.mapping, **identity}, kinds=dict(_kinds(key)))
     settings = {
         "positive": positive,
@@ -55,7 +55,9 @@ def review_table(task: Task, sheet: Sheet) -> Dataset | None:
         "choices": choices,
     }
 
-    fingerprint = repr((key, label, settings))
+    if _kinds(key):  # Shown first, because a wrong type can stop the table that corrects it from being drawn.
+        st.button("Undo my changes of type", on_click=_kinds(key).clear, icon=":material/undo:")
+    fingerprint = repr((task.name, uploads.identity(sheet), label, settings))
     if st.session_state.get("review", ("",))[0] != fingerprint:
         with uploads.asking(sheet), st.spinner("Checking the table"):
             dataset = prepare(task.name, sheet, label, **settings)
@@ -126,6 +128,7 @@ def _show_summary(dataset: Dataset, columns: pd.DataFrame, key: str) -> None:
                 "Unusual": st.column_config.TextColumn(width=220),
                 "Type": st.column_config.SelectboxColumn(options=list(KINDS.values()), required=True),
             },
+            column_order=["Column", "Type", *columns.columns.drop(["Column", "Type"])],
             disabled=list(columns.columns.drop("Type")),
             hide_index=True,
             height=min(290, 40 + 35 * len(columns)),
@@ -152,8 +155,8 @@ def _offer_leak_choices(leaks: tuple[str, ...], akin: tuple[str, ...], key: str)
         icon=":material/block:",
     )
     with st.container(horizontal=True):
-        st.button("Leave them out", on_click=add_to, args=["ignore"])
-        st.button("They were known beforehand", on_click=add_to, args=["keep"], type="tertiary")
+        st.button("Leave them out", on_click=add_to, args=["ignore"], type="primary")
+        st.button("They were known beforehand", on_click=add_to, args=["keep"])
 
 
 def _kinds(key: str) -> dict[str, Kind]:

@@ -6,12 +6,31 @@ import streamlit as st
 
 from sportsrisk.club.demo import training_table
 from sportsrisk.club.models import active_model, choose_model, save_model
-from sportsrisk.dashboard import session
+from sportsrisk.dashboard import jobs, session
+from sportsrisk.dashboard.model_picker import show_next
 from sportsrisk.tasks.dataset import Dataset, prepare
 from sportsrisk.tasks.model import Model
 from sportsrisk.tasks.training import fit_model
 
-_LAST_DATASET = "training.dataset"
+_JOB, _LAST_DATASET = "train", "training.dataset"
+
+
+def start_training(dataset: Dataset, methods: Sequence[str], seed: int) -> None:
+    jobs.start(_JOB, lambda: train_and_save(dataset, methods, seed), "Training")
+
+
+def follow_training() -> bool:
+    """Hold the page at the progress bar while a model trains. True once, when Results has a new one to show."""
+    state = jobs.state(_JOB)
+    saved = jobs.watch(_JOB)
+    if state == "running" and not saved:
+        st.caption("You can use the other pages meanwhile. The model will be under Results.")
+        st.stop()
+    if state:
+        jobs.forget(_JOB)
+    if saved:
+        show_next(saved[0])
+    return bool(saved)
 
 
 def train_and_save(dataset: Dataset, methods: Sequence[str], seed: int) -> list[int]:

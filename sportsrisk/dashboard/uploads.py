@@ -1,6 +1,7 @@
 """A user's file in a page: kept across pages, read once, with a question wherever it is ambiguous."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -13,17 +14,22 @@ from sportsrisk.tables import ChoiceNeededError, Choices, Sheet, read_sheet
 from sportsrisk.tasks.answers import Policy
 
 FILE_TYPES = ("csv", "tsv", "txt", "xlsx", "xlsm", "xls", "ods")
+_TAKEN = "uploads.taken"
 
 
 @dataclass
 class Upload:
-    """`options` are the user's answers for `read_sheet`; `mapping` has those about rival columns."""
+    """`options` are the user's answers for `read_sheet`; `mapping` has those about rival columns.
+
+    `said` has both in words.
+    """
 
     name: str
     data: bytes
     digest: str
     options: dict[str, Any] = field(default_factory=dict)
     mapping: dict[str, str] = field(default_factory=dict)
+    said: list[str] = field(default_factory=list)
     sheet: Sheet | None = None
 
 
@@ -41,15 +47,14 @@ def upload_sheet(
     label: str, key: str, read: Callable[..., Sheet] = read_sheet, types: Sequence[str] | None = FILE_TYPES
 ) -> Sheet | None:
     """The uploaded table; None until there is one that can be read."""
-    widget = f"upload:{key}"
-    chosen = st.file_uploader(label, types, key=widget, on_change=_take, args=[key, widget])
+    # The box hands its file over and gives way to an empty one. Were it to keep the file, then any run without
+    # the box, such as one that shows a progress bar, would end as if the user had removed it.
+    widget = f"upload:{key}:{st.session_state.get(_TAKEN, {}).get(key, 0)}"
+    st.file_uploader(label, types, key=widget, on_change=_take, args=[key, widget])
     upload = _uploads().get(key)
     if upload is None:
         return None
-    if chosen is None:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.caption(f":material/description: Using {widgets.plain(upload.name)}", width="content")
-            st.button("Remove", key=f"remove:{key}", type="tertiary", on_click=_drop, args=[key])
+    _show_in_use(upload, key)
     if upload.sheet is None:
         with _asking(upload), st.spinner("Reading the file"):
             upload.sheet = read(upload.data, name=upload.name, **upload.options)
@@ -76,6 +81,12 @@ def identity(sheet: Sheet) -> str:
     return f"{upload.digest[:24]}{sorted(upload.options.items())}"
 
 
+def table_identity(sheet: Sheet) -> str:
+    """Like `identity`, but it outlasts an answer about decimal marks or dates."""
+    upload = _upload_of(sheet)
+    return f"{upload.digest[:24]}{upload.options.get('sheet', '')}"
+
+
 @contextmanager
 def asking(sheet: Sheet) -> Iterator[dict[str, str]]:
     """Inside, an ambiguity in the sheet becomes a question, and the page waits. Yields the columns so chosen."""
@@ -90,32 +101,34 @@ def _asking(upload: Upload) -> Iterator[None]:
         yield
     except ChoiceNeededError as error:
         st.warning(widgets.plain(error.question), icon=":material/help:")
-        widget = f"question:{upload.digest}:{error.option}:{error.variable}"
-        words = error.candidates
-        st.selectbox(
-            "Which is it?",
-            words,
-            None,
-            words.__getitem__,
-            widget,
-            on_change=_answer,
-            args=[upload, error, widget],
-        )
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown("Which is it?", width="content")
+            for answer, words in error.candidates.items():
+                st.button(widgets.plain(words), on_click=_answer, args=[upload, error, answer], wrap=True)
         st.stop()
 
 
-def _answer(upload: Upload, error: ChoiceNeededError, widget: str) -> None:
+def _answer(upload: Upload, error: ChoiceNeededError, answer: str | bool) -> None:
+    upload.said.append(error.candidates[answer])
     if error.option == "mapping":
-        upload.mapping[error.variable] = st.session_state[widget]
+        upload.mapping[error.variable] = str(answer)
     else:
-        upload.options[error.option], upload.sheet = st.session_state[widget], None
+        upload.options[error.option], upload.sheet = answer, None
+
+
+def _show_in_use(upload: Upload, key: str) -> None:
+    said = f" ({widgets.plain('; '.join(upload.said))})" if upload.said else ""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f":material/description: Using **{widgets.plain(upload.name)}**{said}", width="content")
+        if said:
+            st.button("Ask me again", f"again:{key}", on_click=provide, args=[key, upload.name, upload.data])
+        st.button("Remove", f"remove:{key}", on_click=_drop, args=[key], icon=":material/close:")
 
 
 def _take(key: str, widget: str) -> None:
     if file := st.session_state[widget]:
         provide(key, file.name, file.getvalue())
-    else:
-        _drop(key)
+        st.session_state.setdefault(_TAKEN, Counter())[key] += 1
 
 
 def _drop(key: str) -> None:

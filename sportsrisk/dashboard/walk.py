@@ -134,7 +134,7 @@ def _show_controls(tree: TreeWalk, shown: int, place: str) -> None:
                 type="primary" if label == "Next" else "secondary",
                 disabled=goal == shown,
             )
-        st.markdown(f":gray[{shown} of {last}] :blue-badge[{points(step.total)}]", width="content")
+        st.markdown(f":gray[{shown} of {last}] :blue-badge[Total {points(step.total)}]", width="content")
     with st.container(key="walk-sentence", gap="xsmall"):
         badge = ":orange-badge[Missing value] " if step.missing else ""
         hint = " Points below zero count towards injury." if shown == 1 else ""
