@@ -2,7 +2,8 @@
 
 import re
 import zipfile
-from typing import BinaryIO
+from collections.abc import Iterator
+from typing import IO, BinaryIO
 
 from sportsrisk.errors import InputError
 
@@ -14,7 +15,8 @@ MOST_CELLS = 100_000_000
 MOST_WORKBOOK_CELLS = 40_000_000
 
 _CHUNK = 1 << 22
-_DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="(?:[A-Z]+\d+:)?([A-Z]{1,3})(\d+)"')
+_DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d+)"')
+_ADDRESS = re.compile(rb'<c r="([A-Z]{1,3})(\d+)')
 _SPLIT = "Split it, or remove what is not needed."
 _STRAYS = "Delete any stray rows and columns beyond the table, or save the table alone as CSV."
 
@@ -54,7 +56,7 @@ def check_text(name: str, file: BinaryIO) -> None:
 
 
 def check_archive(name: str, archive: zipfile.ZipFile) -> None:
-    """Check a zipped workbook's unpacked size, and the extent that each of its sheets declares."""
+    """Check a zipped workbook's unpacked size, and the extent of each of its sheets."""
     unpacked = sum(part.file_size for part in archive.infolist())
     if unpacked > MOST_UNPACKED_BYTES:
         raise InputError(
@@ -64,8 +66,25 @@ def check_archive(name: str, archive: zipfile.ZipFile) -> None:
     for part in archive.namelist():
         if part.startswith("xl/worksheets/") and part.endswith(".xml"):
             with archive.open(part) as sheet:
-                extent = _DIMENSION.search(sheet.read(4096))
-            if extent:
-                columns = sum((letter - 64) * 26**place for place, letter in enumerate(extent[1][::-1]))
-                # Formatted empty cells count in the extent, so it is held only to what it could cost.
-                _check(name, "cells", int(extent[2]) * columns, MOST_WORKBOOK_CELLS, _STRAYS)
+                _check_extent(name, sheet)
+
+
+def _check_extent(name: str, sheet: IO[bytes]) -> None:
+    """Formatted empty cells count in the extent, so it is held only to what it could cost."""
+    rows = columns = 0
+    for letters, row in _far_cells(sheet):
+        rows = max(rows, int(row))
+        columns = max(columns, sum((letter - 64) * 26**place for place, letter in enumerate(letters[::-1])))
+        _check(name, "cells", rows * columns, MOST_WORKBOOK_CELLS, _STRAYS)
+
+
+def _far_cells(sheet: IO[bytes]) -> Iterator[tuple[bytes, bytes]]:
+    """The far corner that a sheet declares, or failing that, the last cell of each row."""
+    chunk = sheet.read(_CHUNK)
+    if corner := _DIMENSION.search(chunk, 0, 4096):
+        yield corner[1], corner[2]
+        return
+    while chunk:
+        ends = (_ADDRESS.match(row, row.rfind(b'<c r="')) for row in chunk.split(b"</row>"))
+        yield from {end[1]: end[2] for end in ends if end}.items()
+        chunk = sheet.read(_CHUNK)

@@ -45,3 +45,14 @@ def test_a_stray_cell_far_from_the_table():
     book.save(buffer)
     with pytest.raises(InputError, match=r"40,000,000 cells\. Delete any stray rows"):
         read_sheet(buffer.getvalue())
+
+
+def test_a_workbook_that_declares_no_extent_is_refused_before_it_is_loaded(monkeypatch):
+    book, buffer = openpyxl.Workbook(write_only=True), io.BytesIO()
+    sheet = book.create_sheet()
+    for row in [[None] * 16_000 + ["oops"], *[["Ann", 20]] * 3000]:
+        sheet.append(row)
+    book.save(buffer)
+    monkeypatch.setattr("sportsrisk.tables.workbooks.CalamineWorkbook", None)
+    with pytest.raises(InputError, match="40,000,000 cells"):
+        read_sheet(buffer.getvalue())
