@@ -21,10 +21,10 @@ _MOST_LEVELS = 50
 _MOST_BANDS = 12
 _CLEAN_SHARE = 0.8
 
-_PEOPLE = "player|athlete|subject|participant|patient|person|respondent|student|runner"
+PEOPLE = "player|athlete|subject|participant|patient|person|respondent|student|runner"
 _ID_HEADER = re.compile(
     rf"(.* )?(id|uuid|identifier|name|names|surname|forename|initials|email|e mail|phone)|(id|name of) .*"
-    rf"|({_PEOPLE}) ?(s|id|name|no|nr|number|code|#)?|(shirt|jersey|squad|bib|record|row) (no|nr|number|#)"
+    rf"|({PEOPLE}) ?(s|id|name|no|nr|number|code|#)?|(shirt|jersey|squad|bib|record|row) (no|nr|number|#)"
     r"|(first|last|full|user|nick|vor|nach)name|#|nr|no|code|index|seqn|rownames|unnamed 0|email address"
     r"|nom|prenom|nombre|apellidos?|nome|navn|naam|namn|spieler(in)?|joueur|jugadora?|giocatore|atleta"
 )

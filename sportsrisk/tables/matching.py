@@ -15,15 +15,16 @@ from sportsrisk.tables.questions import quoted, which_column
 from sportsrisk.tables.sheet import Heading, Sheet
 from sportsrisk.tables.units import split_bracket, split_unit, unit_key
 from sportsrisk.tables.variables import FACTOR_KINDS, Choices, Variable
-from sportsrisk.tables.words import header_key, tidy
+from sportsrisk.tables.words import MADE_WAY, header_key, tidy
 
 NO_CHOICES = Choices()
 # A bracket that explains how to answer, such as (M/F) or (1-5), unlike (last season).
 _HINT = re.compile(r"/|=|\d\s*(-|–|to)\s*\d|select|optional|yyyy", re.IGNORECASE)
 
 
-def find_header(sheet: Sheet, wanted: str) -> str:
+def find_header(sheet: Sheet, wanted: object) -> str:
     """The header that the user means, whatever its case, spacing or unit."""
+    wanted = str(wanted)  # A data frame's labels may be numbers.
     if wanted in sheet.columns:
         return wanted
     for spelling in (tidy, header_key, lambda text: header_key(split_unit(text)[0])):
@@ -73,7 +74,9 @@ def match_columns(
     names, then labels and aliases, with or without a unit. A column serves one variable.
     """
     variables = list(variables)
-    found = _mapped(sheet, variables, choices)
+    found = mapped_headers(sheet, variables, choices)
+    # In a file that was scored before, a user's `risk` has made way for the answer of that name.
+    found = {v.name: header for v in variables if (header := v.name + MADE_WAY) in sheet.columns} | found
     taken = set(found.values())
     pending = [variable for variable in variables if variable.name not in found]
     reserved = {variable.name for variable in pending if variable.name in sheet.columns} - taken
@@ -154,8 +157,8 @@ def _has_twin_in(sheet: Sheet, header: str, others: Iterable[str]) -> bool:
     return any(sheet.headings[other].text == sheet.headings[header].text for other in others)
 
 
-def _mapped(sheet: Sheet, variables: list[Variable], choices: Choices) -> dict[str, str]:
-    """Entries for other variables are passed over, so that one mapping serves every step of a job."""
+def mapped_headers(sheet: Sheet, variables: list[Variable], choices: Choices) -> dict[str, str]:
+    """The user's header for each variable. Other entries are passed over, so one mapping serves every step."""
     headers = {
         name: choices.mapping[given] for given, name in _mapped_names(variables, choices).items() if name
     }

@@ -38,6 +38,10 @@ class Variable:
         """The readable name with its unit."""
         return f"{self.label} ({self.unit})" if self.unit else self.label
 
+    def levels_in(self, mask: float) -> tuple[str, ...]:
+        """The levels that a `multi` variable's bit mask holds."""
+        return tuple(level for bit, level in enumerate(self.levels) if int(mask) >> bit & 1)
+
 
 @dataclass(frozen=True)
 class Choices:

@@ -16,6 +16,8 @@ _YES = ("yes", "y", "true", "1", "ja", "oui", "si", "sí", "sì", "sim", "wahr",
 _NO = ("no", "n", "false", "0", "nein", "nei", "nej", "nee", "non", "não", "falsch", "faux", "falso", "✗")
 TRUTH = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
 
+MADE_WAY = " (input)"  # Added to the header of a user's column that has the name of an answer.
+
 SIDES = {"l": "left", "lt": "left", "left": "left", "r": "right", "rt": "right", "right": "right"}
 
 _WORD = re.compile(r"[^\W\d_]+|\d+|[%#]")

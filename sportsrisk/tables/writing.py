@@ -2,7 +2,8 @@
 
 import os
 import tempfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 import pandas as pd
@@ -13,6 +14,7 @@ from sportsrisk.errors import InputError
 from sportsrisk.tables.cells import Cells
 from sportsrisk.tables.frames import from_frame
 from sportsrisk.tables.sheet import Sheet
+from sportsrisk.tables.words import MADE_WAY
 
 _FORMULA = r"^\s*[=+\-@]|^[\t\r]"
 _HARMLESS = r"^\s*([+-]+|[+-][\d.,' ]*\d([eE][+-]?\d+)? ?[a-zA-Zµ%°/]*)\s*$"
@@ -56,6 +58,23 @@ def with_answers(frame: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFrame:
 
 def write_whole(path: str | Path, data: bytes, *, inputs: Iterable[str | Path] = ()) -> None:
     """Write a file whole or not at all, readable by its owner alone, and never over one of `inputs`."""
+    with _draft_of(path, inputs) as draft:
+        with draft.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(Path(path).resolve())
+
+
+def check_writable(path: str | Path, *, inputs: Iterable[str | Path] = ()) -> None:
+    """Refuse, before any long work, a path that `write_whole` would refuse after it."""
+    with _draft_of(path, inputs):
+        pass
+
+
+@contextmanager
+def _draft_of(path: str | Path, inputs: Iterable[str | Path]) -> Iterator[Path]:
+    """An empty file on the same disk as `path`, which is gone afterwards."""
     target = Path(path).resolve()
     try:
         if target.exists() and any(Path(source).exists() and target.samefile(source) for source in inputs):
@@ -67,11 +86,7 @@ def write_whole(path: str | Path, data: bytes, *, inputs: Iterable[str | Path] =
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".sportsrisk-") as folder:
             draft = Path(folder, "draft")
             draft.touch(0o600)
-            with draft.open("wb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(target)
+            yield draft
     except OSError as error:
         raise InputError(
             f"{path} cannot be written: {error.strerror}. "
@@ -86,7 +101,7 @@ def _making_way(own: list[str], answers: list[str]) -> list[str]:
         if str(header).strip() in answers:
             header = header.strip()
             while header in taken:
-                header = f"{header} (input)"
+                header += MADE_WAY
             taken.add(header)
         headers.append(header)
     return headers

@@ -8,12 +8,13 @@ import numpy as np
 import pandas as pd
 
 from sportsrisk.errors import InputError
-from sportsrisk.tables import Choices, Readings, Sheet, as_sheet, check_mapping, describe, find_header
+from sportsrisk.tables import Choices, Readings, Sheet, as_sheet, check_mapping, find_header
 from sportsrisk.tables.variables import FACTOR_KINDS, Variable
 from sportsrisk.tasks import get_task
 from sportsrisk.tasks.factors import Schema, digest_rows, read_settled, to_matrix, with_derived
 from sportsrisk.tasks.identity import ATHLETE, DATE, IDENTITY, athlete_codes, is_simulated, row_dates
 from sportsrisk.tasks.outcome import read_outcome
+from sportsrisk.tasks.roles import IGNORED, OUTCOME, assign_columns
 from sportsrisk.tasks.task import Problem, Task
 from sportsrisk.validation.folds import link_rows
 from sportsrisk.validation.held_out import Sample
@@ -21,8 +22,7 @@ from sportsrisk.validation.leaks import gives_outcome_away, is_part_of
 
 LEAST_ATHLETES_PER_CLASS = 5
 MOST_FACTORS = 2000
-CELLS_NAMED = 10
-IGNORED, OUTCOME = "left out by you", "the outcome"
+CELLS_NAMED, CELLS_NAMED_A_COLUMN = 10, 3
 
 
 @dataclass(frozen=True)
@@ -66,10 +66,12 @@ class Dataset:
 
     def remarks(self) -> list[str]:
         """The rows and cells that were not used as they stand, and the columns that need a second look."""
-        messages = self.readings.problems["message"]
-        remarks = [*self.notes, *(f"{self.source}, {message}" for message in messages.head(CELLS_NAMED))]
-        if len(messages) > CELLS_NAMED:
-            remarks.append(f"{len(messages) - CELLS_NAMED:,} more cells were left out.")
+        problems = self.readings.problems
+        named = problems.groupby("header").head(CELLS_NAMED_A_COLUMN).head(CELLS_NAMED)
+        remarks = [*self.notes, *(f"{self.source}: {message}" for message in named["message"])]
+        if len(rest := problems["header"].drop(named.index).value_counts()):
+            counts = ", ".join(f'{count:,} in "{header}"' for header, count in rest.items())
+            remarks.append(f"More cells were left out: {counts}.")
         if unasked := [
             f"{header} ({why})"
             for header, why in self.left_out.items()
@@ -91,8 +93,8 @@ def prepare(
     positive: object = None,
     id: str | None = None,
     date: str | None = None,
-    ignore: Iterable[str] = (),
-    keep: Iterable[str] = (),
+    ignore: Iterable[str] | None = None,
+    keep: Iterable[str] | None = None,
     choices: Choices = Choices(),
 ) -> Dataset:
     """See `sportsrisk.train` for the arguments."""
@@ -111,9 +113,10 @@ def prepare(
     athletes = athlete_codes(readings.values)
     dates = row_dates(readings.values)
     rows, notes = _usable_rows(sheet, label, X, outcome.codes, athletes, dates)
+    grouping = _grouping(athletes[rows], readings)
     X, y = X[rows], outcome.codes[rows]
     sample = Sample(X, y, link_rows(X, y, athletes[rows]), len(outcome.classes))
-    _check_enough_athletes(sheet, label, outcome.classes, sample)
+    _check_enough_athletes(sheet, label, outcome.classes, sample, grouping)
 
     suspects, akin = _suspected_leaks(definition, schema, sample, readings)
     vouched = _headers(sheet, keep)
@@ -136,30 +139,8 @@ def prepare(
         kept=tuple(header for header in suspects if header in vouched),
         akin=tuple(header for header in akin if header not in vouched),
         simulated=is_simulated(readings.values),
-        notes=notes,
+        notes=(*notes, grouping) if grouping else notes,
     )
-
-
-def assign_columns(
-    task: Task, sheet: Sheet, choices: Choices, excluded: dict[str, str]
-) -> tuple[dict[str, Variable], dict[str, str]]:
-    """What each column holds, and the reason for each that cannot be a factor."""
-    described = describe(sheet, (*IDENTITY, *task.declared), choices)
-    declared = {variable.name for variable in task.declared}
-    kinds = {"id": "an id or a name", "date": "a date", "text": "free text"}
-    left_out = {}
-    for header, variable in described.items():
-        if header in excluded:
-            left_out[header] = excluded[header]
-        elif variable in IDENTITY:
-            left_out[header] = f"the {variable.label.lower()}"
-        elif variable.name in declared:
-            continue
-        elif variable.kind not in FACTOR_KINDS:
-            left_out[header] = kinds[variable.kind]
-        elif task.closed:
-            left_out[header] = f"not a variable of the {task.name} task"
-    return described, left_out
 
 
 def read_factors(
@@ -172,7 +153,7 @@ def read_factors(
     schema = Schema(tuple(_as_trained(variable, header) for header, variable in inputs.items()), ())
     readings = read_settled(sheet, schema.readable(task), replace(choices, mapping=mapping))
 
-    offered = {variable.name: variable for variable in (*schema.inputs, *task.derived)}.values()
+    offered = (*schema.inputs, *(variable for variable in task.derived if variable.name not in mapping))
     barred = task.not_factors | {described[header].name for header in left_out}
     candidates = tuple(v for v in offered if v.kind in FACTOR_KINDS and v.name not in barred)
     X = to_matrix(with_derived(task, readings.values), candidates)
@@ -195,7 +176,9 @@ def _as_trained(variable: Variable, header: str) -> Variable:
     return replace(variable, open_levels=False, aliases=aliases)
 
 
-def _headers(sheet: Sheet, wanted: Iterable[str]) -> list[str]:
+def _headers(sheet: Sheet, wanted: Iterable[str] | None) -> list[str]:
+    if wanted is None:
+        return []
     return [find_header(sheet, name) for name in ([wanted] if isinstance(wanted, str) else wanted)]
 
 
@@ -218,22 +201,30 @@ def _usable_rows(
                 f"Left out {len(rows):,} row(s) with {reason}, first at {sheet.address(int(rows[0]), label)}."
             )
         dropped |= unusable
-    named = athletes[~dropped & (athletes >= 0)]
-    if returning := np.count_nonzero(np.bincount(named) > 1):
-        notes.append(
-            f"{returning:,} athlete(s) have several rows. Validation keeps each athlete's rows together."
-        )
     return np.flatnonzero(~dropped), tuple(notes)
 
 
-def _check_enough_athletes(sheet: Sheet, label: str, classes: tuple[str, ...], sample: Sample) -> None:
+def _grouping(athletes: np.ndarray, readings: Readings) -> str:
+    """A note on athletes who have more than one row, if any has."""
+    if not (returning := np.count_nonzero(np.bincount(athletes[athletes >= 0]) > 1)):
+        return ""
+    header = readings.headers[ATHLETE.name]
+    return (
+        f"Going by '{header}', {returning:,} athlete(s) have several rows, which validation keeps together."
+    )
+
+
+def _check_enough_athletes(
+    sheet: Sheet, label: str, classes: tuple[str, ...], sample: Sample, grouping: str
+) -> None:
     athletes = sample.athletes_by_class()
     second = np.argsort(-athletes, kind="stable")[1]
     if athletes[second] < LEAST_ATHLETES_PER_CLASS:
+        doubt = f' {grouping} If that is the wrong column, name another with --id, or none with --id "".'
         raise InputError(
             f"{sheet.name}, column '{label}': only {athletes[second]} athlete(s) have the outcome "
             f"'{classes[second]}'. Testing a model needs at least {LEAST_ATHLETES_PER_CLASS}, one for each fold. "
-            "Add another season or squad."
+            f"Add another season or squad.{doubt if grouping else ''}"
         )
 
 

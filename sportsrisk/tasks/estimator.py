@@ -6,14 +6,17 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted
+from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
 
+from sportsrisk.errors import InputError
 from sportsrisk.tables import Choices, as_sheet, read_variables
+from sportsrisk.tables.questions import quoted
 from sportsrisk.tasks import get_task
-from sportsrisk.tasks.dataset import assign_columns, read_factors
+from sportsrisk.tasks.dataset import read_factors
 from sportsrisk.tasks.factors import to_matrix, with_derived
 from sportsrisk.tasks.identity import athlete_codes
 from sportsrisk.tasks.outcome import class_order
+from sportsrisk.tasks.roles import assign_columns
 from sportsrisk.tasks.task import Problem
 from sportsrisk.tasks.training import recipe_for
 from sportsrisk.validation.fitting import fit_predictor
@@ -37,7 +40,12 @@ class TaskClassifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: pd.DataFrame, y: object) -> Self:
         task, sheet = get_task(self.task), as_sheet(pd.DataFrame(X))
-        self.classes_, codes, counts = np.unique(np.asarray(y), return_inverse=True, return_counts=True)
+        y = column_or_1d(np.asarray(y))
+        check_consistent_length(X, y)
+        if pd.isna(y).any():
+            raise InputError(f"Row {pd.isna(y).argmax() + 1} has no outcome. Leave out the rows without one.")
+        self.n_features_in_ = len(sheet.headers)
+        self.classes_, codes, counts = np.unique(y, return_inverse=True, return_counts=True)
         names = [str(name) for name in self.classes_]
         self.order_ = class_order(names, counts, task.outcome, task.binary, self.positive)
         codes = np.argsort(self.order_)[codes]
@@ -70,6 +78,8 @@ class TaskClassifier(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         task = get_task(self.task)
         readings = read_variables(as_sheet(pd.DataFrame(X)), self.schema_.readable(task))
+        if absent := [v.name for v in self.schema_.inputs if v.name not in readings.headers]:
+            raise InputError(f"The table lacks {quoted(absent)}. Give it the columns that `fit` was given.")
         return to_matrix(with_derived(task, readings.values), self.schema_.factors)
 
 

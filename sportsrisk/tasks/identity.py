@@ -1,11 +1,14 @@
 """The columns that say whose row it is, when it was taken and whether it is real. None is a factor."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
 from sportsrisk.tables.variables import Variable
 
 SIMULATED = "simulated"
+SIMULATED_ID = re.compile(r"sim-\d{4,}", re.IGNORECASE)
 
 ATHLETE = Variable(
     "athlete",
@@ -19,9 +22,9 @@ ORIGIN = Variable("data_origin", "Data origin", "text")
 IDENTITY = (ATHLETE, DATE, SEASON, ORIGIN)
 
 
-def simulated_ids(count: int, start: int = 1) -> list[str]:
+def simulated_ids(count: int) -> list[str]:
     """Ids that cannot be mistaken for real people."""
-    return [f"SIM-{number:04d}" for number in range(start, start + count)]
+    return [f"SIM-{number:04d}" for number in range(1, count + 1)]
 
 
 def mark_simulated(table: pd.DataFrame) -> pd.DataFrame:
@@ -32,12 +35,17 @@ def mark_simulated(table: pd.DataFrame) -> pd.DataFrame:
 def is_simulated(values: pd.DataFrame) -> bool:
     """Whether any row of these readings carries either mark."""
     origins, ids = (values[variable.name].astype("str").str.casefold() for variable in (ORIGIN, ATHLETE))
-    return bool(origins.str.startswith(SIMULATED).any() or ids.str.fullmatch(r"sim-\d{4,}").any())
+    return bool(origins.str.startswith(SIMULATED).any() or ids.str.fullmatch(SIMULATED_ID.pattern).any())
 
 
 def row_dates(values: pd.DataFrame) -> np.ndarray:
     """Each row's date; failing that, the middle of the year that its season names."""
-    dates = values[DATE.name].to_numpy("datetime64[D]")
+    # A factor may be called `date` and hold none.
+    dates = (
+        values.select_dtypes("datetime")
+        .get(DATE.name, pd.Series(pd.NaT, values.index))
+        .to_numpy("datetime64[D]")
+    )
     years = values[SEASON.name].astype("str").str.extract(r"((?:19|20)\d\d)", expand=False)
     seasons = pd.to_datetime(years + "-07-01", format="%Y-%m-%d").to_numpy("datetime64[D]")
     return np.where(np.isnat(dates), seasons, dates)

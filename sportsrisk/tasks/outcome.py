@@ -42,8 +42,9 @@ def read_outcome(
         event = _event(order, positive, declared)
         if event is None and (binary or positive is not None):
             raise InputError(
-                f"{sheet.name}, column '{header}' holds '{spelling[order[0]]}' and '{spelling[order[1]]}'. "
-                "Say which of these is the event, with --positive VALUE."
+                f"{sheet.name}, column '{header}' holds '{spelling[order[0]]}' and '{spelling[order[1]]}'"
+                + ("" if positive is None else f", not '{positive}'")
+                + ". Say which of these is the event, with --positive VALUE."
             )
         order.sort(key=lambda key: key == event)
     return Outcome(header, tuple(spelling[key] for key in order), pd.Index(order).get_indexer(keys))
@@ -112,7 +113,10 @@ def _event(keys: list[str], positive: object, declared: Variable) -> str | None:
         wanted = _declared_key(str(positive), declared)
         return wanted if wanted in keys else None
     for key, other in (keys, keys[::-1]):
-        if (key in EVENTS and other not in EVENTS) or (other in NON_EVENTS and key not in NON_EVENTS):
+        # Beside a 2, a 1 stands for yes in some surveys and for no in others.
+        is_event = key in EVENTS and other not in EVENTS and not other.isdigit()
+        is_denied = other == f"no {key}" or other.replace("negative", "positive") == key
+        if is_event or is_denied or (other in NON_EVENTS and key not in NON_EVENTS):
             return key
     return None
 
@@ -123,7 +127,8 @@ def _check_class_count(
     counts, where = keys.value_counts(), f"{sheet.name}, column '{header}'"
     if len(counts) < 2:
         found = f"holds only '{spelling[counts.index[0]]}'" if len(counts) else "is empty"
-        raise InputError(f"{where} {found}. A model needs rows of at least two outcomes: add the others.")
+        remedy = "fill in its empty cells, which count as unknown" if keys.hasnans else "add the others"
+        raise InputError(f"{where} {found}. A model needs rows of at least two outcomes: {remedy}.")
     if len(counts) > MOST_CLASSES:
         raise InputError(
             f"{where} holds {len(counts)} different values, too many for an outcome. Choose the column that "

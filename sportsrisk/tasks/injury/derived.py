@@ -149,7 +149,7 @@ def derive(values: pd.DataFrame) -> pd.DataFrame:
     Where `values` holds the user's own figure for one, such as BMI, that figure stands and only its gaps
     are filled.
     """
-    known = {name: column for name, column in values.items() if column.notna().any()}
+    known = {name: column for name, column in values.select_dtypes("number").items() if column.notna().any()}
     for formula in _FORMULAS:
         if all(name in known for name in formula.inputs):
             result = formula.compute(*(known[name] for name in formula.inputs))

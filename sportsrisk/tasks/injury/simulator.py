@@ -22,6 +22,7 @@ _MISSING_SHARE = 0.008
 _LEAVERS_SHARE = 0.4
 _TRAIT_PERSISTENCE = 0.8
 _QUARTILES_PER_SD = 1.349
+_SCREENED_A_YEAR = 80
 _LAST_PRESEASON = date(2025, 7, 7)
 
 # Mean and standard deviation of the measures for which the paper gives cut-offs but no quartiles.
@@ -52,14 +53,14 @@ def simulate(rows: int, seed: int) -> pd.DataFrame:
 
 
 def simulate_club(
-    seed: int = 0, seasons: int = 6, size: int = 80, squad_size: int = 26, screened: date = _LAST_PRESEASON
+    seed: int = 0, seasons: int = 6, squad_size: int = 26, screened: date = _LAST_PRESEASON
 ) -> SimulatedClub:
-    """A club that screens `size` athletes a year, most of whom return.
+    """A club that screens a fixed number of athletes a year, most of whom return.
 
     The squad was screened in the week from `screened`, and takes the first ids, from SIM-0001.
     """
     rng = np.random.default_rng(seed)
-    athletes, past = _recruit(size, rng), []
+    athletes, past = _recruit(_SCREENED_A_YEAR, rng), []
     for years_ago in range(seasons, 0, -1):
         table = _screen(athletes, (pd.Timestamp(screened) - pd.DateOffset(years=years_ago)).date(), rng)
         injured = _play_season(athletes, rng)

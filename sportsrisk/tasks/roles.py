@@ -1,0 +1,98 @@
+"""What each column of a labelled table is for: saying whose row it is, serving as a factor, or nothing."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from sportsrisk.tables import Choices, Sheet, describe
+from sportsrisk.tables.cells import Cells
+from sportsrisk.tables.inference import PEOPLE
+from sportsrisk.tables.levels import answer_counts
+from sportsrisk.tables.matching import chosen_units, mapped_headers
+from sportsrisk.tables.misfits import holds_something_else
+from sportsrisk.tables.variables import FACTOR_KINDS, Variable
+from sportsrisk.tables.words import header_words
+from sportsrisk.tasks.identity import ATHLETE, DATE, IDENTITY, SEASON
+from sportsrisk.tasks.task import Task
+
+IGNORED, OUTCOME = "left out by you", "the outcome"
+LEAST_ATHLETES = 10
+_NEVER_FACTORS = {"id": "an id or a name", "date": "a date", "text": "free text"}
+_NAMES_A_PERSON = re.compile(rf"({PEOPLE}).*|(full )?name")
+_ANSWER = re.compile(
+    r"(prediction|probability|note|risk|reason_\d|verdict|status|advice|decided_by|gauge|incentives"
+    r"|clearance(_advice)?|likeliest_event_if_any|share_among_events)( \(input\))*"
+)
+
+
+def assign_columns(
+    task: Task, sheet: Sheet, choices: Choices, excluded: dict[str, str]
+) -> tuple[dict[str, Variable], dict[str, str]]:
+    """What each column holds, and the reason for each that cannot be a factor."""
+    variables = (*IDENTITY, *task.declared)
+    described = describe(sheet, variables, choices)
+    if corrections := _corrections(task, sheet, described, choices, excluded):
+        described = describe(sheet, variables, replace(choices, mapping={**choices.mapping, **corrections}))
+
+    declared, left_out = {variable.name for variable in task.declared}, {}
+    was_scored = "note" in described and not described.keys().isdisjoint({"verdict", "decided_by"})
+    for header, variable in described.items():
+        if header in excluded:
+            left_out[header] = excluded[header]
+        elif variable in IDENTITY:
+            left_out[header] = f"the {variable.label.lower()}"
+        elif was_scored and _ANSWER.fullmatch(header):
+            left_out[header] = "an earlier answer"
+        elif variable.name in declared:
+            continue
+        elif variable.kind not in FACTOR_KINDS:
+            left_out[header] = _NEVER_FACTORS[variable.kind] if _is_filled(sheet.columns[header]) else "empty"
+        elif task.closed:
+            left_out[header] = f"not a variable of the {task.name} task"
+    return described, left_out
+
+
+def _is_filled(cells: Cells) -> bool:
+    return not cells.blank(np.arange(len(cells))).all()
+
+
+def _corrections(
+    task: Task, sheet: Sheet, described: dict[str, Variable], choices: Choices, excluded: dict[str, str]
+) -> dict[str, str]:
+    """Where the cells belie the headers, as a mapping. What the user has said of a column stands."""
+    # What a safety rule reads stays what its header says, however it is filled in.
+    doubtable = {} if task.rival else {v.name: v for v in (DATE, *task.declared)}
+    mapped = mapped_headers(sheet, [*IDENTITY, *task.declared], choices)
+    spoken_for = {*mapped.values(), *chosen_units(sheet, choices), *choices.kinds}
+    corrections = {}
+    for header, variable in described.items():
+        if header in spoken_for or variable.name in task.not_factors:
+            continue
+        is_misfit = variable.name in doubtable and holds_something_else(
+            doubtable[variable.name], sheet.columns[header], sheet.headings[header].text
+        )
+        if is_misfit or (variable in (DATE, SEASON) and header in excluded):
+            corrections[variable.name] = ""
+    if ATHLETE.name not in mapped:
+        ids = {h: v for h, v in described.items() if v.kind == "id" and h not in spoken_for}
+        if header := _athlete_column(sheet, ids):
+            corrections[ATHLETE.name] = header
+    return corrections
+
+
+def _athlete_column(sheet: Sheet, ids: dict[str, Variable]) -> str | None:
+    """The id that shows who was tested more than once, unless that is the one that the headers gave.
+
+    An `ID` may only number the rows, and to miss a returning athlete would flatter the model.
+    """
+    words = {header: " ".join(header_words(header)) for header in ids}
+    people = [h for h in ids if ids[h] == ATHLETE] + [h for h in ids if _NAMES_A_PERSON.fullmatch(words[h])]
+    others = [h for h in ids if "id" in words[h].split() or h == sheet.headers[0]]
+    for headers in (people, others):
+        counts = {header: answer_counts(sheet.columns[header]) for header in headers}
+        repeats = {h: c.total() - len(c) for h, c in counts.items() if len(c) >= LEAST_ATHLETES}
+        if repeats:
+            header = max(repeats, key=repeats.__getitem__)
+            return None if ids[header] == ATHLETE else header
+    return None
