@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ from sportsrisk.tasks import get_task
 from sportsrisk.tasks.answers import Policy, answer_rows
 from sportsrisk.tasks.evidence import Evidence, Source
 from sportsrisk.tasks.factors import Schema, digest_rows
+from sportsrisk.tasks.identity import DATE
 from sportsrisk.tasks.intake import Intake, take_in
 from sportsrisk.tasks.profile import Profile
 from sportsrisk.tasks.reasons import Reasons, reasons_for_row
@@ -92,7 +93,8 @@ class Model:
 
     def probabilities(self, table: object, choices: Choices = Choices()) -> pd.DataFrame:
         """A column for each class; NaN for a row that cannot be scored."""
-        return pd.DataFrame(self.intake(table, choices).probabilities(self.predictor), columns=self.classes)
+        index = table.index if isinstance(table, pd.DataFrame) else None
+        return pd.DataFrame(self.intake(table, choices).probabilities(self.predictor), index, self.classes)
 
     def explain(self, table: object, row: int, choices: Choices = Choices()) -> Any:
         """Why row `row`, counted from 1, got its answer: the paper's ten trees, or else `Reasons`."""
@@ -113,7 +115,13 @@ class Model:
         return check_on_new_season(self, as_sheet(table), label or self.source.label, choices)
 
     def intake(self, table: object, choices: Choices = Choices()) -> Intake:
-        return take_in(self, as_sheet(table), choices)
+        """The table as this model sees it. Only baselines need dates, so elsewhere none is asked about."""
+        unread = (
+            {}
+            if get_task(self.task).rival or any(v.name == DATE.name for v in self.schema.inputs)
+            else {DATE.name: ""}
+        )
+        return take_in(self, as_sheet(table), replace(choices, mapping={**unread, **choices.mapping}))
 
     def scoreable_row(self, table: object, row: int, choices: Choices = Choices()) -> np.ndarray:
         """The factors of row `row`, counted from 1; an error says why if it cannot be scored."""

@@ -8,6 +8,7 @@ from sportsrisk.errors import InputError
 from sportsrisk.tables import Choices, Sheet, find_header
 from sportsrisk.tasks import get_task
 from sportsrisk.tasks.identity import athlete_codes, is_simulated, row_dates
+from sportsrisk.tasks.intake import take_in
 from sportsrisk.tasks.model import Model
 from sportsrisk.tasks.outcome import match_outcome
 from sportsrisk.validation.fitting import answer_rows
@@ -18,7 +19,7 @@ from sportsrisk.validation.performance import summarise
 
 def check_on_new_season(model: Model, sheet: Sheet, label: str, choices: Choices) -> Model:
     """Rows dated within the training period are left out, since the model may have seen them."""
-    intake, label = model.intake(sheet, choices), find_header(sheet, label)
+    intake, label = take_in(model, sheet, choices), find_header(sheet, label)
     values = intake.readings.values
     if is_simulated(values) and not model.simulated:
         raise InputError(

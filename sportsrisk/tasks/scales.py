@@ -19,7 +19,10 @@ if TYPE_CHECKING:
 # Pounds for kilograms, 2.2, is the smallest common slip. One or two rows must be further off to tell.
 SMALLEST_SLIP, PLAIN_SLIP = 1.8, 8.0
 ENOUGH_ROWS = 3
-MOST_OUTSIDE = 0.7
+MANY_ROWS = 10
+# The share of values that lie outside the training range: of a few rows, and of many.
+MOST_OUTSIDE, HALF_OUTSIDE = 0.7, 0.5
+AS_TRAINED = "same"
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,10 @@ class ScaleDoubt:
 
     @property
     def message(self) -> str:
-        return f'{self.finding} Say which unit it is in, with --unit "{self.header}=UNIT".'
+        return (
+            f'{self.finding} Say which unit it is in, with --unit "{self.header}=UNIT"; if the values are '
+            f'right as they stand, the unit is "{self.variable.unit or AS_TRAINED}".'
+        )
 
 
 def settle_scales(
@@ -54,10 +60,8 @@ def settle_scales(
         mostly_impossible = len(refused) >= ENOUGH_ROWS and len(refused) > filled.sum()
         if not (mostly_impossible or _is_off_scale(values[filled], usual)):
             continue
-        if header in stated and not variable.unit:
-            converted[variable.name] = values * _factor_to_training(
-                sheet, header, stated[header], values, usual
-            )
+        if not variable.unit and (unit := readings.units.get(variable.name)):
+            converted[variable.name] = values * _factor_to_training(sheet, header, unit, values, usual)
         # Naming the training unit vouches for the values; another unit has to bring them into range.
         elif header not in stated or factor(variable, stated[header]) != 1:
             filled[refused] = True
@@ -67,11 +71,14 @@ def settle_scales(
 
 def _is_off_scale(values: np.ndarray, usual: list[float]) -> bool:
     low, middle, high = usual
-    if not len(values) or low <= 0 or np.mean((values < low) | (values > high)) < MOST_OUTSIDE:
+    # Zero is zero in any unit. A range that reaches it is left by values that are all tiny.
+    values, floor = values[values > 0], low if low > 0 else middle / PLAIN_SLIP
+    if not len(values) or middle <= 0 or (low <= 0 and len(values) < MANY_ROWS):
+        return False
+    enough = HALF_OUTSIDE if len(values) >= MANY_ROWS else MOST_OUTSIDE
+    if np.mean((values < floor) | (values > high)) < enough:
         return False
     typical = float(np.median(values))
-    if typical <= 0:
-        return False
     # A few values of a skewed measure can lie far from its middle in the right unit.
     if len(values) < ENOUGH_ROWS:
         return high < PLAIN_SLIP / 2 * low and not 1 / PLAIN_SLIP < typical / middle < PLAIN_SLIP
@@ -82,6 +89,8 @@ def _factor_to_training(
     sheet: Sheet, header: str, unit: str, values: np.ndarray, usual: list[float]
 ) -> float:
     """Training named no unit for this column, so it is the one in which these values fit the training data."""
+    if unit == AS_TRAINED:
+        return 1.0
     factors = [
         size for size in convertible(unit).values() if usual[0] <= np.nanmedian(values) * size <= usual[2]
     ]

@@ -117,3 +117,42 @@ def test_more_classes_give_the_probability_of_the_predicted_one():
     scored, shares = model.score(table), model.probabilities(table)
     assert scored["prediction"].tolist() == shares.idxmax(axis="columns").tolist()
     assert scored["probability"].tolist() == shares.max(axis="columns").tolist()
+
+
+def test_a_unit_in_the_header_is_the_users_word(model, new):
+    metres = new.assign(Wingspan=new["Wingspan"] / 100).rename(columns={"Wingspan": "Wingspan (m)"})
+    assert model.score(metres)["probability"].tolist() == pytest.approx(model.score(new)["probability"])
+
+
+def test_the_user_can_vouch_for_a_column_without_a_unit(model, new):
+    shifted = new.assign(Wingspan=new["Wingspan"] * 2)
+    assert 'the unit is "same"' in model.score(shifted)["note"][0]
+    assert model.score(shifted, Choices(units={"Wingspan": "same"}))["probability"].notna().all()
+
+
+def test_another_scale_is_caught_in_a_column_that_reaches_zero():
+    reach = np.random.default_rng(0).normal(15, 8, 150).round(1)
+    table = squad(150).assign(reach=reach)
+    model = sportsrisk.train("injury", table[:120], "hurt", method="ridge")
+    new = table[120:]
+    assert model.score(new)["probability"].notna().all()
+    for size in (0.01, 10):
+        assert model.score(new.assign(reach=new["reach"] * size))["probability"].isna().all()
+
+
+def test_a_date_that_scoring_does_not_use_needs_no_settling(model, new):
+    assert model.score(new.assign(date="01/02/2024"))["probability"].notna().all()
+
+
+def test_probabilities_keep_the_frames_index(model, new):
+    assert model.probabilities(new[5:7]).index.tolist() == [5, 6]
+
+
+def test_the_estimator_refuses_what_it_would_misread(new):
+    table = squad(60)
+    X, y = table.drop(columns="hurt"), table[["hurt"]]
+    estimator = sportsrisk.estimator("injury", "ridge").fit(X, y)
+    with pytest.raises(InputError, match='lacks "Wingspan"'):
+        estimator.predict(new.drop(columns="Wingspan"))
+    with pytest.raises(InputError, match="Row 1 has no outcome"):
+        estimator.fit(X, y["hurt"].shift())
