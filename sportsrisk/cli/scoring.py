@@ -1,5 +1,6 @@
 """Commands that use a saved model."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated
@@ -35,8 +36,10 @@ def score(
     from sportsrisk.tasks.answers import IN_SAMPLE, Policy, answer_rows
     from sportsrisk.tasks.model_file import load
 
-    model, policy = load(model_file), Policy(cost_ratio, follow_up)
-    table = options.open_sheet(file, sheet, decimal, day_first)
+    policy = Policy(cost_ratio, follow_up)
+    with ThreadPoolExecutor(1) as pool:  # Loading a model is mostly imports, and Arrow reads without the GIL.
+        reading = pool.submit(options.open_sheet, file, sheet, decimal, day_first)
+        model, table = load(model_file), reading.result()
     intake = model.intake(table, replace(options.parse_choices(maps, units), allow_absent=allow_absent))
     options.emit_notes([model.caveat(), *(f"{table.name}: {doubt.message}" for doubt in intake.doubts)])
     if model.was_trained_on(intake.X):

@@ -49,10 +49,11 @@ def train(
 ) -> None:
     """Train a model, test it on rows that it has not seen, and say whether it deserves belief."""
     from sportsrisk.cli.summaries import model_as_json, model_in_words
-    from sportsrisk.tables import write_whole
+    from sportsrisk.tables.writing import check_writable
     from sportsrisk.tasks.dataset import prepare
     from sportsrisk.tasks.training import fit_model
 
+    check_writable(out, inputs=[file])
     table, choices = options.open_sheet(file, sheet, decimal, day_first), options.parse_choices(maps, units)
     dataset = prepare(
         task,
@@ -61,14 +62,14 @@ def train(
         positive=positive,
         id=id,
         date=date,
-        ignore=ignore or (),
-        keep=keep or (),
+        ignore=ignore,
+        keep=keep,
         choices=choices,
     )
     options.emit_notes(dataset.remarks())
     with options.showing_progress():
         model = fit_model(dataset, method, seed)
-    write_whole(out, model.to_bytes(), inputs=[file])
+    model.save(out)
     if as_json:
         options.emit_json(model_as_json(model))
     else:
@@ -109,8 +110,8 @@ def compare(
         positive=positive,
         id=id,
         date=date,
-        ignore=ignore or (),
-        keep=keep or (),
+        ignore=ignore,
+        keep=keep,
         choices=choices,
     )
     options.emit_notes(dataset.remarks())

@@ -110,3 +110,10 @@ def test_commands_import_only_what_they_need(run, tmp_path):
         "sqlalchemy",
         "sklearn",
     }
+
+
+@pytest.mark.parametrize(("out", "cause"), [("gone/a.model", "cannot be written"), ("a.csv", "is an input")])
+def test_an_output_that_cannot_be_written_is_refused_before_any_work(run, tmp_path, out, cause):
+    (tmp_path / "a.csv").write_text("not even a table")
+    status, _, notes = run(f"train injury a.csv --label hurt --out {out}")
+    assert (status, cause in notes) == (2, True)
