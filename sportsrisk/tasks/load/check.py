@@ -22,7 +22,6 @@ from sportsrisk.tasks.load.thresholds import Limits, complete_limits
 if TYPE_CHECKING:
     from sportsrisk.tasks.model import Model
 
-NO_CHOICES = Choices()
 _JUDGED = (v.CK, v.UREA, v.BUN, v.HAEMOGLOBIN, *v.RED_FLAGS, v.SYMPTOMS)
 
 
@@ -30,7 +29,7 @@ def check_load(
     table: Sheet | pd.DataFrame | str | Path,
     model: Model | None = None,
     *,
-    choices: Choices = NO_CHOICES,
+    choices: Choices = Choices(),
     limits: Limits | None = None,
     sex_codes: Mapping[str, str] | None = None,
 ) -> pd.DataFrame:
@@ -71,7 +70,7 @@ def check_sheet(
 
 
 def read_blood(
-    sheet: Sheet, choices: Choices = NO_CHOICES, sex_codes: Mapping[str, str] | None = None
+    sheet: Sheet, choices: Choices = Choices(), sex_codes: Mapping[str, str] | None = None
 ) -> Readings:
     """Read everything that the rules use. A table with nothing to judge is refused."""
     codes = {str(code): sex for code, sex in (sex_codes or {}).items()}

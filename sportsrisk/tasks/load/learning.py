@@ -16,6 +16,7 @@ from sportsrisk.tasks.task import Fitted, Method, Problem
 CURVE_SEEDS = 10
 _CURVE_POINTS = 60
 _CURVE_EXTRA_UNITS = 5
+_CURVE_INPUTS = 12  # More than the markers need. The thirty runs would take minutes on a wide table.
 
 # Which way each marker may move the advice: -1 is towards `reduce`.
 DIRECTIONS = {
@@ -66,6 +67,7 @@ def convergence(fitted: Fitted) -> Mapping[str, pd.DataFrame]:
 
     rows = np.random.default_rng(fitted.problem.seed).permutation(len(fitted.y))[:PAPER_ROWS]
     X, y = OneHotCoder(fitted.problem.columns).fit_transform(fitted.X[rows]), fitted.y[rows]
+    X = X[:, np.sort(np.argsort(-np.abs((y - y.mean()) @ X), kind="stable")[:_CURVE_INPUTS])]
     hidden = round(np.sqrt(X.shape[1] + 1)) + _CURVE_EXTRA_UNITS
 
     def curve(job: tuple[str, int]) -> pd.DataFrame:
