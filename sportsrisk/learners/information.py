@@ -8,6 +8,9 @@ from scipy.special import xlogy
 from sportsrisk.learners.columns import Column
 from sportsrisk.learners.trees.preparation import equal_frequency_edges
 
+# Rarer sets of answers share a bin, since each would give away its few rows by luck.
+RARE_SHARE = 0.01
+
 
 def information_gain(X: np.ndarray, y: np.ndarray, columns: Sequence[Column]) -> np.ndarray:
     """Bits for each factor, on its cut-offs or else on four bins of equal frequency."""
@@ -22,7 +25,7 @@ def gain_by_chance(bins: np.ndarray, y: np.ndarray, seed: int) -> float:
 
 
 def bin_factors(X: np.ndarray, columns: Sequence[Column]) -> np.ndarray:
-    """Bin numbers from 0, a row for each factor; -1 is missing. Each set of answers is a bin of its own."""
+    """Bin numbers from 0, a row for each factor; -1 is missing. Each common set of answers is a bin of its own."""
     bins = np.full(X.shape[::-1], -1, dtype=np.int32)
     for index, column in enumerate(columns):
         known = ~np.isnan(X[:, index])
@@ -32,6 +35,8 @@ def bin_factors(X: np.ndarray, columns: Sequence[Column]) -> np.ndarray:
             codes = np.searchsorted(column.cutoffs, values, side="right")
         elif column.kind == "number" and len(distinct) > 4:
             codes = np.searchsorted(equal_frequency_edges(values[:, None], 4)[0], values, side="right")
+        elif column.kind == "multi":
+            codes = np.where(np.bincount(codes)[codes] >= RARE_SHARE * len(codes), codes + 1, 0)
         bins[index, known] = codes
     return bins
 
