@@ -2,11 +2,11 @@
 
 import sys
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from benchmarks.small_sets import DATA
 from benchmarks.timing import Ratio, best_of
 from sportsrisk.learners.networks.backend import load_keras
 from sportsrisk.learners.networks.layout import Layout
@@ -15,7 +15,7 @@ from sportsrisk.tasks.dataset import prepare
 from sportsrisk.tasks.training import fit_model
 from sportsrisk.validation.folds import grouped_holdout
 
-BODY_PERFORMANCE = Path(__file__).resolve().parents[2] / "shared/data/body_performance/bodyPerformance.csv"
+BODY_PERFORMANCE = DATA / "body_performance/bodyPerformance.csv"
 DEFAULT_EPOCHS = 50
 EXTRAPOLATED = "batch 32, 50 epochs, from the best of 2 steady epochs"
 

@@ -7,14 +7,15 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from benchmarks.screening import FACTORS
 from benchmarks.timing import Ratio, best_of
 from sportsrisk.tables import answers_bytes, describe, read_sheet, read_table, read_variables, table_bytes
 
 
-def screening(rows: int, factors: int = 151) -> pd.DataFrame:
+def screening(rows: int) -> pd.DataFrame:
     """Ids, five categories, and measurements of which 2% are missing."""
     rng = np.random.default_rng(0)
-    numbers = rng.normal(100, 20, (rows, factors - 5)).round(2)
+    numbers = rng.normal(100, 20, (rows, FACTORS - 5)).round(2)
     numbers[rng.random(numbers.shape) < 0.02] = np.nan
     words = {f"answer {n}": rng.choice(["left", "right", "both"], rows) for n in range(5)}
     table = pd.DataFrame({"id": [f"SIM-{row:06d}" for row in range(rows)], **words})

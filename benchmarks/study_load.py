@@ -8,13 +8,13 @@ No public table has these markers with a load label, so two of the three data se
 import sys
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from scipy.stats import wilcoxon
 from sklearn.metrics import log_loss, roc_auc_score
 
+from benchmarks.small_sets import DATA
 from sportsrisk.learners import AntColonyClassifier, BackpropClassifier
 from sportsrisk.learners.ant_network import colony
 from sportsrisk.learners.ant_network.kernels import errors_of
@@ -30,7 +30,7 @@ from sportsrisk.tasks.training import recipe_for
 from sportsrisk.validation.fitting import fit_predictor
 from sportsrisk.validation.held_out import Sample
 
-FITNESS = Path(__file__).resolve().parents[2] / "shared" / "data" / "body_performance" / "bodyPerformance.csv"
+FITNESS = DATA / "body_performance" / "bodyPerformance.csv"
 FACTORS = (v.SEX, v.TRAINING_YEARS, v.CK, v.UREA, v.HAEMOGLOBIN, v.LDH, v.TC_RATIO, v.URINE_PROTEIN)
 UNSEEN = 2000
 HIDDEN = 8

@@ -1,17 +1,17 @@
 """With the labels shuffled, how often does a model pass for better than chance?"""
 
 import warnings
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 import sportsrisk
 from benchmarks.screening import simulated_screening
+from benchmarks.small_sets import DATA
 
-COLLEGE = Path(__file__).resolve().parents[2] / "shared" / "data" / "football_screening" / "college.csv"
+COLLEGE = DATA / "football_screening" / "college.csv"
 AFTERWARDS = ["CLEI_S", "CLEI_PreS", "AnyInj_S", "AnyInj_PreS", "AnyInj_PreS_or_S", "GameExposure"]
-RUNS = 100
+RUNS = 60
 
 
 def main() -> None:
