@@ -40,14 +40,10 @@ def _plain_column(readings: Readings, variable: Variable) -> list[Any]:
     values = readings.values[variable.name]
     column = values.astype(object).where(values.notna(), None).tolist()
     if variable.kind == "multi":
-        return [None if mask is None else _levels_in(int(mask), variable) for mask in column]
+        return [None if mask is None else "; ".join(variable.levels_in(mask)) or "None" for mask in column]
     if variable.name in readings.bounds:
         return [
             f"{'<' if side < 0 else '>'}{value:.10g}" if side and value is not None else value
             for value, side in zip(column, readings.bounds[variable.name], strict=True)
         ]
     return column
-
-
-def _levels_in(mask: int, variable: Variable) -> str:
-    return "; ".join(level for bit, level in enumerate(variable.levels) if mask >> bit & 1) or "None"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection
 from typing import TYPE_CHECKING
 
@@ -10,12 +9,10 @@ from sportsrisk.club.access import Workspace
 from sportsrisk.errors import InputError
 from sportsrisk.tables.variables import Choices
 from sportsrisk.tasks import identity
-from sportsrisk.tasks.identity import ATHLETE, ORIGIN
+from sportsrisk.tasks.identity import ATHLETE, ORIGIN, SIMULATED_ID
 
 if TYPE_CHECKING:
     from sportsrisk.tables import Sheet
-
-_SIMULATED_NAME = re.compile(r"SIM-\d{4,}", re.IGNORECASE)
 
 
 def check_origin(workspace: Workspace, simulated: bool) -> None:
@@ -36,7 +33,7 @@ def check_athletes(workspace: Workspace, names: Collection[str], marked: bool) -
     """Refuse athletes of the other workspace. A mark left from an example file makes nobody simulated."""
     if marked and workspace == "club":
         check_origin(workspace, simulated=True)
-    for simulated in {bool(_SIMULATED_NAME.fullmatch(name)) for name in names}:
+    for simulated in {bool(SIMULATED_ID.fullmatch(name)) for name in names}:
         check_origin(workspace, simulated)
 
 
