@@ -168,8 +168,11 @@ def _groups(upper: Row, names: Row) -> Row:
 def _combined(groups: Row, names: Row) -> Row:
     """A name takes its group's only where it could not stand alone."""
     counts = Counter(names)
+    subheads = [name for name in names if name.casefold() in _SUBHEADS]
+    if len(subheads) == 1 and len(subheads[0]) <= 2:  # A lone RT is a reaction time, not the right side.
+        subheads = []
     return [
-        f"{group} {name}".strip() if not name or counts[name] > 1 or name.casefold() in _SUBHEADS else name
+        f"{group} {name}".strip() if not name or counts[name] > 1 or name in subheads else name
         for group, name in zip(groups, names, strict=True)
     ]
 

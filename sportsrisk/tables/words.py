@@ -23,6 +23,8 @@ SIDES = {"l": "left", "lt": "left", "left": "left", "r": "right", "rt": "right",
 _WORD = re.compile(r"[^\W\d_]+|\d+|[%#]")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _WHOLE_WITH_ZEROS = re.compile(r"(-?\d+)[.,]0{1,2}")
+_JOINER = re.compile(r"(?<=[^\W\d])[_-](?=[^\W\d])")
+_FULL_STOP = re.compile(r"(?<=[^\W\d])\.$")
 _FORMULA_GUARD = re.compile(r"^'(?=[=+\-@])")
 _INVISIBLE = dict.fromkeys(map(ord, "\0\u200b\ufeff"))
 
@@ -35,10 +37,12 @@ def tidy(text: str) -> str:
 
 def answer_key(text: str) -> str:
     """What two spellings of one answer share. Signs are kept, since `1+` is not `1`."""
-    key = tidy(text).casefold().replace("’", "'").replace("−", "-")
+    key = unicodedata.normalize("NFKC", tidy(text)).casefold().replace("’", "'").replace("−", "-")
     if whole := _WHOLE_WITH_ZEROS.fullmatch(key):
         return whole[1]
-    return key if key in BLANK_MARKS else re.sub(r"(?<=[^\W\d])[_-](?=[^\W\d])", " ", key.replace("–", "-"))
+    if key in BLANK_MARKS:
+        return key
+    return _JOINER.sub(" ", _FULL_STOP.sub("", key).replace("–", "-"))
 
 
 @lru_cache(maxsize=16384)

@@ -125,3 +125,8 @@ def test_ids_keep_their_digits_and_names_their_letters():
     sheet = column_of("ID", cells)
     expected = ["007", "12345678901234567890", "1E5", "Nan", "José", None]
     assert listed(read_variables(sheet, [ATHLETE]).values["athlete"]) == listed(sheet.frame["ID"]) == expected
+
+
+def test_a_full_stop_or_wide_letters_do_not_make_another_answer():
+    cells = ["turf", "turf", "Turf.", "\uff54\uff55\uff52\uff46", "studs"]
+    assert describe(column_of("Boots", cells), [])["Boots"].levels == ("studs", "turf")

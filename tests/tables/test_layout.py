@@ -113,3 +113,7 @@ def test_a_first_record_is_not_taken_for_a_header(text):
 
 def test_a_column_with_a_name_or_a_value_is_kept():
     assert sheet_of("a,,,d\n1,,x,\n2,,y,\n").headers == ["a", "[column C]", "d"]
+
+
+def test_a_lone_rt_under_a_group_is_not_a_side():
+    assert sheet_of("Person,Tests,\nname,jump,RT\nAnn,40,0.3\nBo,45,0.4\n").headers == ["name", "jump", "RT"]
