@@ -31,9 +31,12 @@ app.add_typer(users, name="user", rich_help_panel="Club")
 
 
 def main(arguments: list[str] | None = None) -> None:
-    """Run a command. An error that was written for the user is one message and exit status 2."""
+    """Run a command. An error that was written for the user is one message and exit status 2.
+
+    So is one from the system, such as a full disk under standard output.
+    """
     try:
         app(arguments, prog_name="sportsrisk")
-    except SportsriskError as error:
+    except (SportsriskError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(BAD_INPUT)

@@ -72,9 +72,11 @@ class Dataset:
         if len(rest := problems["header"].drop(named.index).value_counts()):
             counts = ", ".join(f'{count:,} in "{header}"' for header, count in rest.items())
             remarks.append(f"More cells were left out: {counts}.")
+        used = {variable.name for variable in self.schema.inputs}
+        idle = {header: "no usable variation" for header, v in self.described.items() if v.name not in used}
         if unasked := [
             f"{header} ({why})"
-            for header, why in self.left_out.items()
+            for header, why in (idle | self.left_out).items()
             if why not in (IGNORED, OUTCOME) and self.described[header] not in IDENTITY
         ]:
             remarks.append(f"Not factors: {', '.join(unasked)}.")

@@ -40,12 +40,12 @@ class TaskClassifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: pd.DataFrame, y: object) -> Self:
         task, sheet = get_task(self.task), as_sheet(pd.DataFrame(X))
-        y = column_or_1d(np.asarray(y))
-        check_consistent_length(X, y)
-        if pd.isna(y).any():
-            raise InputError(f"Row {pd.isna(y).argmax() + 1} has no outcome. Leave out the rows without one.")
+        labels = column_or_1d(np.asarray(y))
+        check_consistent_length(X, labels)
+        if (unknown := pd.isna(labels)).any():
+            raise InputError(f"Row {unknown.argmax() + 1} has no outcome. Leave out the rows without one.")
         self.n_features_in_ = len(sheet.headers)
-        self.classes_, codes, counts = np.unique(y, return_inverse=True, return_counts=True)
+        self.classes_, codes, counts = np.unique(labels, return_inverse=True, return_counts=True)
         names = [str(name) for name in self.classes_]
         self.order_ = class_order(names, counts, task.outcome, task.binary, self.positive)
         codes = np.argsort(self.order_)[codes]

@@ -35,7 +35,7 @@ def assign_columns(
     if corrections := _corrections(task, sheet, described, choices, excluded):
         described = describe(sheet, variables, replace(choices, mapping={**choices.mapping, **corrections}))
 
-    declared, left_out = {variable.name for variable in task.declared}, {}
+    declared, left_out = {variable.name: variable.kind for variable in task.declared}, {}
     was_scored = "note" in described and not described.keys().isdisjoint({"verdict", "decided_by"})
     for header, variable in described.items():
         if header in excluded:
@@ -44,7 +44,9 @@ def assign_columns(
             left_out[header] = f"the {variable.label.lower()}"
         elif was_scored and _ANSWER.fullmatch(header):
             left_out[header] = "an earlier answer"
-        elif variable.name in declared:
+        elif task.rival and declared.get(variable.name, variable.kind) != variable.kind:
+            left_out[header] = "not in the form that the rules read"
+        elif variable.name in declared and variable.kind in (declared[variable.name], *FACTOR_KINDS):
             continue
         elif variable.kind not in FACTOR_KINDS:
             left_out[header] = _NEVER_FACTORS[variable.kind] if _is_filled(sheet.columns[header]) else "empty"

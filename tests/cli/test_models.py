@@ -117,3 +117,12 @@ def test_an_output_that_cannot_be_written_is_refused_before_any_work(run, tmp_pa
     (tmp_path / "a.csv").write_text("not even a table")
     status, _, notes = run(f"train injury a.csv --label hurt --out {out}")
     assert (status, cause in notes) == (2, True)
+
+
+def test_a_full_disk_is_one_message(run, trained, monkeypatch):
+    def write(*_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("sportsrisk.cli.options.emit_sheet", write)
+    status, _, notes = run("score a.model new.csv")
+    assert (status, notes.endswith("No space left on device\n")) == (2, True)

@@ -115,3 +115,10 @@ def test_one_and_two_are_never_guessed():
 def test_columns_of_a_frame_may_be_numbered():
     table = pd.DataFrame(squad(ROWS).to_numpy())
     assert prepare("injury", table, 6, id=0, ignore=None).label == "6"
+
+
+def test_columns_that_cannot_serve_are_named():
+    table = squad(ROWS).assign(urea=RANDOM.choice(["3-5", "5-7"], ROWS), pitch="grass")
+    assert prepare("load", table, "hurt").remarks() == [
+        "Not factors: urea (not in the form that the rules read), pitch (no usable variation)."
+    ]
