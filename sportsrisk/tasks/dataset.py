@@ -164,7 +164,7 @@ def read_factors(
     if not 0 < len(factors) <= MOST_FACTORS:
         raise InputError(
             f"{sheet.name} has {len(factors):,} columns that vary and can serve as factors. A model needs from 1 "
-            f"to {MOST_FACTORS:,}: `sportsrisk template {task.name}` shows the usual ones."
+            f"to {MOST_FACTORS:,}: the template has the usual ones."
         )
     needed = {factor.name for factor in factors} | {variable.name for variable in task.variables}
     filled = readings.values.notna().any()

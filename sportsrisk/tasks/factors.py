@@ -78,5 +78,5 @@ def value_in_words(factor: Variable, value: float) -> str:
         number = f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
         return number + factor.unit if factor.unit in ("", "°", "%") else f"{number} {factor.unit}"
     if factor.kind == "multi":
-        return "; ".join(level for bit, level in enumerate(factor.levels) if int(value) >> bit & 1) or "none"
+        return "; ".join(factor.levels_in(value)) or "none"
     return factor.levels[int(value)]
