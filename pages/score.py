@@ -33,6 +33,7 @@ def offer_model_file() -> None:
             st.caption(widgets.plain(f"{model.method_title}. {model.caveat()}"))
             if st.button("Add this model"):
                 show_next(save_model(session.actor(), model, file.name), KEY)
+                st.toast("Added, and chosen on this page.", icon=":material/check:")
                 st.rerun()
 
 
@@ -71,7 +72,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     ):
         export = partial(answers_bytes, sheet, scoring.answers, suffix, model.about(policy))
         name = f"{PurePath(sheet.name).stem}-scored{suffix}"
-        widgets.download(label, export, name, marked=is_simulated(sheet), type=kind)
+        widgets.download(label, export, name, marked=is_simulated(sheet, choices), type=kind)
     if task.name == "injury":
         widgets.link("walk_through", "Walk through the trees' votes")
 show_reasons(model, scoring, job)

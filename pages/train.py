@@ -11,7 +11,7 @@ from sportsrisk.dashboard import session, uploads, widgets
 from sportsrisk.dashboard.preview import review_table
 from sportsrisk.dashboard.training import follow_training, keep_dataset, start_training
 from sportsrisk.errors import InputError
-from sportsrisk.tables import table_bytes
+from sportsrisk.tables import Choices, table_bytes
 
 KEY = "train"
 
@@ -65,7 +65,9 @@ if sheet is None:
     st.caption("The template is optional: any table with a header row works.")
     st.stop()
 
-if session.in_demo() and not is_simulated(sheet):
+with uploads.asking(sheet) as mapping:
+    is_misplaced = session.in_demo() and not is_simulated(sheet, Choices(mapping))
+if is_misplaced:
     uploads.move_to_club(KEY)
     st.toast("Your file is real data, so you are now in Club.", icon=":material/lock:", duration="long")
     st.rerun()

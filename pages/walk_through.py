@@ -10,9 +10,11 @@ from sportsrisk.club.athletes import list_athletes
 from sportsrisk.club.models import active_model, get_model, list_models
 from sportsrisk.club.results import latest_inputs
 from sportsrisk.dashboard import jobs, session, widgets
+from sportsrisk.dashboard.answers import row_names
 from sportsrisk.dashboard.model_picker import show_verdict
 from sportsrisk.dashboard.walk import Screened, screen, show_votes
 from sportsrisk.tables import Choices
+from sportsrisk.tasks.answers import IN_SAMPLE
 from sportsrisk.tasks.identity import ATHLETE
 from sportsrisk.tasks.reasons import reasons_for_row
 
@@ -65,13 +67,14 @@ def pick_row(screened: Screened) -> int:
         row = st.number_input("Data row", 1, len(answers))
         st.text(names.fillna("").iloc[row - 1])
         return row
-    rows = pd.Series([f"Row {row}" for row in range(1, len(names) + 1)])
-    labels = names.mask(names.duplicated(keep=False), names + " · " + rows).fillna(rows)
+    labels = row_names(screened.scoring.intake)
     order = answers["probability"].sort_values(ascending=False, kind="stable").index.tolist()
     opened = {
         one.name for one in list_athletes(session.actor()) if one.id == st.session_state.get("athlete_id")
     }
     first = next((place for place, row in enumerate(order) if names[row] in opened), 0)
+    if not screened.model.verdict.gives_answers:  # Its order would be a ranking that nobody should act on.
+        return 1 + st.selectbox("Athlete", labels.index, order[first], labels.__getitem__)
     return 1 + st.selectbox("Athlete, highest risk first", order, first, labels.__getitem__)
 
 
@@ -96,6 +99,8 @@ if screened := screen_chosen_source():
         row = pick_row(screened)
     with verdict:
         show_verdict(screened.model)
+    if screened.model.was_trained_on(screened.scoring.intake.X):
+        st.warning(IN_SAMPLE, icon=":material/history:")
     if note := screened.scoring.intake.notes[row - 1]:
         st.caption(f":material/info: {widgets.plain(note)}")
     show_votes(screened, row, key=f"walk:{id(screened)}:{row}")

@@ -4,7 +4,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from sportsrisk.charts import theme
-from sportsrisk.charts.performance import row_labels, rows_height, wrap_label
+from sportsrisk.charts.rows import row_labels, rows_height, ruled_rows, wrap_label
 
 
 def auc_intervals(table: pd.DataFrame) -> go.Figure:
@@ -27,7 +27,7 @@ def auc_intervals(table: pd.DataFrame) -> go.Figure:
         height=100 + rows_height(labels),
         annotations=row_labels(labels),
         xaxis={"title": "AUC, with 95% interval", "showgrid": True},
-        yaxis={"visible": False, "range": [len(table) - 0.6, -0.9]},
+        yaxis=ruled_rows(len(table) - 0.6),
     )
     return figure.add_vline(0.5, line={"dash": "dot", "color": theme.GREY, "width": 1})
 

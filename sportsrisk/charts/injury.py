@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import plotly.graph_objects as go
 
 from sportsrisk.charts import theme
-from sportsrisk.charts.performance import ranked_bars
+from sportsrisk.charts.rows import ranked_bars
 from sportsrisk.tasks.injury.walk import FACTOR_USE
 from sportsrisk.tasks.model import Model
 

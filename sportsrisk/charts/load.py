@@ -21,10 +21,10 @@ _COLOURS = {"reduce": theme.AMBER, "hold": theme.BLUE, "raise": theme.GREEN}
 _INNER_RADIUS = 0.68
 
 
-def gauge(status: str, needle: float, height: int = 150) -> go.Figure:
+def gauge(status: str, needle: float) -> go.Figure:
     """A dial from -1 to +1 with the status's word. `refer` is a stop sign, and has no needle."""
     figure = theme.figure(
-        height=height,
+        height=150,
         margin={"l": 0, "r": 0, "t": 0, "b": 0},
         showlegend=False,
         hovermode=False,
@@ -34,10 +34,10 @@ def gauge(status: str, needle: float, height: int = 150) -> go.Figure:
     if status == "refer":
         corners = np.exp(1j * np.pi * (np.arange(8) + 0.5) / 4) * 0.58 + 0.5j
         figure.add_trace(_shape(corners, theme.RED))
-        figure.add_annotation(x=0, y=0.5, text="<b>STOP</b>", font={"size": height / 6, "color": "white"})
+        figure.add_annotation(x=0, y=0.5, text="<b>STOP</b>", font={"size": 25, "color": "white"})
     else:
         _draw_dial(figure, status, needle)
-    figure.add_annotation(x=0, y=-0.3, text=f"<b>{status.title() or 'No status'}</b>", font_size=height / 5.5)
+    figure.add_annotation(x=0, y=-0.3, text=f"<b>{status.title() or 'No status'}</b>", font_size=27)
     return figure.update_annotations(showarrow=False)
 
 

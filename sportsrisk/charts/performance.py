@@ -7,9 +7,9 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from sportsrisk.charts import theme
+from sportsrisk.charts.rows import ranked_bars, shorten
 
 FACTORS_SHOWN = 12
-LABEL_LINE = 60
 DASHES = ("solid", "dash", "dot", "dashdot")
 
 
@@ -20,7 +20,7 @@ def information_bars(information: pd.DataFrame, chance_bits: float) -> go.Figure
     figure = ranked_bars(top["factor"], top["bits"], colours, "Information gain (bits)")
     figure.add_vline(
         chance_bits,
-        line={"dash": "dot", "color": theme.tint(theme.AMBER, 0.7), "width": 1},
+        line={"dash": "dot", "color": theme.tint(theme.AMBER, 0.8), "width": 1.5},
         annotation={"text": "Luck", "font": {"color": theme.AMBER}},
         annotation_position="top",
     )
@@ -30,55 +30,6 @@ def information_bars(information: pd.DataFrame, chance_bits: float) -> go.Figure
 def reliance_bars(factors: Sequence[str], shares: Sequence[float]) -> go.Figure:
     top = pd.Series(shares, factors).nlargest(FACTORS_SHOWN)
     return ranked_bars(top.index, top, theme.TEAL, "Share").update_xaxes(tickformat=".0%")
-
-
-def ranked_bars(names: Sequence[str], sizes: Sequence[float], colours: object, title: str) -> go.Figure:
-    """Horizontal bars, first at the top. Each name sits above its bar, so a phone has room for both."""
-    places, labels = list(range(len(names))), [wrap_label(name) for name in names]
-    bars = go.Bar(
-        x=list(sizes),
-        y=places,
-        orientation="h",
-        width=0.28,
-        marker_color=colours,
-        hovertext=[theme.escape(name, 40) for name in names],
-        hovertemplate="%{hovertext}<br>%{x:.3f}<extra></extra>",
-    )
-    return theme.figure(
-        bars,
-        height=80 + rows_height(labels),
-        annotations=row_labels(labels),
-        xaxis={"title": title, "showgrid": True, "rangemode": "tozero"},
-        yaxis={"visible": False, "range": [len(places) - 0.6, -0.9]},
-    )
-
-
-def shorten(text: str, most: int) -> str:
-    """Cut from the middle, since the end of a factor's name often says which leg it is."""
-    return text if len(text) <= most else f"{text[: most // 2].rstrip()}…{text[1 - most // 2 :].lstrip()}"
-
-
-def wrap_label(text: str) -> str:
-    """At most two lines that fit a phone."""
-    return theme.escape(shorten(text, 2 * LABEL_LINE - 12), LABEL_LINE)
-
-
-def rows_height(labels: Sequence[str]) -> int:
-    return len(labels) * (56 if any("<br>" in label for label in labels) else 36)
-
-
-def row_labels(texts: Sequence[str]) -> list[dict[str, object]]:
-    """A left-aligned label just above each row of a horizontal bar chart."""
-    style = {
-        "x": 0,
-        "xref": "paper",
-        "xanchor": "left",
-        "yanchor": "bottom",
-        "showarrow": False,
-        "align": "left",
-        "font": {"size": 12},
-    }
-    return [{**style, "y": place - 0.1, "text": text} for place, text in enumerate(texts)]
 
 
 def confusion_matrix(

@@ -6,7 +6,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from sportsrisk.charts import theme
-from sportsrisk.charts.performance import ranked_bars, row_labels, rows_height, shorten, wrap_label
+from sportsrisk.charts.rows import ranked_bars, row_labels, rows_height, ruled_rows, shorten, wrap_label
 from sportsrisk.tasks.reasons import Reasons
 
 FACTORS_SHOWN = 8
@@ -44,7 +44,7 @@ def waterfall(reasons: Reasons) -> go.Figure:
             "range": [ends.min() - margin, ends.max() + margin],
             "zeroline": False,
         },
-        yaxis={"visible": False, "range": [len(steps) + 0.2, -0.9]},
+        yaxis=ruled_rows(len(steps) - 0.05),
     )
     for score, name, place, dash in (
         (reasons.base, "Typical", "top", "dot"),
@@ -70,7 +70,7 @@ def _outcome(reasons: Reasons) -> str:
     """A share among events must not read as the chance of one."""
     if reasons.scale.endswith("among events"):
         return f"{100 * reasons.probability:.0f} of 100 events"
-    return f"{reasons.probability:.0%}"
+    return {"0%": "under 1%", "100%": "over 99%"}.get(chance := f"{reasons.probability:.0%}", chance)
 
 
 def _axis_title(reasons: Reasons) -> str:

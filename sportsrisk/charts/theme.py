@@ -29,7 +29,6 @@ def tint(colour: str, opacity: float = 0.15) -> str:
 GRID = tint(GREY, 0.2)
 CLEAR = tint(GREY, 0)
 SEQUENTIAL = ((0.0, tint(TEAL, 0.06)), (1.0, tint(TEAL, 0.85)))
-DIVERGING = ((0.0, tint(BLUE, 0.85)), (0.5, tint(GREY, 0.08)), (1.0, tint(RED, 0.85)))
 
 _AXIS = {"gridcolor": GRID, "zerolinecolor": GRID, "automargin": True}
 _TEMPLATE = {"layout": {"xaxis": {**_AXIS, "showgrid": False}, "yaxis": _AXIS}}

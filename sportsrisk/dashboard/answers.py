@@ -8,6 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from sportsrisk.charts.reasons import squad_summary, waterfall
+from sportsrisk.club.statuses import CHECKS
 from sportsrisk.dashboard import jobs, widgets
 from sportsrisk.tables import Choices, Sheet
 from sportsrisk.tasks import get_task
@@ -18,6 +19,7 @@ from sportsrisk.tasks.model import Model
 from sportsrisk.tasks.reasons import contributions, reasons_for_row
 
 ROWS_SHOWN = 2000
+RULED_COLUMNS = {"load": "status", "exercise": "clearance"}
 OWN_RULE, BY_COST, BY_NUMBER = "The model's own rule", "By what a miss costs", "As many as I can follow up"
 
 
@@ -67,10 +69,14 @@ def ask_policy(model: Model) -> Policy:
 
 
 def show_answers(model: Model, scoring: Scoring) -> None:
-    """One sentence, then the rows, likeliest first."""
+    """One sentence, then the rows, most urgent first."""
     answers, unscored = scoring.answers, int((~scoring.intake.scoreable).sum())
     left = f" {unscored:,} could not be scored: their note says why." if unscored else ""
-    if "risk" in answers and model.verdict.gives_answers:
+    statuses = _statuses(model, answers)
+    if statuses is not None:
+        counts = statuses["label"].value_counts(sort=False)
+        st.markdown("#### " + ", ".join(f"{label}: {count:,}" for label, count in counts.items()))
+    elif "risk" in answers and model.verdict.gives_answers:
         st.markdown(
             f"#### {(answers['risk'] == RISK_WORDS[1]).sum():,} of {len(answers):,} are at high risk.{left}"
         )
@@ -85,9 +91,18 @@ def show_answers(model: Model, scoring: Scoring) -> None:
             "statuses use the default thresholds: the Load check adds the club's own, and each athlete's baseline."
         )
         widgets.link("load_check")
+    if "share_among_events" in answers:
+        st.caption(
+            "Act on the clearance. The model says only which kind of event is likeliest if one occurs: its "
+            "share is not the chance of an event."
+        )
 
-    shown = answers.drop(columns="verdict").assign(row=_names(scoring.intake))
-    if "risk" in shown:
+    shown = answers.drop(columns="verdict").assign(row=row_names(scoring.intake))
+    # An export repeats the verdict in every row. Here it stands above the table, and would bury the notes.
+    shown["note"] = shown["note"].str.removesuffix(model.caveat()).str.strip()
+    if statuses is not None:
+        shown = shown.loc[statuses.index]
+    elif "risk" in shown:
         shown = shown.sort_values("probability", ascending=False)
         shown = shown[["row", "risk", "probability", "reason_1", "reason_2", "reason_3", "note"]]
     shares = {
@@ -96,10 +111,14 @@ def show_answers(model: Model, scoring: Scoring) -> None:
         )
         for name in shown.select_dtypes("float")
     }
+    shown[list(shares)] = shown[list(shares)].clip(
+        0.01, 0.99
+    )  # Rounding must not make anything look certain.
+    first = [name for name in ("row", "clearance", "clearance_advice") if name in shown]
     texts = shown.select_dtypes(exclude="number").columns
     st.dataframe(
         shown.head(ROWS_SHOWN).round(2).fillna(dict.fromkeys(texts, "")),
-        column_order=["row", *shown.columns.drop("row")],
+        column_order=[*first, *shown.columns.drop(first)],
         column_config={name: _heading(name) for name in shown}
         | shares
         | {"row": st.column_config.TextColumn("Athlete", pinned=True)},
@@ -121,7 +140,7 @@ def show_reasons(model: Model, scoring: Scoring, key: str) -> None:
         "These factors are associated with the outcome in the training data. They are not shown to cause it."
     )
     exact = get_task(model.task).binary and model.predictor.has_exact_shapley
-    names, (left, right) = _names(intake), st.columns(2, gap="large")
+    names, (left, right) = row_names(intake), st.columns(2, gap="large")
     with left:
         row = st.selectbox(
             "Athlete", rows[:ROWS_SHOWN].tolist(), format_func=names.__getitem__, key=f"why:{key}"
@@ -144,8 +163,19 @@ def show_reasons(model: Model, scoring: Scoring, key: str) -> None:
             )
 
 
-def _names(intake: Intake) -> pd.Series:
-    return intake.readings.values[ATHLETE.name].fillna("Row " + pd.Series(intake.sheet.lines).astype("str"))
+def row_names(intake: Intake) -> pd.Series:
+    """Each row's athlete, with its row in the sheet wherever the name is absent or repeated."""
+    names, rows = intake.readings.values[ATHLETE.name], pd.Series(intake.sheet.lines).astype("str")
+    return names.mask(names.duplicated(keep=False), names + " · row " + rows).fillna("Row " + rows)
+
+
+def _statuses(model: Model, answers: pd.DataFrame) -> pd.DataFrame | None:
+    """Where safety rules give each row a status: its `label` and `level`, most urgent first."""
+    if model.task not in RULED_COLUMNS:
+        return None
+    found = map(CHECKS[model.task].status, answers[RULED_COLUMNS[model.task]])
+    statuses = pd.DataFrame([(one.label, one.level) for one in found], answers.index, ["label", "level"])
+    return statuses.sort_values("level", kind="stable")
 
 
 def _heading(column: str) -> str:

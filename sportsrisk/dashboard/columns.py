@@ -9,7 +9,7 @@ import streamlit as st
 from sportsrisk.club.settings import get_setting, set_setting
 from sportsrisk.dashboard import session, uploads, widgets
 from sportsrisk.tables import Choices, Sheet, Variable, accepted_units, match_columns, nearest, read_variables
-from sportsrisk.tasks.scales import ScaleDoubt
+from sportsrisk.tasks.scales import AS_TRAINED, ScaleDoubt
 
 LISTED_AT_ONCE = 14
 ABSENT, AS_WRITTEN = "Not in this file", "As the file says"
@@ -68,9 +68,8 @@ def confirm_columns(
     with uploads.asking(sheet):
         found = match_columns(sheet, variables, choices)
     for header, unit in choices.units.items():
-        st.caption(
-            f":material/straighten: {widgets.plain(header)} is read in {widgets.plain(unit)}, as you said."
-        )
+        said = widgets.plain(f"Unit of {header}, as you said: {_unit_in_words(unit)}.")
+        st.caption(f":material/straighten: {said}")
 
     absent = [v for v in required if v.name not in found and v.name not in choices.mapping]
     accepted = _settle_absent(sheet, absent, found, memory) if absent else False
@@ -149,9 +148,17 @@ def _edit_columns(sheet: Sheet, variables: list[Variable], found: dict[str, str]
                 _unit_box(f"Unit of {widgets.plain(variable.label)}", variable, header, memory, "edit")
 
 
+def _unit_in_words(unit: str) -> str:
+    return "The same unit as in training" if unit == AS_TRAINED else unit
+
+
 def _unit_box(label: str, variable: Variable, header: str, memory: Memory, place: str) -> None:
     options = [AS_WRITTEN, *(accepted_units(variable) or variable.units or COMMON_UNITS)]
     chosen = memory.read()["units"].get(header)
+    if chosen == AS_TRAINED or (place == "doubt" and not variable.unit):
+        options.insert(1, AS_TRAINED)
     widget = f"{memory.key}:{place}:unit:{header}:{chosen}"
     index = options.index(chosen) if chosen in options else 0
-    st.selectbox(label, options, index, key=widget, on_change=memory.write, args=["units", header, widget])
+    st.selectbox(
+        label, options, index, _unit_in_words, widget, on_change=memory.write, args=["units", header, widget]
+    )

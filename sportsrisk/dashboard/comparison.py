@@ -33,7 +33,6 @@ COLUMNS = {
     "precision": "Precision",
     "f1": "F1",
     "kappa": "Kappa",
-    "name": "Name",
 }
 BEST_OF_FAMILY_SHOWN = 4
 
@@ -79,13 +78,13 @@ def _show(model: Model, stored: dict[str, Any]) -> None:
         st.info(widgets.plain(Winner(**winner | {"name": titles[winner["name"]]})), icon=":material/balance:")
     in_family = table["scheme"].notna()
     listed = table[~in_family | (in_family.cumsum() <= BEST_OF_FAMILY_SHOWN) | (table["name"] == "paper")]
-    caption = "One pass over the same folds, so figures differ a little from the repeated ones above."
+    caption = "Every method is tested once on the same rows, so figures may differ a little from those above."
     panels: list[Panel] = [("Side by side", caption, auc_intervals(listed))]
     if in_family.any():
         panels.append(("The paper's methods", "AUC of each scheme with each tree.", auc_heat_map(table)))
     show_panels(panels)
 
-    numbers = {title: st.column_config.NumberColumn(format="%.3f") for title in list(COLUMNS.values())[1:-1]}
+    numbers = {title: st.column_config.NumberColumn(format="%.3f") for title in list(COLUMNS.values())[1:]}
     st.dataframe(table[list(COLUMNS)].rename(columns=COLUMNS), hide_index=True, column_config=numbers)
     # The best two of a family of methods; otherwise the task's own, in its order, beside the base rate.
     own = [name for name in get_task(model.task).methods() if name in titles and name not in BASELINES]

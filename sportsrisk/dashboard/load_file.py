@@ -13,7 +13,7 @@ from sportsrisk.dashboard.columns import confirm_columns
 from sportsrisk.dashboard.saving import confirm_names, keep_receipt, show_receipt
 from sportsrisk.dashboard.uploads import identity, upload_sheet
 from sportsrisk.errors import InputError
-from sportsrisk.tables import Sheet, answers_bytes, table_bytes, template_bytes
+from sportsrisk.tables import Choices, Sheet, answers_bytes, table_bytes, template_bytes
 from sportsrisk.tasks.identity import ATHLETE, DATE
 from sportsrisk.tasks.load import variables as v
 from sportsrisk.tasks.load.advice import RESTRICTED, tally, worst_first
@@ -57,7 +57,7 @@ def show_file_check() -> None:
     checked = load.preview(session.actor(), sheet, reading)
     with listing:
         _show_list(checked)
-    _offer_keeping(sheet, checked, None if matches is None else reading, key)
+    _offer_keeping(sheet, choices, checked, None if matches is None else reading, key)
 
 
 def _offer_files() -> None:
@@ -110,7 +110,9 @@ def _show_list(checked: load.Checked) -> None:
     st.caption(widgets.plain(" ".join(remarks)))
 
 
-def _offer_keeping(sheet: Sheet, checked: load.Checked, reading: load.Reading | None, key: str) -> None:
+def _offer_keeping(
+    sheet: Sheet, choices: Choices, checked: load.Checked, reading: load.Reading | None, key: str
+) -> None:
     answers = checked.answers.drop(columns=[ATHLETE.name, DATE.name])
     with st.container(horizontal=True):
         store = st.button(
@@ -120,7 +122,7 @@ def _offer_keeping(sheet: Sheet, checked: load.Checked, reading: load.Reading | 
             "Download with statuses",
             lambda: answers_bytes(sheet, answers, ".xlsx"),
             "load-check.xlsx",
-            marked=is_simulated(sheet),
+            marked=is_simulated(sheet, choices),
         )
     if store and reading:
         keep_receipt(lambda: load.check_and_store(session.actor(), sheet, reading).receipt, key)

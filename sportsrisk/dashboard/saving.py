@@ -66,7 +66,7 @@ def offer_import(
 ) -> None:
     """Settle the sheet's names, then a button that calls `save`, then its receipt with Undo."""
     try:
-        names, marked = read_names(sheet, choices), is_simulated(sheet)
+        names, marked = read_names(sheet, choices), is_simulated(sheet, choices)
         check_athletes(session.actor().workspace, names, marked)
         matches = confirm_names(names, key)
     except InputError as error:

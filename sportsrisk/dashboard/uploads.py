@@ -126,7 +126,7 @@ def _show_in_use(upload: Upload, key: str) -> None:
 
 
 def _take(key: str, widget: str) -> None:
-    if file := st.session_state[widget]:
+    if file := st.session_state.get(widget):
         provide(key, file.name, file.getvalue())
         st.session_state.setdefault(_TAKEN, Counter())[key] += 1
 

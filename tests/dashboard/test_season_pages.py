@@ -1,51 +1,14 @@
 """The Squad board, the Athlete page and the Injury log, clicked through without a browser."""
 
-import pytest
-from streamlit.testing.v1 import AppTest
-
+from sportsrisk.charts.season import squad_report
 from sportsrisk.club.athletes import list_athletes
+from sportsrisk.club.board import squad_board
 from sportsrisk.club.decisions import decide
 from sportsrisk.club.injury_log import get_log
-from sportsrisk.dashboard import session, widgets
-from sportsrisk.dashboard.navigation import SCREENS
+from sportsrisk.club.statuses import CHECKS
+from tests.pages import press, run, text, the
 from tests.people import sign_in_as
 from tests.squad import CLUB, ago, cell_of, store
-
-
-@pytest.fixture
-def open_page(monkeypatch):
-    """Opens one page alone, so there is no other to link or go to."""
-    monkeypatch.setattr(widgets, "link", lambda *_: None)
-    monkeypatch.setattr(widgets, "go_to", lambda *_: None)
-
-    def open_as(name, actor=CLUB, tab=None):
-        monkeypatch.setattr(session, "actor", lambda: actor)
-        app = AppTest.from_file(SCREENS[name].path, default_timeout=60)
-        app.tab = tab or {}
-        return run(app)
-
-    return open_as
-
-
-def run(app):
-    for key, label in app.tab.items():
-        app.session_state[key] = label
-    app.run()
-    assert not app.exception
-    return app
-
-
-def the(elements, label):
-    return next(element for element in elements if element.label == label)
-
-
-def press(app, label):
-    the(app.button, label).click()
-    return run(app)
-
-
-def text(app):
-    return " ".join(element.value for element in app.markdown).replace("\\", "")
 
 
 def test_the_board_filters_and_pages_a_large_squad(open_page):
@@ -109,3 +72,12 @@ def test_a_typed_injury_and_typed_hours_make_a_rate(open_page):
     app = open_page("injury_log")
     assert app.metric[0].value == "5.0"
     assert "0.1 to 27.9" in text(app) and "30 days lost" in text(app)
+
+
+def test_good_blood_is_not_shown_as_leave_to_train_while_stopped(open_page):
+    store("Al", "raise")
+    assert ":green-badge[:material/check: Raise]" in text(open_page("squad"))
+    store("Al", CHECKS["exercise"].stop, task="exercise")
+    for page in ("squad", "athlete"):
+        assert "Restricted (else raise)" in text(app := open_page(page)) and "green-badge" not in text(app)
+    assert b"Restricted (else raise)" in squad_report(squad_board(CLUB), simulated=False)

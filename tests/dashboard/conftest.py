@@ -1,0 +1,24 @@
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from sportsrisk.dashboard import session, widgets
+from sportsrisk.dashboard.navigation import SCREENS
+from tests.pages import run
+from tests.squad import CLUB
+
+
+@pytest.fixture
+def open_page(monkeypatch):
+    """Opens one page alone, so there is no other to link or go to."""
+    monkeypatch.setattr(widgets, "link", lambda *_: None)
+    monkeypatch.setattr(widgets, "go_to", lambda *_: None)
+
+    def open_as(name, actor=CLUB, tab=None, state=None):
+        monkeypatch.setattr(session, "actor", lambda: actor)
+        app = AppTest.from_file(SCREENS[name].path, default_timeout=60)
+        app.tab = tab or {}
+        for key, value in (state or {}).items():
+            app.session_state[key] = value
+        return run(app)
+
+    return open_as

@@ -1,0 +1,112 @@
+"""Upload and train, Results and Score a spreadsheet, clicked through without a browser."""
+
+import hashlib
+import threading
+
+import pandas as pd
+import pytest
+
+import sportsrisk
+from sportsrisk import tasks
+from sportsrisk.club.models import active_model, save_model
+from sportsrisk.dashboard import jobs, training
+from sportsrisk.dashboard.uploads import Upload
+from tests.pages import press, run, text, the
+from tests.squad import CLUB, DEMO, screening, small_model
+
+LATER = {"results.tab": "Later season"}
+
+
+@pytest.fixture(autouse=True)
+def quick_work_shows_no_bar(monkeypatch):
+    monkeypatch.setattr(jobs, "NO_BAR_WITHIN_S", 60)
+
+
+def uploaded(key, table):
+    data = table.to_csv(index=False).encode()
+    return {"uploads": {key: Upload("sheet.csv", data, hashlib.sha256(data).hexdigest())}}
+
+
+def test_an_answer_about_the_file_keeps_the_chosen_outcome_and_can_be_taken_back(open_page):
+    table = pd.DataFrame(
+        {"Work": [f"1,{100 + n % 20 * 37}" for n in range(60)], "Y": screening(60)["injured"]}
+    )
+    app = open_page("train", state=uploaded("train", table))
+    the(app.selectbox, "Outcome").select("Y")
+    press(run(app), r"Decimal point\: 1\,234\.5")
+    assert "Decimal point" in text(app) and "**60 rows**" in text(app)
+    assert "decimal mark" in press(app, "Ask me again").warning[0].value
+
+
+def test_results_waits_for_a_training_that_is_under_way(open_page, monkeypatch):
+    may_end = threading.Event()
+
+    def train_and_save(*_):
+        may_end.wait(60)
+        return [save_model(CLUB, small_model(), "new")]
+
+    monkeypatch.setattr(training, "train_and_save", train_and_save)
+    monkeypatch.setattr(jobs, "NO_BAR_WITHIN_S", 0)
+    press(open_page("train", state=uploaded("train", screening(60))), "Train and test")
+    (job,) = jobs._jobs.values()
+    app = open_page("results")
+    assert the(app.button, "Cancel") and not app.info
+    may_end.set()
+    job.ended.wait(60)
+    assert run(app).metric[0].value == f"{small_model().metrics['auc']:.2f}"
+
+
+def test_a_failed_later_season_follows_the_model_to_the_squads_scores(open_page):
+    model = sportsrisk.train("injury", screening(240), "injured", method="ridge")
+    save_model(CLUB, model, "first")
+    assert open_page("score").success
+
+    later = screening(80, seed=1)
+    later["injured"] = later["injured"].to_numpy()[::-1]
+    press(open_page("results", tab=LATER, state=uploaded("new season", later)), "Keep this check on record")
+    assert active_model(CLUB, "injury")[1].evidence.later
+    app = open_page("score")
+    assert not app.success and "Take care" in app.warning[0].value
+
+
+def test_a_doubtful_unit_is_asked_about_without_a_command_line_option(open_page):
+    save_model(CLUB, small_model(), "first")
+    table = screening(40, seed=1)
+    table["Jump (cm)"] /= 100
+    app = open_page("results", tab=LATER, state=uploaded("new season", table))
+    assert the(app.selectbox, r"Unit of Jump \(cm\)")
+
+    notes = open_page("score", state=uploaded("score", table)).dataframe[0].value["note"]
+    assert notes.str.startswith("Not scored until").all() and not notes.str.contains("--").any()
+
+
+def test_values_on_another_scale_can_be_vouched_for(open_page):
+    def unitless(table):
+        return table.rename(columns={"Jump (cm)": "Reach"})
+
+    save_model(CLUB, sportsrisk.train("injury", unitless(screening(90)), "injured", method="ridge"), "first")
+    table = unitless(screening(40, seed=1))
+    app = open_page("score", state=uploaded("score", table.assign(Reach=table["Reach"] * 3)))
+    assert "40 could not be scored" in text(app)
+    the(app.selectbox, "Unit of Reach").select("same")
+    assert "could not be scored" not in text(run(app))
+
+
+def test_results_says_when_another_model_scores_the_squad(open_page):
+    save_model(CLUB, small_model(), "first")
+    second = save_model(CLUB, sportsrisk.train("injury", screening(70), "injured", method="ridge"), "second")
+    app = open_page("results", state={"picked:results": second})
+    assert any("scored by another model (first" in caption.value for caption in app.caption)
+
+
+@pytest.mark.filterwarnings("ignore:Going by")
+def test_a_referral_at_the_end_of_a_sheet_is_counted_and_listed_first(open_page):
+    past = tasks.example("load", 120)
+    save_model(DEMO, sportsrisk.train("load", past, past.columns[-1], method="ridge"), "load")
+    table = tasks.example("load", 30, seed=1).iloc[:, :-1]
+    table.loc[29, table.columns.str.contains("kinase|CK")] = 30_000
+    app = open_page("score", DEMO, state=uploaded("score", table))
+    listed = app.dataframe[0].value
+    referred = listed.index[listed["status"] == "refer"]
+    assert f"#### Refer: {len(referred)}," in text(app)
+    assert 29 in listed.index[: len(referred)] and listed["row"].is_unique

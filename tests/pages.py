@@ -1,0 +1,22 @@
+"""Driving a page without a browser. The `open_page` fixture makes the `app`."""
+
+
+def run(app):
+    for key, label in app.tab.items():
+        app.session_state[key] = label
+    app.run()
+    assert not app.exception
+    return app
+
+
+def the(elements, label):
+    return next(element for element in elements if element.label == label)
+
+
+def press(app, label):
+    the(app.button, label).click()
+    return run(app)
+
+
+def text(app):
+    return " ".join(element.value for element in app.markdown).replace("\\", "")
