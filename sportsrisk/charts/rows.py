@@ -46,7 +46,7 @@ def rows_height(labels: Sequence[str]) -> int:
 
 def ruled_rows(last: float) -> dict[str, object]:
     """A y axis with a faint line along each row, which ties a label to a mark that lies far from it."""
-    return {"showticklabels": False, "dtick": 1, "range": [last, -0.9]}
+    return {"showticklabels": False, "showgrid": True, "dtick": 1, "range": [last, -0.9]}
 
 
 def row_labels(texts: Sequence[str]) -> list[dict[str, object]]:
