@@ -71,7 +71,7 @@ def train(
             report()
             if schedule.anneal and step % _STEPS_AT_A_RATE == 0:
                 optimizer.learning_rate = schedule.rate_at(epoch + (step + 1) / len(batches), batch)
-            losses.append(float(model.train_on_batch(X[rows], target[rows])))
+            losses.append(float(model.train_on_batch(X[rows], target[rows], return_dict=True)["loss"]))
         curves["training"].append(float(np.mean(losses)))
         if validation_loss:
             curves["validation"].append(validation_loss())
