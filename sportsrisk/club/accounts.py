@@ -37,13 +37,13 @@ def account_name(typed: str) -> str:
 
 
 def accounts_exist() -> bool:
-    with transaction(OWNER) as store:
-        return store.execute(select(accounts.c.name).limit(1)).first() is not None
+    with transaction(OWNER) as tx:
+        return tx.execute(select(accounts.c.name).limit(1)).first() is not None
 
 
 def list_accounts(actor: Actor) -> list[Account]:
-    with transaction(actor) as store:
-        rows = store.execute(select(*accounts.c["name", "role", "created_at"]).order_by(accounts.c.name))
+    with transaction(actor) as tx:
+        rows = tx.execute(select(*accounts.c["name", "role", "created_at"]).order_by(accounts.c.name))
         return [Account(*row) for row in rows]
 
 
@@ -55,12 +55,12 @@ def add_account(actor: Actor, name: str, role: Role, password: str) -> None:
     if role not in get_args(Role):
         raise InputError("An account's role is doctor or coach.")
     password_hash = _hash(password)
-    with transaction(_in_club(actor), audit=("changed", f"added the {role} account {name}")) as store:
-        if store.execute(select(accounts.c.name).filter_by(name=name)).first():
+    with transaction(_in_club(actor), audit=("changed", f"added the {role} account {name}")) as tx:
+        if tx.execute(select(accounts.c.name).filter_by(name=name)).first():
             raise InputError(f"There is already an account named {name}. Choose another name.")
-        if role != "doctor" and not actor.owner and not _doctors(store):
+        if role != "doctor" and not actor.owner and not _doctors(tx):
             raise InputError("Add a doctor's account first, or nobody could reach this page again.")
-        store.execute(
+        tx.execute(
             accounts.insert().values(name=name, role=role, password_hash=password_hash, created_at=now())
         )
 
@@ -68,66 +68,66 @@ def add_account(actor: Actor, name: str, role: Role, password: str) -> None:
 def remove_account(actor: Actor, name: str) -> None:
     """Remove an account, and with it every sign-in that it has open."""
     name = account_name(name)
-    with transaction(_in_club(actor), audit=("changed", f"removed the account {name}")) as store:
-        if _doctors(store) == [name]:
+    with transaction(_in_club(actor), audit=("changed", f"removed the account {name}")) as tx:
+        if _doctors(tx) == [name]:
             raise InputError(f"{name} is the only doctor. Add another doctor's account first.")
-        if not store.execute(accounts.delete().filter_by(name=name)).rowcount:
+        if not tx.execute(accounts.delete().filter_by(name=name)).rowcount:
             raise _unknown(name)
-        store.execute(last_workspaces.delete().filter_by(account=name))
+        tx.execute(last_workspaces.delete().filter_by(account=name))
 
 
 def set_password(actor: Actor, name: str, password: str) -> None:
     """Give an account a new password, and sign it out everywhere."""
     name, password_hash = account_name(name), _hash(password)
-    with transaction(_in_club(actor), audit=("changed", f"the password of {name}")) as store:
-        if not store.execute(
+    with transaction(_in_club(actor), audit=("changed", f"the password of {name}")) as tx:
+        if not tx.execute(
             accounts.update().filter_by(name=name).values(password_hash=password_hash)
         ).rowcount:
             raise _unknown(name)
-        store.execute(sessions.delete().filter_by(account=name))
+        tx.execute(sessions.delete().filter_by(account=name))
 
 
 def sign_in(name: str, password: str) -> str:
     """A new token for this account. An unknown name and a wrong password look alike, and take as long."""
     named = select(accounts).filter_by(name=account_name(name))
-    with transaction(OWNER) as store:
-        account = store.execute(named).first()
+    with transaction(OWNER) as tx:
+        account = tx.execute(named).first()
     matches = _verify(account.password_hash if account else None, password)
     token = secrets.token_urlsafe(32)
-    with transaction(OWNER, write=True) as store:
+    with transaction(OWNER, write=True) as tx:
         # Hashing is slow, so the account may have been removed or changed meanwhile.
-        if account and matches and store.execute(named).first() == account:
-            store.execute(sessions.delete().where(sessions.c.expires_at <= now()))
-            store.execute(
+        if account and matches and tx.execute(named).first() == account:
+            tx.execute(sessions.delete().where(sessions.c.expires_at <= now()))
+            tx.execute(
                 sessions.insert().values(
                     token_hash=token_hash(token), account=account.name, expires_at=now() + SIGN_IN_LASTS
                 )
             )
-            replace(store, user=User(account.name, account.role)).audit("signed in", "")
+            replace(tx, user=User(account.name, account.role)).audit("signed in", "")
             return token
         # An unknown name is not logged: it is often a password typed into the wrong box.
-        store.audit("refused", f"a sign-in as {account.name if account else 'an unknown name'}")
+        tx.audit("refused", f"a sign-in as {account.name if account else 'an unknown name'}")
     raise SignedOutError("That name and password do not match.")
 
 
 def sign_out(token: str) -> None:
-    with suppress(SignedOutError), transaction(Actor("club", token), "coach", ("signed out", "")) as store:
-        store.execute(sessions.delete().filter_by(token_hash=token_hash(token)))
+    with suppress(SignedOutError), transaction(Actor("club", token), "coach", ("signed out", "")) as tx:
+        tx.execute(sessions.delete().filter_by(token_hash=token_hash(token)))
 
 
 def last_workspace(token: str | None) -> Workspace:
     """Where this user was last. A new account starts in the Club; a new installation, in the Demo."""
-    with transaction(Actor("club", token), "coach") as store:
-        last = store.execute(select(last_workspaces.c.workspace).filter_by(account=store.user.name)).scalar()
+    with transaction(Actor("club", token), "coach") as tx:
+        last = tx.execute(select(last_workspaces.c.workspace).filter_by(account=tx.user.name)).scalar()
     return last or ("club" if token else "demo")
 
 
 def remember_workspace(actor: Actor) -> None:
     if last_workspace(actor.token) == actor.workspace:
         return
-    with transaction(actor, "coach", write=True) as store:
-        row = {"account": store.user.name, "workspace": actor.workspace}
-        store.execute(insert(last_workspaces).values(row).on_conflict_do_update(["account"], set_=row))
+    with transaction(actor, "coach", write=True) as tx:
+        row = {"account": tx.user.name, "workspace": actor.workspace}
+        tx.execute(insert(last_workspaces).values(row).on_conflict_do_update(["account"], set_=row))
 
 
 def _in_club(actor: Actor) -> Actor:
@@ -135,8 +135,8 @@ def _in_club(actor: Actor) -> Actor:
     return replace(actor, workspace="club")
 
 
-def _doctors(store: Transaction) -> list[str]:
-    return list(store.execute(select(accounts.c.name).filter_by(role="doctor")).scalars())
+def _doctors(tx: Transaction) -> list[str]:
+    return list(tx.execute(select(accounts.c.name).filter_by(role="doctor")).scalars())
 
 
 def _unknown(name: str) -> InputError:

@@ -11,8 +11,8 @@ from sportsrisk.club.store import transaction
 def audit_trail(actor: Actor, search: str = "", limit: int | None = None) -> pd.DataFrame:
     """The workspace's log, newest first: `at` (UTC), `account`, `action` and `subject`."""
     words = audit_log.c["account", "action", "subject"]
-    with transaction(actor, audit=("viewed", "the audit log")) as store:
+    with transaction(actor, audit=("viewed", "the audit log")) as tx:
         matching = or_(*(column.icontains(search, autoescape=True) for column in words))
-        rows = store.select(audit_log, audit_log.c.at, *words).where(matching)
-        trail = store.frame(rows.order_by(audit_log.c.id.desc()).limit(limit))
+        rows = tx.select(audit_log, audit_log.c.at, *words).where(matching)
+        trail = tx.frame(rows.order_by(audit_log.c.id.desc()).limit(limit))
     return trail.assign(at=pd.to_datetime(trail["at"], utc=True))

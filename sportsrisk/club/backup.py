@@ -72,8 +72,8 @@ def _restoring_account(actor: Actor) -> str:
     """The owner's right needs no look-up, so they can restore over a store that no longer opens."""
     if actor.owner:
         return LOCAL_USER.name
-    with transaction(actor) as store:
-        return store.user.name
+    with transaction(actor) as tx:
+        return tx.user.name
 
 
 def _store_files() -> list[Path]:

@@ -87,18 +87,18 @@ def transaction(
         _log_view(actor, role, audit[1])
     writes = write or (audit is not None and not viewing)
     with database.writing() if writes else database.reading() as connection:
-        opened = Transaction(connection, actor.workspace, _authorise(connection, actor, role))
-        yield opened
+        tx = Transaction(connection, actor.workspace, _authorise(connection, actor, role))
+        yield tx
         if audit and not viewing:
-            opened.audit(*audit)
+            tx.audit(*audit)
     if audit and audit[0] == "erased":
         database.scrub()
 
 
 def whoami(actor: Actor) -> User:
     """The actor's name and role as they stand now. Raises `SignedOutError`."""
-    with transaction(actor, "coach") as opened:
-        return opened.user
+    with transaction(actor, "coach") as tx:
+        return tx.user
 
 
 def record(actor: Actor, role: Role, action: Action, subject: str) -> None:
@@ -135,10 +135,10 @@ def _identify(connection: sql.Connection, actor: Actor) -> User:
 
 
 def _log_view(actor: Actor, role: Role, subject: str) -> None:
-    with transaction(actor, role) as opened:
-        recent = opened.select(audit_log, audit_log.c.id).where(audit_log.c.at > now() - ONE_VIEW)
-        same = recent.filter_by(account=opened.user.name, action="viewed", subject=subject)
-        if opened.execute(same.limit(1)).first():
+    with transaction(actor, role) as tx:
+        recent = tx.select(audit_log, audit_log.c.id).where(audit_log.c.at > now() - ONE_VIEW)
+        same = recent.filter_by(account=tx.user.name, action="viewed", subject=subject)
+        if tx.execute(same.limit(1)).first():
             return
-    with transaction(actor, role, write=True) as opened:
-        opened.audit("viewed", subject)
+    with transaction(actor, role, write=True) as tx:
+        tx.audit("viewed", subject)

@@ -7,7 +7,7 @@ from sklearn.base import BaseEstimator
 from sklearn.neighbors import NearestNeighbors
 
 from sportsrisk.learners.coding import OneHotCoder
-from sportsrisk.learners.columns import Column
+from sportsrisk.learners.columns import Column, checked_columns
 from sportsrisk.progress import report
 
 
@@ -66,7 +66,7 @@ class BorderlineTomek(BaseEstimator):
         """Back to one column a factor, holding only levels that exist."""
         spread = coded * coder.scale_ + coder.mean_
         factors = []
-        for index, column in enumerate(self.columns or [Column("")] * coder.n_features_in_):
+        for index, column in enumerate(checked_columns(self.columns, coder.n_features_in_)):
             block = spread[:, coder.source_ == index]
             if not block.shape[1]:
                 factors.append(np.zeros(len(block)))

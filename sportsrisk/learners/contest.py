@@ -14,6 +14,7 @@ from sportsrisk.learners.coding import OneHotCoder
 from sportsrisk.learners.columns import Column
 from sportsrisk.learners.holdout import Temperature, class_scores, held_out_masks, inner_holdout
 from sportsrisk.learners.linear import RidgeClassifier
+from sportsrisk.learners.mixins import LikeliestMixin
 from sportsrisk.learners.networks.estimators import fine_tuned_network
 from sportsrisk.learners.selection import GainSelector, SelectingClassifier
 from sportsrisk.progress import report
@@ -47,7 +48,7 @@ class _Trial:
         return len(gain) > 1 and gain.mean() > gain.std(ddof=1) / len(gain) ** 0.5
 
 
-class ContestClassifier(ClassifierMixin, BaseEstimator):
+class ContestClassifier(LikeliestMixin, ClassifierMixin, BaseEstimator):
     """The calibrated winner, on inner validation rows, among a network and two simpler methods.
 
     Ridge regression and gradient boosting go first. The better one sheds its factors of least information
@@ -97,9 +98,6 @@ class ContestClassifier(ClassifierMixin, BaseEstimator):
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
         scores = np.mean([class_scores(member, X) for member in self.members_], axis=0)
         return np.exp(self.temperature_.log_probabilities(scores))
-
-    def predict(self, X: np.ndarray) -> np.ndarray:
-        return self.classes_[self.predict_proba(X).argmax(axis=1)]
 
     def _simple_trials(self, validation: "_Validation") -> tuple[list[_Trial], _Trial]:
         """All that were tried, and the one to go on with."""

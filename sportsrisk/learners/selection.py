@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin, clone
 
-from sportsrisk.learners.columns import Column
+from sportsrisk.learners.columns import Column, checked_columns
 from sportsrisk.learners.information import information_gain
 
 
@@ -28,7 +28,7 @@ class GainSelector(TransformerMixin, BaseEstimator):
         self.threshold = threshold
 
     def fit(self, X: np.ndarray, y: np.ndarray) -> Self:
-        columns = self.columns or [Column("")] * X.shape[1]
+        columns = checked_columns(self.columns, X.shape[1])
         self.gains_ = information_gain(X, np.unique(y, return_inverse=True)[1], columns)
         keep = self.keep if self.threshold is None else max(1, int(np.sum(self.gains_ > self.threshold)))
         self.kept_ = np.sort(np.argsort(-self.gains_, kind="stable")[:keep])

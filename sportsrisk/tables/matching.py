@@ -17,7 +17,6 @@ from sportsrisk.tables.units import split_bracket, split_unit, unit_key
 from sportsrisk.tables.variables import FACTOR_KINDS, Choices, Variable
 from sportsrisk.tables.words import MADE_WAY, header_key, tidy
 
-NO_CHOICES = Choices()
 # A bracket that explains how to answer, such as (M/F) or (1-5), unlike (last season).
 _HINT = re.compile(r"/|=|\d\s*(-|–|to)\s*\d|select|optional|yyyy", re.IGNORECASE)
 
@@ -66,7 +65,7 @@ def check_mapping(variables: Iterable[Variable], choices: Choices) -> None:
 
 
 def match_columns(
-    sheet: Sheet, variables: Iterable[Variable], choices: Choices = NO_CHOICES
+    sheet: Sheet, variables: Iterable[Variable], choices: Choices = Choices()
 ) -> dict[str, str]:
     """The header of each variable that the sheet holds.
 
@@ -106,9 +105,7 @@ def match_columns(
     return {variable.name: found[variable.name] for variable in variables if found.get(variable.name)}
 
 
-def describe(
-    sheet: Sheet, declared: Iterable[Variable], choices: Choices = NO_CHOICES
-) -> dict[str, Variable]:
+def describe(sheet: Sheet, declared: Iterable[Variable], choices: Choices = Choices()) -> dict[str, Variable]:
     """What every column holds: the declared variable that it matches, or one inferred from its cells."""
     by_name = {variable.name: variable for variable in declared}
     matched = {h: by_name[name] for name, h in match_columns(sheet, by_name.values(), choices).items()}

@@ -9,7 +9,7 @@ import pandas as pd
 from sportsrisk.errors import InputError
 from sportsrisk.tables.cells import Cells
 from sportsrisk.tables.levels import MISSING_CODE, UNKNOWN_CODE, LevelFinder, complete_levels
-from sportsrisk.tables.matching import NO_CHOICES, chosen_units, match_columns
+from sportsrisk.tables.matching import chosen_units, match_columns
 from sportsrisk.tables.quantities import (
     Finding,
     Quantities,
@@ -53,7 +53,7 @@ class Readings:
     unstated: dict[str, np.ndarray] = field(default_factory=dict)
 
 
-def read_variables(sheet: Sheet, variables: Iterable[Variable], choices: Choices = NO_CHOICES) -> Readings:
+def read_variables(sheet: Sheet, variables: Iterable[Variable], choices: Choices = Choices()) -> Readings:
     """Find each variable's column and read it. Nothing is converted unless its unit is stated."""
     variables = list(variables)
     headers = match_columns(sheet, variables, choices)

@@ -97,8 +97,11 @@ def test_a_bad_file_changes_nothing(home, saved, spoil, message):
 
 def test_too_little_room_is_refused_before_anything_changes(saved, monkeypatch):
     monkeypatch.setattr(shutil, "disk_usage", lambda folder: SimpleNamespace(free=1000))
+    store("Bea", "reduce")
+    before = contents()
     with pytest.raises(database.StoreError, match="too full"):
         backup.restore_backup(OWNER, saved)
+    assert contents() == before
 
 
 def test_a_backup_from_the_first_revision_is_brought_up_to_date(saved, tmp_path, monkeypatch):

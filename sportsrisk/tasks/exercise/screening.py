@@ -69,9 +69,7 @@ def _answers(values: Mapping[str, Any]) -> Answers:
 
 def _chosen(variable: Variable, values: Mapping[str, Any]) -> tuple[str, ...] | None:
     mask = values[variable.name]
-    if mask is None:
-        return None
-    return tuple(level for bit, level in enumerate(variable.levels) if int(mask) >> bit & 1)
+    return None if mask is None else variable.levels_in(mask)
 
 
 def _with_bad_cells(answers: Answers, cells: Mapping[str, str]) -> Answers:
