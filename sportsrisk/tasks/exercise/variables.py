@@ -305,7 +305,7 @@ def are_events(classes: Iterable[str]) -> bool:
 
 
 def derive_bmi(values: pd.DataFrame) -> pd.DataFrame:
-    """Body mass index as given, or else from height and weight."""
-    known = values.reindex(columns=[BMI.name, "weight", "height"])
+    """Body mass index as given, or else from height and weight unless they come in bands."""
+    known = values.select_dtypes("number").reindex(columns=[BMI.name, "weight", "height"])
     bmi = known[BMI.name].fillna(known["weight"] / (known["height"] / 100) ** 2)
     return bmi.to_frame().dropna(axis="columns", how="all")

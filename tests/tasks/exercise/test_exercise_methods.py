@@ -59,6 +59,14 @@ def test_the_papers_own_headers_and_answers_are_understood():
     }
 
 
+@pytest.mark.parametrize("banded", ["weight", "height"])
+def test_a_measure_in_bands_is_a_factor_but_gives_no_bmi(banded):
+    table = simulate(200, seed=0).drop(columns="bmi")
+    table[banded] = pd.cut(table[banded], 3, labels=["Low", "Medium", "High"]).astype(str)
+    kinds = {factor.name: factor.kind for factor in prepare("exercise", table, EVENT.name).schema.factors}
+    assert kinds[banded] == "ordinal" and "bmi" not in kinds
+
+
 def test_a_small_table_says_so_and_uses_a_simpler_method(small_model):
     summary = small_model.details["summary"].iloc[0]
     assert "too small for a network" in summary["choice"] and not summary["uses_network"]
