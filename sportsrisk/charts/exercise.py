@@ -84,7 +84,13 @@ def class_counts(counts: pd.DataFrame) -> go.Figure:
     """Rows of each class before and after resampling."""
     names = [theme.escape(name, 14) for name in counts["class"]]
     bars = [
-        go.Bar(x=counts[when], y=names, name=f"{when.capitalize()} BSL", texttemplate="%{x:,}", marker=marker)
+        go.Bar(
+            x=counts[when],
+            y=names,
+            name=f"{when.capitalize()} resampling",
+            texttemplate="%{x:,}",
+            marker=marker,
+        )
         for when, marker in (
             ("before", {"color": theme.TEAL}),
             (
@@ -170,4 +176,4 @@ def _ranking(*bars: go.Bar, row_height: int, **layout: object) -> go.Figure:
         yaxis={"type": "category", "autorange": "reversed", "showgrid": False, "dtick": 1},
         **layout,
     )
-    return figure.update_traces(orientation="h", cliponaxis=False)
+    return figure.update_traces(orientation="h", cliponaxis=False, textfont_color=theme.TEXT)

@@ -7,12 +7,13 @@ import streamlit as st
 
 from sportsrisk.dashboard import uploads, widgets
 from sportsrisk.dashboard.columns import confirm_columns, remembered_choices
-from sportsrisk.tables import Sheet, describe
+from sportsrisk.tables import Sheet
 from sportsrisk.tables.variables import Kind
 from sportsrisk.tasks.dataset import Dataset, prepare
 from sportsrisk.tasks.identity import ATHLETE, DATE, IDENTITY
 from sportsrisk.tasks.outcome import outcome_spellings
 from sportsrisk.tasks.review import column_review, guess_label
+from sportsrisk.tasks.roles import assign_columns
 from sportsrisk.tasks.task import Task
 
 KINDS: dict[Kind, str] = {
@@ -68,7 +69,8 @@ def review_table(task: Task, sheet: Sheet) -> Dataset | None:
 
 
 def _ask_roles(task: Task, sheet: Sheet, key: str) -> tuple[str | None, str | None, dict[str, str]]:
-    found = describe(sheet, IDENTITY, remembered_choices(sheet, IDENTITY, f"train:{task.name}"))
+    choices = remembered_choices(sheet, (*IDENTITY, *task.declared), f"train:{task.name}")
+    found, _ = assign_columns(task, sheet, choices, {})
     header_of = {variable.name: header for header, variable in found.items() if variable in IDENTITY}
     first_id = next((header for header, variable in found.items() if variable.kind == "id"), NONE)
     places = st.columns(4 if task.binary else 3)

@@ -38,6 +38,12 @@ def test_an_answer_about_the_file_keeps_the_chosen_outcome_and_can_be_taken_back
     assert "decimal mark" in press(app, "Ask me again").warning[0].value
 
 
+def test_a_column_that_numbers_the_rows_does_not_hide_returning_athletes(open_page):
+    table = screening(60).assign(Player=[f"P{row % 30:03d}" for row in range(60)])
+    table.insert(0, "ID", range(1, 61))
+    assert "**60 rows** of 30 people" in text(open_page("train", state=uploaded("train", table)))
+
+
 def test_results_waits_for_a_training_that_is_under_way(open_page, monkeypatch):
     may_end = threading.Event()
 
