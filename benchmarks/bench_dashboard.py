@@ -83,7 +83,7 @@ def changes_of_page(tab: Tab) -> dict[str, float]:
 def clicks(tab: Tab) -> Iterator[tuple[str, float]]:
     pages = changes_of_page(tab)
     yield "Change of page, median", median(pages.values())
-    for title in sorted(pages, key=pages.__getitem__, reverse=True)[:3]:
+    for title in sorted(pages, key=pages.__getitem__, reverse=True)[:4]:
         yield f"Change of page to {title}", pages[title]
     step = tab.go("walk_through").main.get_by_role("button", name="Next")
     yield "Walk-through step", click(tab, step, lambda turn: turn and tab.click("Back"))

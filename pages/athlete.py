@@ -65,9 +65,4 @@ sections = {
     "Injuries": show_injuries,
     "Their data": lambda: parts.show_record(dossier.athlete),
 }
-for tab, show in zip(
-    st.tabs(list(sections), on_change="rerun", key="athlete.tab"), sections.values(), strict=True
-):
-    if tab.open:
-        with tab:
-            show()
+widgets.tabs(sections, key="athlete.tab")

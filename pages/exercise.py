@@ -16,7 +16,7 @@ from sportsrisk.dashboard.demo import ensure_demo_model
 from sportsrisk.dashboard.form import Form
 from sportsrisk.dashboard.model_picker import pick_model, show_verdict
 from sportsrisk.dashboard.saving import offer_import, sheet_key
-from sportsrisk.tables import Choices, Sheet, Variable, as_sheet, read_variables, template_bytes
+from sportsrisk.tables import Choices, Sheet, as_sheet, read_variables, template_bytes
 from sportsrisk.tasks.exercise import TASK, clearances, explain, simulate
 from sportsrisk.tasks.exercise import variables as v
 from sportsrisk.tasks.exercise.clearance import Status
@@ -53,18 +53,6 @@ def show_clearance(person: pd.DataFrame) -> Status:
         "By the ACSM's 2015 pre-participation rules and resting blood pressure. No model can soften this."
     )
     return Status(status)
-
-
-def factor_fields(model: Model) -> dict[str, object]:
-    groups: dict[str, list[Variable]] = {}
-    for variable in model.schema.inputs:
-        if variable.name not in SCREENED:
-            groups.setdefault(variable.group or "Other factors", []).append(variable)
-    cells: dict[str, object] = {}
-    for index, (group, variables) in enumerate(groups.items()):
-        with st.expander(group, expanded=index == 0):
-            cells |= FORM.fields(variables)
-    return cells
 
 
 def show_shares(model: Model, sheet: Sheet) -> pd.Series | None:
@@ -126,7 +114,8 @@ def show_model(model_id: int, model: Model, cells: dict[str, object], status: St
     """The form's other fields and the model's answer. Returns the person once the model can score."""
     left, right = st.columns(2, gap="large")
     with left:
-        person = pd.DataFrame([cells | factor_fields(model)])
+        factors = [variable for variable in model.schema.inputs if variable.name not in SCREENED]
+        person = pd.DataFrame([cells | FORM.groups(factors, "Other factors", opened=1)])
     with right:
         device = jobs.run(f"exercise.load:{model_id}", lambda: warm_up(model), "Loading the model")
         if device is None:

@@ -1,30 +1,25 @@
-import streamlit as st
+"""Injuries and exposure: the rates, the entries, and the labels that they give."""
 
 from sportsrisk.club.injury_log import get_log
 from sportsrisk.club.outcomes import follow_up
 from sportsrisk.dashboard import injury_entry, injury_figures, session, widgets
 
+
+def show_outcomes() -> None:
+    screened = follow_up(session.actor())
+    injury_figures.show_flags(screened)
+    injury_figures.show_labels(screened)
+
+
+TABS = {
+    "Rates": lambda: injury_figures.show_rates(get_log(session.actor())),
+    "Injuries": lambda: injury_entry.show_entries(get_log(session.actor()).injuries),
+    "Add": injury_entry.show_forms,
+    "Import": injury_entry.show_upload,
+    "Flags and labels": show_outcomes,
+}
+
 widgets.header(
     "Injury log", "How often the squad is hurt, what it costs, and what the next model learns from."
 )
-actor = session.actor()
-rates, injuries, add, upload, outcomes = st.tabs(
-    ["Rates", "Injuries", "Add", "Import", "Flags and labels"], on_change="rerun", key="log.tab"
-)
-if rates.open:
-    with rates:
-        injury_figures.show_rates(get_log(actor))
-if injuries.open:
-    with injuries:
-        injury_entry.show_entries(get_log(actor).injuries)
-if add.open:
-    with add:
-        injury_entry.show_forms()
-if upload.open:
-    with upload:
-        injury_entry.show_upload()
-if outcomes.open:
-    with outcomes:
-        screened = follow_up(actor)
-        injury_figures.show_flags(screened)
-        injury_figures.show_labels(screened)
+widgets.tabs(TABS, key="log.tab")

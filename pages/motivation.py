@@ -8,7 +8,7 @@ from sportsrisk.dashboard import jobs, session, uploads, widgets
 from sportsrisk.dashboard.demo import ensure_demo_model
 from sportsrisk.dashboard.form import Form
 from sportsrisk.dashboard.model_picker import pick_model, show_verdict
-from sportsrisk.tables import Choices, Sheet, Variable, answers_bytes, as_sheet, template_bytes
+from sportsrisk.tables import Choices, Sheet, answers_bytes, as_sheet, template_bytes
 from sportsrisk.tasks.identity import ATHLETE
 from sportsrisk.tasks.model import Model
 from sportsrisk.tasks.motivation import PROFILES, TASK
@@ -36,15 +36,8 @@ def show_incentives(name: str) -> None:
 
 
 def questionnaire(model: Model) -> Sheet:
-    groups: dict[str, list[Variable]] = {}
-    for variable in model.schema.inputs:
-        groups.setdefault(variable.group or "Questions", []).append(variable)
-    cells: dict[str, object] = {}
     st.subheader("Their answers", anchor=False)
-    for group, variables in groups.items():
-        with st.expander(group, expanded=len(groups) == 1):
-            cells |= FORM.fields(variables, columns=1)
-    return as_sheet(pd.DataFrame([cells]))
+    return as_sheet(pd.DataFrame([FORM.groups(model.schema.inputs, "Questions", opened=0, columns=1)]))
 
 
 def show_respondent(model: Model, sheet: Sheet) -> None:

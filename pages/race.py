@@ -31,7 +31,23 @@ def columns_found(key: str, _sheet: Sheet) -> dict[str, str]:
 
 def choose_columns(sheet: Sheet, found: dict[str, str], key: str) -> Choices:
     """What the user has changed; the rest is left to be found."""
-    mapping, units = {}, {}
+    section = st.expander(
+        "Columns and units", bool(lacking(found)), key=f"race.open:{key}", on_change="rerun"
+    )
+    if section.open:
+        with section:
+            ask_columns(sheet, found, key)
+    headers = {
+        name: st.session_state.get(f"race.column:{key}:{name}", header) for name, header in found.items()
+    }
+    units = {header: st.session_state.get(f"race.unit:{key}:{name}") for name, header in headers.items()}
+    return Choices(
+        {name: header for name, header in headers.items() if header != found[name]},
+        {header: unit for header, unit in units.items() if header and unit},
+    )
+
+
+def ask_columns(sheet: Sheet, found: dict[str, str], key: str) -> None:
     st.caption("Where the file states no unit, it is knots or degrees. One source of wind is enough.")
     for variable in VARIABLES:
         column, unit = st.columns([2, 1])
@@ -43,17 +59,14 @@ def choose_columns(sheet: Sheet, found: dict[str, str], key: str) -> Choices:
             f"race.column:{key}:{variable.name}",
             persist_state="session",
         )
-        if header != found[variable.name]:
-            mapping[variable.name] = header
         if header and variable.unit:
-            units[header] = unit.selectbox(
+            unit.selectbox(
                 f"Unit of {variable.label.lower()}",
                 ["", *accepted_units(variable)],
                 format_func=lambda name: name or "From the file",
                 key=f"race.unit:{key}:{variable.name}",
                 persist_state="session",
             )
-    return Choices(mapping, units)
 
 
 def show_next(result: Forecast) -> None:
@@ -81,7 +94,6 @@ def show_course(result: Forecast) -> None:
 
 @st.fragment
 def show_against_actual(results: list[Forecast]) -> None:
-    st.subheader("Forecast against actual", anchor=False)
     result = results[0]
     if len(results) > 1:
         by_title = {METHODS[one.method]: one for one in results}
@@ -122,8 +134,7 @@ def show_kernels(kernels: pd.DataFrame) -> None:
 
 def show_log(sheet: Sheet, key: str) -> None:
     found = columns_found(key, sheet)
-    with st.expander("Columns and units", expanded=bool(lacking(found))):
-        choices = choose_columns(sheet, found, key)
+    choices = choose_columns(sheet, found, key)
     key = f"race:{key}:{choices}"
     result = jobs.run(key, lambda: forecast(sheet, choices=choices), "Forecasting")
     if result is None:
@@ -134,7 +145,6 @@ def show_log(sheet: Sheet, key: str) -> None:
     show_next(result)
     read = " ".join(f"{name}: {source}." for name, source in log.sources.items())
     st.caption(widgets.plain(" ".join([read, *(note for note in log.notes if note not in sheet.notes)])))
-    show_course(result)
 
     evidence, results = st.container(), [result]
     wanted = st.toggle("Compare with the paper's SVR", key="race.paper", persist_state="session")
@@ -142,8 +152,14 @@ def show_log(sheet: Sheet, key: str) -> None:
         results.append(paper)
         show_kernels(paper.kernels)
     with evidence:
-        show_against_actual(results)
-        show_errors(results)
+        widgets.tabs(
+            {
+                "Track and VMG": lambda: show_course(result),
+                "Forecast against actual": lambda: show_against_actual(results),
+                "Errors": lambda: show_errors(results),
+            },
+            key="race.tab",
+        )
     widgets.download(
         "Download readings and forecasts",
         lambda: table_bytes(result.table(), ".csv"),

@@ -141,7 +141,8 @@ if picked := pick_model():
         "Comparison": partial(show_comparison, model),
         "Later season": partial(show_later_season, model_id, model),
     }
-    tabs = st.tabs(list(sections), key="results.tab", on_change="rerun")
+    # Filled last, since a section may stop the page to ask about a file.
+    tabs = st.container()
     st.caption(
         widgets.plain(
             f"{model.method_title}, from {model.source.rows:,} rows and {len(model.factors)} factors of "
@@ -149,7 +150,5 @@ if picked := pick_model():
         )
     )
     show_files(model_id, model)
-    for tab, show in zip(tabs, sections.values(), strict=True):
-        if tab.open:
-            with tab:
-                show()
+    with tabs:
+        widgets.tabs(sections, key="results.tab")

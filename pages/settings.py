@@ -1,7 +1,5 @@
 """Accounts, the load thresholds, imports, the audit log and backups."""
 
-import streamlit as st
-
 from sportsrisk.dashboard import administration, widgets
 from sportsrisk.dashboard.imports import show_imports
 from sportsrisk.dashboard.thresholds import edit_thresholds
@@ -15,7 +13,4 @@ TABS = {
 }
 
 widgets.header("Settings", "Who may sign in, who did what, and how the club's data is kept safe.")
-for tab, show in zip(st.tabs(list(TABS), key="settings.tab", on_change="rerun"), TABS.values(), strict=True):
-    if tab.open:
-        with tab, widgets.errors_shown():
-            show()
+widgets.tabs(TABS, key="settings.tab")

@@ -81,8 +81,8 @@ def pick_row(screened: Screened) -> int:
 def show_reasons(screened: Screened, row: int) -> None:
     model, intake = screened.model, screened.scoring.intake
     if not intake.scoreable[row - 1]:
+        st.caption("This athlete has no score, so there are no reasons.")
         return
-    st.subheader("What moved this athlete's risk", anchor=False)
     st.caption(
         f"In the model in use ({widgets.plain(model.method)}), bars to the right raise the risk and bars to the "
         "left lower it. They are SHAP values: associations in the training data, not causes."
@@ -104,4 +104,7 @@ if screened := screen_chosen_source():
     if note := screened.scoring.intake.notes[row - 1]:
         st.caption(f":material/info: {widgets.plain(note)}")
     show_votes(screened, row, key=f"walk:{id(screened)}:{row}")
-    show_reasons(screened, row)
+    reasons = st.expander("What moved this athlete's risk", key="walk.reasons", on_change="rerun")
+    if reasons.open:
+        with reasons:
+            show_reasons(screened, row)

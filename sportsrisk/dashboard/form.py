@@ -25,7 +25,26 @@ class Form:
         for start in range(0, len(variables), columns):
             for place, variable in zip(st.columns(columns), variables[start : start + columns], strict=False):
                 with place:
-                    cells[variable.name] = _field(variable, self.key(variable.name))
+                    cells[variable.name] = _as_cell(_field(variable, self.key(variable.name)))
+        return cells
+
+    def groups(
+        self, variables: Iterable[Variable], others: str, opened: int, columns: int = 2
+    ) -> dict[str, Any]:
+        """Fields in an expander for each group, the first `opened` of them open. Closed ones are not drawn."""
+        grouped: dict[str, list[Variable]] = {}
+        for variable in variables:
+            grouped.setdefault(variable.group or others, []).append(variable)
+        cells: dict[str, Any] = {}
+        for place, (title, members) in enumerate(grouped.items()):
+            expanded = place < opened or len(grouped) == 1
+            with (
+                section := st.expander(title, expanded, key=f"{self.name}.group.{title}", on_change="rerun")
+            ):
+                if section.open:
+                    cells |= self.fields(members, columns)
+                else:
+                    cells |= {v.name: _as_cell(st.session_state.get(self.key(v.name))) for v in members}
         return cells
 
     def fill(self, variables: Iterable[Variable], cells: Mapping[str, Any]) -> None:
@@ -52,11 +71,14 @@ def _field(variable: Variable, key: str) -> Any:
         return st.number_input(label, value=None, step=1.0, format="%g", placeholder=BLANK, **options)
     if variable.kind == "multi":
         levels = (NONE, *variable.levels)
-        chosen = st.multiselect(label, levels, placeholder=BLANK, accept_new_options=True, **options)
-        return "; ".join(chosen) or None
+        return st.multiselect(label, levels, placeholder=BLANK, accept_new_options=True, **options)
     if variable.levels == ("no", "yes"):
         return st.segmented_control(label, variable.levels, format_func=str.capitalize, **options)
     return st.selectbox(label, variable.levels, index=None, placeholder=BLANK, **options)
+
+
+def _as_cell(shown: Any) -> Any:
+    return ("; ".join(shown) or None) if isinstance(shown, list) else shown
 
 
 def _as_shown(variable: Variable, cell: Any) -> Any:

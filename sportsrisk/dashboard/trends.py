@@ -5,23 +5,29 @@ import streamlit as st
 from sportsrisk.charts.load import trend_figures
 from sportsrisk.club.load import marker_trends
 from sportsrisk.dashboard import session, widgets
+from sportsrisk.tasks.load.rules import TRACKED
 
 
+@st.fragment
 def show_marker_trends(athlete_id: int) -> None:
-    """A chart for each marker that the athlete has. The store refuses a coach."""
-    figures = list(trend_figures(marker_trends(session.actor(), athlete_id)))
-    if not figures:
+    """One marker at a time. The store refuses a coach."""
+    trends = marker_trends(session.actor(), athlete_id)
+    if trends.empty:
         st.info("No blood markers are stored for this athlete yet.")
         widgets.link("load_check", "Enter a result")
         return
+    titles = {name: f"{TRACKED[name].label} ({TRACKED[name].unit})" for name in trends["marker"].unique()}
+    marker = st.pills(
+        "Marker",
+        titles,
+        default=next(iter(titles)),
+        format_func=titles.get,
+        required=True,
+        label_visibility="collapsed",
+    )
+    for heading, figure in trend_figures(trends[trends["marker"] == marker]):
+        widgets.chart(figure, key="trend", height=300, alt=f"{heading} over time, with the athlete's band")
     st.caption(
         "The baseline is the geometric mean of the athlete's earlier results, once there are enough. "
         "The band is the change from it that the rules put down to chance."
     )
-    for start in range(0, len(figures), 2):
-        for column, (heading, figure) in zip(st.columns(2), figures[start:], strict=False):
-            with column:
-                st.markdown(f"**{heading}**")
-                widgets.chart(
-                    figure, key=f"trend.{heading}", alt=f"{heading} over time, with the athlete's band"
-                )

@@ -3,7 +3,7 @@
 import mimetypes
 import re
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import PurePath
 from typing import Any
@@ -55,6 +55,14 @@ def errors_shown() -> Iterator[None]:
 def chart(figure: Any, **options: Any) -> Any:
     """Draw a Plotly figure. Takes the options of `st.plotly_chart`, such as `key` and `alt`."""
     return st.plotly_chart(figure, config={"displayModeBar": False}, **options)
+
+
+def tabs(sections: Mapping[str, Callable[[], object]], key: str) -> None:
+    """Tabs, of which only the open one is worked out and drawn."""
+    for tab, show in zip(st.tabs(list(sections), key=key, on_change="rerun"), sections.values(), strict=True):
+        if tab.open:
+            with tab, errors_shown():
+                show()
 
 
 def download(

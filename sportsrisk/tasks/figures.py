@@ -50,7 +50,7 @@ def sample_size_in_words(model: Model) -> str:
     if evidence.riley_rows is None:
         return ""
     return (
-        f"Riley's criteria ask for {evidence.riley_rows:,} rows to fit {evidence.parameters:,} candidate parameters; "
+        f"By a standard rule (Riley, 2019), a model with this many factors needs {evidence.riley_rows:,} rows; "
         f"this model had {model.source.rows:,}. That is for information, and does not decide the verdict."
     )
 

@@ -16,7 +16,19 @@ def test_a_respondent_gets_a_type_and_a_group_its_mix(demo):
     assert PROFILES[kind].incentives[0] in demo.text
     assert " sure." in demo.text
 
+    def toggle_habits():
+        demo.main.get_by_text("Habits", exact=True).click()
+        return demo.settle().main.get_by_role("combobox", name="I often snack")
+
+    toggle_habits()
+    demo.choose("I often snack", "Strongly disagree")
+    assert not toggle_habits().count()
+    assert "Missing" not in demo.text
+    assert toggle_habits().input_value() == "Strongly disagree"
+    toggle_habits()
+
     demo.click("Clear the form")
+    assert toggle_habits().input_value() == ""
     assert "Answer more of the questions" in demo.text
     assert " sure." not in demo.text
 
@@ -55,4 +67,6 @@ def test_a_log_is_forecast_once_its_speed_column_is_named(demo, tmp_path):
 
     demo.main.get_by_text("Compare with the paper's SVR").click()
     assert "The paper's four kernels" in demo.settle().text
+    assert "Minutes shown" in demo.click("Forecast against actual", role="tab").text
+    assert "Errors on the last 20%" in demo.click("Errors", role="tab").text
     assert len(pd.read_csv(demo.download("Download readings").path())) == 150

@@ -46,7 +46,8 @@ def test_next_back_and_show_all_lead_to_the_trees_vote(demo):
     assert abs(sum(values_on_the_path(demo)) - score) < 0.006
     assert (ending[2] == "high") == (score < 0)
     assert not overlapping(tree(demo).evaluate(LABELS))
-    assert "What moved this athlete's risk" in demo.text
+    demo.main.get_by_text("What moved this athlete's risk").click()
+    assert "associations in the training data" in demo.settle().text
 
     demo.choose("Athlete", "SIM-0003")
     assert "Every athlete starts at" in sentence(demo)
