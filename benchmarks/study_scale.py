@@ -3,24 +3,26 @@
 `python -m benchmarks.study_scale [TASK ...]`. Peak memory is the command's. It needs Linux or macOS.
 """
 
-import os
 import subprocess
 import sys
 import warnings
 from collections.abc import Callable
 from contextlib import chdir
 from tempfile import TemporaryDirectory
-from threading import Timer
 from time import perf_counter
 
 import sportsrisk
 from benchmarks.timing import best_of
 from sportsrisk.tasks import TASK_NAMES, get_task
 
-PATIENCE_S = 90
+PATIENCE_S = 75
 # Past this a command is nearly all work, so a warm run would say nothing new.
-WARM_UNDER_S = 10
+WARM_UNDER_S = 7
 UNTUNED_SEED = 2027
+# A child's peak memory starts from its parent's, so a small process stands between.
+LAUNCHER = f"""import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, timeout={PATIENCE_S}, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 
 
 def main() -> None:
@@ -62,19 +64,12 @@ def _jobs(task: str, label: str) -> dict[str, tuple[str, Callable[[], object]]]:
 
 def _measure(line: str, call: Callable[[], object]) -> tuple[float, str]:
     start = perf_counter()
-    command = subprocess.Popen(
-        [sys.executable, "-m", "sportsrisk", *line.split()],
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-    )
-    deadline = Timer(PATIENCE_S, command.kill)
-    deadline.start()
-    _, status, usage = os.wait4(command.pid, 0)
-    deadline.cancel()
+    command = [sys.executable, "-c", LAUNCHER, sys.executable, "-m", "sportsrisk", *line.split()]
+    launched = subprocess.run(command, capture_output=True, check=False)
     seconds = perf_counter() - start
-    if status:
+    if launched.returncode:
         return seconds, f"{'failed' if seconds < PATIENCE_S else f'over {PATIENCE_S}'} | | "
-    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    megabytes = int(launched.stdout) / (2**20 if sys.platform == "darwin" else 2**10)
     warm = f"{best_of(call, 1):.2f}" if seconds < WARM_UNDER_S else ""
     return seconds, f"{seconds:.1f} | {megabytes:,.0f} | {warm}"
 

@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from sportsrisk.errors import InputError
+from sportsrisk.progress import parallel_map
 from sportsrisk.tables.cells import Cells
 from sportsrisk.tables.frames import from_frame
 from sportsrisk.tables.sheet import Sheet
@@ -18,7 +19,7 @@ from sportsrisk.tables.words import MADE_WAY
 
 _FORMULA = r"^\s*[=+\-@]|^[\t\r]"
 _HARMLESS = r"^\s*([+-]+|[+-][\d.,' ]*\d([eE][+-]?\d+)? ?[a-zA-Zµ%°/]*)\s*$"
-_ROWS_AT_ONCE = 20_000
+_ROWS_AT_ONCE = 4_000
 
 
 def table_bytes(frame: pd.DataFrame, suffix: str) -> bytes:
@@ -109,12 +110,14 @@ def _making_way(own: list[str], answers: list[str]) -> list[str]:
 
 def _csv_bytes(headers: list[str], columns: list[Cells]) -> bytes:
     fields = [cells.text if cells.floats is not None else _escaped(cells.text) for cells in columns]
-    parts = [",".join(_escaped(pa.array(headers, pa.string())).to_pylist()).encode()]
-    for start in range(0, len(fields[0]), _ROWS_AT_ONCE):
+    header = ",".join(_escaped(pa.array(headers, pa.string())).to_pylist()).encode()
+
+    def joined(start: int) -> pa.Buffer:
         block = [field[start : start + _ROWS_AT_ONCE] for field in fields]
         lines = pc.binary_join_element_wise(*block, ",", null_handling="replace")
-        parts.append(pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "\n")[0].as_buffer())
-    return b"\n".join([*parts, b""])
+        return pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "\n")[0].as_buffer()
+
+    return b"\n".join([header, *parallel_map(joined, range(0, len(fields[0]), _ROWS_AT_ONCE)), b""])
 
 
 def _escaped(text: pa.Array) -> pa.Array:

@@ -12,6 +12,8 @@ from sportsrisk.tables.variables import Variable
 from sportsrisk.tasks.identity import IDENTITY
 from sportsrisk.tasks.task import Task
 
+BLOCK_ROWS = 4096
+
 
 @dataclass(frozen=True)
 class Schema:
@@ -52,16 +54,21 @@ def with_derived(task: Task, values: pd.DataFrame) -> pd.DataFrame:
 
 
 def to_matrix(values: pd.DataFrame, factors: tuple[Variable, ...]) -> np.ndarray:
-    X = np.full((len(factors), len(values)), np.nan)
-    for row, factor in zip(X, factors, strict=True):
-        if factor.name not in values:
-            continue
-        if factor.kind in ("ordinal", "category"):
-            codes = pd.Categorical(values[factor.name]).set_categories(factor.levels).codes
-            row[codes >= 0] = codes[codes >= 0]
-        else:
-            row[:] = values[factor.name].to_numpy(dtype=float, na_value=np.nan)
-    return np.ascontiguousarray(X.T)
+    columns = [_as_floats(values, factor) for factor in factors]
+    X = np.empty((len(values), len(factors)))
+    # In blocks that fit the processor's cache, since columns are turned into rows.
+    for start in range(0, len(X) if columns else 0, BLOCK_ROWS):
+        X[start : start + BLOCK_ROWS] = np.array([column[start : start + BLOCK_ROWS] for column in columns]).T
+    return X
+
+
+def _as_floats(values: pd.DataFrame, factor: Variable) -> np.ndarray:
+    if factor.name not in values:
+        return np.full(len(values), np.nan)
+    if factor.kind in ("ordinal", "category"):
+        codes = pd.Categorical(values[factor.name]).set_categories(factor.levels).codes
+        return np.where(codes >= 0, codes, np.nan)
+    return values[factor.name].to_numpy(dtype=float)
 
 
 def digest_rows(X: np.ndarray) -> str:

@@ -13,7 +13,14 @@ from sportsrisk.errors import InputError
 from sportsrisk.progress import parallel_map
 from sportsrisk.tables import Choices, Readings, Sheet, check_mapping, nearest
 from sportsrisk.tasks import get_task
-from sportsrisk.tasks.factors import read_settled, settle_choices, to_matrix, value_in_words, with_derived
+from sportsrisk.tasks.factors import (
+    BLOCK_ROWS,
+    read_settled,
+    settle_choices,
+    to_matrix,
+    value_in_words,
+    with_derived,
+)
 from sportsrisk.tasks.scales import ScaleDoubt, settle_scales
 from sportsrisk.validation.predictor import Predictor
 
@@ -22,7 +29,6 @@ if TYPE_CHECKING:
 
 MOST_RELIANCE_MISSING = 0.5
 MOST_NAMED = 5
-BLOCK_ROWS = 4096
 
 
 @dataclass(frozen=True)
