@@ -74,9 +74,9 @@ def _library_ensembles() -> Iterator[Ratio]:
     columns = tuple(Column(name, "category", 4) for name in factors)
     peers = {
         "under_bagging": BalancedBaggingClassifier(
-            ADTreeClassifier(columns=columns), sampling_strategy=40 / 60
+            ADTreeClassifier(columns=columns), sampling_strategy=40 / 60, random_state=0
         ),
-        "bagging": BaggingClassifier(ADTreeClassifier(columns=columns)),
+        "bagging": BaggingClassifier(ADTreeClassifier(columns=columns), random_state=0),
     }
     for scheme, peer in peers.items():
         ours, theirs = (

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-import pandas as pd
 import streamlit as st
 
 from sportsrisk.charts.reasons import waterfall
@@ -35,7 +34,7 @@ def screen_chosen_source() -> Screened | None:
             partial(screen, scored.model_id, model, scored.sheet, scored.choices, scored.policy),
         )
     if active and len(squad):
-        key = f"{active[0]}:{pd.util.hash_pandas_object(squad).sum()}"
+        key = f"{active[0]}:{hash(str(squad.to_numpy(object).tolist()))}"
         sources[SQUAD] = key, partial(screen, *active, squad, Choices(allow_absent=True))
     if not sources:
         say_what_to_do(has_model=bool(active))

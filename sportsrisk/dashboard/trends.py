@@ -21,7 +21,7 @@ def show_marker_trends(athlete_id: int) -> None:
         "Marker",
         titles,
         default=next(iter(titles)),
-        format_func=titles.get,
+        format_func=titles.__getitem__,
         required=True,
         label_visibility="collapsed",
     )

@@ -78,8 +78,8 @@ def _corrections(
             corrections[variable.name] = ""
     if ATHLETE.name not in mapped:
         ids = {h: v for h, v in described.items() if v.kind == "id" and h not in spoken_for}
-        if header := _athlete_column(sheet, ids):
-            corrections[ATHLETE.name] = header
+        if athlete := _athlete_column(sheet, ids):
+            corrections[ATHLETE.name] = athlete
     return corrections
 
 
