@@ -74,7 +74,7 @@ def test_the_wheel_serves_the_dashboard_from_another_folder(wheel, home, tmp_pat
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall(tmp_path / "site")
     with (tmp_path / "site/sportsrisk/_app/pages/settings.py").open("a") as page:
-        page.write("st.text('From the wheel')")
+        page.write("import streamlit; streamlit.text('From the wheel')")
     server = Server(home)
     server.environment["PYTHONPATH"] = str(tmp_path / "site")
     with server, Wire(server, sign_in_as("doctor"), "settings") as visitor:
