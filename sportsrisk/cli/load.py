@@ -1,13 +1,24 @@
-"""`sportsrisk check-load`."""
+"""`sportsrisk check-load`, and the part that the load check has in `sportsrisk score`."""
+
+from __future__ import annotations
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 import sportsrisk
 from sportsrisk.cli import options
 from sportsrisk.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from sportsrisk.tables import Sheet
+    from sportsrisk.tasks.answers import Policy
+    from sportsrisk.tasks.intake import Intake
+    from sportsrisk.tasks.load.check import Checked, Request
+    from sportsrisk.tasks.model import Model
 
 ModelFile = Annotated[
     Path | None,
@@ -25,6 +36,9 @@ SexCodes = Annotated[
 LimitChanges = Annotated[
     list[str] | None, Option("--limit", metavar="NAME=VALUE", help="Change a threshold, as in ck_refer=4000.")
 ]
+NoClub = Annotated[
+    bool, Option("--no-club", help="Judge load without this computer's club: its thresholds and referrals.")
+]
 
 
 def check_load(
@@ -32,6 +46,7 @@ def check_load(
     model: ModelFile = None,
     out: options.SheetOut = None,
     limits: LimitChanges = None,
+    no_club: NoClub = False,
     maps: options.Maps = None,
     units: options.Units = None,
     sex_codes: SexCodes = None,
@@ -41,24 +56,55 @@ def check_load(
 ) -> None:
     """Add raise, hold, reduce or refer to each row of blood markers. It needs no model."""
     from sportsrisk.tasks.load.advice import tally
-    from sportsrisk.tasks.load.check import assumptions, check_sheet, sex_codes_in, why_not
+    from sportsrisk.tasks.load.check import Request, require_markers, sex_codes_in, why_not
 
     changes = {name: _number(name, text) for name, text in _pairs(limits, "--limit NAME=VALUE").items()}
     choices, codes = options.parse_choices(maps, units), _pairs(sex_codes, "--sex-code CODE=SEX")
     fitted = sportsrisk.load(model) if model else None
     table = options.open_sheet(file, sheet, decimal, day_first)
-    answers, readings = check_sheet(table, fitted, choices, changes, codes)
+    checked = _check(table, Request(choices, codes, fitted, changes), no_club)
+    require_markers(table, checked.given)
 
-    notes = list(assumptions(table, readings))
-    if unknown := sex_codes_in(readings):
+    basis = checked.basis + (f" Changed for this check: {', '.join(limits)}." if limits else "")
+    notes = list(checked.assumptions)
+    if unknown := sex_codes_in(checked.given):
         notes.append(f"Sex codes are never guessed: give each as --sex-code {unknown[0]}=male (or female).")
     about = fitted.about() if fitted else {}
     if fitted:
         notes.append(why_not(fitted) or f"The model takes part. Trained {about['Trained']}.")
-    if limits:
-        notes.append(f"Changed thresholds: {', '.join(limits)}.")
-    options.emit_sheet(table, answers, out, about | {"Notes": " ".join(notes)}, [file, model or file])
-    options.emit_notes([*notes, tally(answers)])
+    about |= {"Thresholds": basis, "Notes": " ".join(notes)}
+    options.emit_sheet(table, checked.answers, out, about, [file, model or file])
+    options.emit_notes([*notes, basis, tally(checked.answers)])
+
+
+def score_load(model: Model, intake: Intake, policy: Policy, no_club: bool) -> tuple[pd.DataFrame, str]:
+    """A load model's answers, and a sentence on whose thresholds judged them."""
+    from sportsrisk.tasks.answers import answer_rows
+    from sportsrisk.tasks.load.check import FILE_ALONE
+
+    if no_club or not _has_store():
+        return answer_rows(model, intake, policy), FILE_ALONE
+    from sportsrisk.club import load
+    from sportsrisk.club.access import OWNER
+
+    return load.score(OWNER, model, intake, policy)
+
+
+def _check(table: Sheet, request: Request, no_club: bool) -> Checked:
+    from sportsrisk.tasks.load.check import check_sheet
+
+    if no_club or not _has_store():
+        return check_sheet(table, request)
+    from sportsrisk.club import load
+    from sportsrisk.club.access import OWNER
+
+    return load.preview(OWNER, table, load.Reading(**vars(request)))
+
+
+def _has_store() -> bool:
+    from sportsrisk.club.folder import store_path
+
+    return store_path().exists()
 
 
 def _pairs(given: list[str] | None, usage: str) -> dict[str, str]:

@@ -1,57 +1,70 @@
 """Load checks with the club's thresholds, baselines and model. A coach gets statuses, never stored values."""
 
-from collections.abc import Mapping
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
 from hashlib import sha256
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from sportsrisk.club.access import Actor
 from sportsrisk.club.athletes import find_athletes
-from sportsrisk.club.board import read_standings
+from sportsrisk.club.base import audit_log
 from sportsrisk.club.imports import Receipt, Source
 from sportsrisk.club.inputs import input_records
+from sportsrisk.club.load_restrictions import restrict
+from sportsrisk.club.load_settings import read_changed_limits
 from sportsrisk.club.models import read_active_model
 from sportsrisk.club.names import tidy
 from sportsrisk.club.origin import is_simulated
 from sportsrisk.club.results import Result, insert_results, read_history
-from sportsrisk.club.settings import read_setting, write_setting
 from sportsrisk.club.store import Transaction, transaction
 from sportsrisk.errors import InputError
 from sportsrisk.tables import Choices, Readings, Sheet, as_sheet
 from sportsrisk.tasks.identity import ATHLETE, DATE
 from sportsrisk.tasks.load import variables as v
-from sportsrisk.tasks.load.advice import BY_MODEL, BY_SAFETY, RESTRICTED, advise
+from sportsrisk.tasks.load.advice import BY_MODEL, advise
 from sportsrisk.tasks.load.baselines import baselines
-from sportsrisk.tasks.load.check import ask_model, assumptions, read_blood, why_not
-from sportsrisk.tasks.load.rules import TRACKED, Ruling, apply_rules, baseline_results
-from sportsrisk.tasks.load.thresholds import THRESHOLDS, Limits, complete_limits
+from sportsrisk.tasks.load.check import (
+    Checked,
+    Request,
+    ask_model,
+    assumptions,
+    read_blood,
+    require_markers,
+    why_not,
+)
+from sportsrisk.tasks.load.rules import TRACKED, apply_rules, baseline_results
+from sportsrisk.tasks.load.scoring import overrule
+from sportsrisk.tasks.load.thresholds import complete_limits
 
-_LIMITS, _UNITS = "load.thresholds", "load.units"
+if TYPE_CHECKING:
+    from sportsrisk.tasks.answers import Policy
+    from sportsrisk.tasks.intake import Intake
+    from sportsrisk.tasks.model import Model
+
+_MOST_NAMED = 3
 
 
 @dataclass(frozen=True)
-class Reading:
-    """How to read a table. `day` dates one without a date column; `matches` answers `similar_names`."""
+class Reading(Request):
+    """`day` dates a table without a date column, and `matches` answers `similar_names`.
 
-    choices: Choices = Choices()
-    sex_codes: Mapping[str, str] = field(default_factory=dict)
+    A `model` is asked as well as the club's own.
+    """
+
     matches: Mapping[str, str] = field(default_factory=dict)
     day: date | None = None
 
 
 @dataclass(frozen=True)
-class Checked:
-    """`answers` has athlete, date, status, advice, decided_by, gauge and note, as this user may see them.
+class ClubChecked(Checked):
+    """As this user may see it. `without_model` says why the club's model took no part, if it did not."""
 
-    `without_model` says why the rules stood alone, and is empty if a model took part.
-    """
-
-    answers: pd.DataFrame
-    assumptions: tuple[str, ...]
     without_model: str
     receipt: Receipt | None = None
 
@@ -59,56 +72,43 @@ class Checked:
 AS_IT_IS = Reading()
 
 
-def get_limits(actor: Actor) -> dict[str, float]:
-    with transaction(actor) as tx:
-        return _read_limits(tx)
-
-
-def set_limits(actor: Actor, limits: Limits) -> None:
-    """Set the workspace's thresholds; those left out return to their defaults. Stored results stand."""
-    limits = complete_limits(limits)
-    with transaction(actor, write=True) as tx:
-        for name, old in _read_limits(tx).items():
-            if limits[name] != old:
-                tx.audit("changed", f"load threshold {name} from {old:g} to {limits[name]:g}")
-        write_setting(
-            tx, _LIMITS, {n: value for n, value in limits.items() if value != THRESHOLDS[n].default}
-        )
-
-
-def get_form_units(actor: Actor) -> dict[str, str]:
-    """The units last chosen in the form, which are the club's laboratory's. A coach may ask."""
-    with transaction(actor, "coach") as tx:
-        return read_setting(tx, _UNITS, {})
-
-
-def set_form_units(actor: Actor, units: Mapping[str, str]) -> None:
-    with transaction(actor, "coach", ("changed", "units of the load form")) as tx:
-        write_setting(tx, _UNITS, dict(units))
-
-
-def preview(actor: Actor, table: Sheet | pd.DataFrame, reading: Reading = AS_IT_IS) -> Checked:
+def preview(actor: Actor, table: Sheet | pd.DataFrame, reading: Reading = AS_IT_IS) -> ClubChecked:
     """Check a table and store nothing. A coach may; as it draws on baselines, each table is logged."""
     sheet = as_sheet(table)
     digest = sha256(pd.util.hash_pandas_object(sheet.cells).to_numpy().tobytes()).hexdigest()[:8]
     with transaction(actor, "coach", ("viewed", f"load check {digest} of {len(sheet)} rows")) as tx:
-        return _Check(tx, sheet, reading).shown()
+        return _Check(tx, sheet, reading).shown(actor)
 
 
-def check_and_store(actor: Actor, table: Sheet | pd.DataFrame, reading: Reading = AS_IT_IS) -> Checked:
+def check_and_store(actor: Actor, table: Sheet | pd.DataFrame, reading: Reading = AS_IT_IS) -> ClubChecked:
     """Check a table and store every row or none. A coach may."""
     sheet = as_sheet(table)
     with transaction(actor, "coach", write=True) as tx:
         check = _Check(tx, sheet, reading)
         source = Source(sheet.name, is_simulated(sheet, reading.choices), reading.matches)
         receipt = insert_results(tx, "load", check.results(), source)
-        return replace(check.shown(), receipt=receipt)
+        return replace(check.shown(actor), receipt=receipt)
+
+
+def score(actor: Actor, model: Model, intake: Intake, policy: Policy) -> tuple[pd.DataFrame, str]:
+    """A load model's answers under the club's load check, and a sentence on whose thresholds judged them."""
+    from sportsrisk.tasks.answers import model_answers
+
+    checked = preview(actor, intake.sheet, Reading(intake.choices, model=model))
+    return overrule(model_answers(model, intake, policy), checked.answers), checked.basis
+
+
+def last_change(actor: Actor) -> int:
+    """A number that moves whenever the workspace's records do. No check may be kept beyond it."""
+    with transaction(actor, "coach") as tx:
+        changes = tx.select(audit_log, audit_log.c.id).where(audit_log.c.action.in_(["changed", "erased"]))
+        return tx.execute(changes.order_by(audit_log.c.id.desc()).limit(1)).scalar() or 0
 
 
 def marker_trends(actor: Actor, athlete_id: int) -> pd.DataFrame:
     """An athlete's results by marker and date: value, status, and the baseline, low and high till then."""
     with transaction(actor, audit=("viewed", f"athlete {athlete_id}")) as tx:
-        history, limits = read_history(tx, "load", [athlete_id]), _read_limits(tx)
+        history, limits = read_history(tx, "load", [athlete_id]), complete_limits(read_changed_limits(tx))
     values = _stored(history, "values")
     usual = baselines(_stored(history, "exact"), limits["baseline_results"])
     trends = []
@@ -117,10 +117,6 @@ def marker_trends(actor: Actor, athlete_id: int) -> pd.DataFrame:
         band = {"baseline": usual[name], "low": usual[name] / ratio, "high": usual[name] * ratio}
         trends.append(history[["date", "status"]].assign(marker=name, value=values[name], **band))
     return pd.concat(trends).dropna(subset="value", ignore_index=True)
-
-
-def _read_limits(tx: Transaction) -> dict[str, float]:
-    return complete_limits(read_setting(tx, _LIMITS))
 
 
 def _stored(history: pd.DataFrame, key: str) -> pd.DataFrame:
@@ -141,27 +137,42 @@ class _Check:
 
     def __init__(self, tx: Transaction, sheet: Sheet, reading: Reading) -> None:
         self.tx, self.sheet, self.matches = tx, sheet, reading.matches
-        self.given = read_blood(sheet, reading.choices, reading.sex_codes)
+        self.given = read_blood(sheet, reading)
         if DATE.name not in self.given.headers:
             self.given.values[DATE.name] = pd.Timestamp(reading.day or date.today())
-        history = read_history(tx, "load", set(self._athlete_ids().values()))
-        self.readings = self._with_records(history)
-        self.ruling: Ruling = apply_rules(self.readings, _read_limits(tx), _stored(history, "exact"))
-        active = read_active_model(tx, "load")
-        self.model_id: int | None = active[0] if active else None
-        model = active[1] if active else None
-        self.without_model = why_not(model) if model else "The club has no load model."
-        self.opinion = ask_model(model, sheet, reading.choices, self.readings)
+        self.names = self.given.values[ATHLETE.name].dropna().unique().tolist()
+        self.ids = find_athletes(tx, self.names, self.matches)
+        self.history = read_history(tx, "load", set(self.ids.values()))
+        self.readings = self._with_records()
+        self.changed_limits = read_changed_limits(tx)
+        limits = complete_limits({**self.changed_limits, **reading.limits})
+        self.ruling = apply_rules(self.readings, limits, _stored(self.history, "exact"))
 
-    def shown(self) -> Checked:
-        answers = advise(self.readings, self.ruling, self.opinion, private=self.tx.user.is_doctor)
-        answers = pd.concat([self.given.values[[ATHLETE.name, DATE.name]], answers], axis="columns")
-        said = tuple(assumptions(self.sheet, self.readings))
-        return Checked(self._under_the_board(answers), said, self.without_model)
+        self.model_id, model = read_active_model(tx, "load") or (None, None)
+        self.without_model = why_not(model) if model else "The club has no load model."
+        # The user's mapping may name factors that only the other model has.
+        settled = {one.name: self.given.headers.get(one.name, "") for one in (ATHLETE, DATE, *v.VARIABLES)}
+        self.opinions = [
+            *ask_model(model, sheet, Choices(settled, reading.choices.units), self.readings),
+            *ask_model(reading.model, sheet, reading.choices, self.readings),
+        ]
+
+    def shown(self, actor: Actor) -> ClubChecked:
+        """Only a doctor at a page learns what stored values say: anyone may be given a command's output."""
+        on_record = self.readings.values[ATHLETE.name].isin(self.history["athlete_id"]).to_numpy()
+        withheld = None if self.tx.user.is_doctor and not actor.owner else on_record
+        answers = advise(self.readings, self.ruling, self.opinions, withheld)
+        ids = find_athletes(self.tx, self.names, self.matches)  # storing may have added some
+        new = [name for name in self.names if name not in ids]
+        unsettled = [name for name in new if tidy(name) not in self.matches]
+        answers = restrict(self.tx, answers, self.given.values, ids, unsettled)
+        said = (*assumptions(self.sheet, self.readings), *self._on_names(new))
+        return ClubChecked(answers, self.given, self._basis(), said, self.without_model)
 
     def results(self) -> list[Result]:
+        require_markers(self.sheet, self.given)
         self._require_names_and_dates()
-        answers, markers = advise(self.readings, self.ruling, self.opinion), self.ruling.markers
+        answers, markers = advise(self.readings, self.ruling, self.opinions), self.ruling.markers
         values = _by_row(pd.DataFrame({name: markers[name].value for name in TRACKED}))
         exact = _by_row(
             baseline_results(self.given.values, markers, (answers["status"] == "refer").to_numpy())
@@ -181,42 +192,27 @@ class _Check:
             for i, (row, inputs) in enumerate(zip(rows.itertuples(), self._inputs(), strict=True))
         ]
 
-    def _under_the_board(self, answers: pd.DataFrame) -> pd.DataFrame:
-        """Good blood lifts no referral, stop or injury. Such an athlete's latest row says so instead."""
-        ids, days = answers[ATHLETE.name].map(self._athlete_ids()), answers[DATE.name]
-        open_to_it = ~(days < days.groupby(ids).transform("max")) & (answers["status"] != "refer")
-        only = int(ids.max()) if ids.nunique() == 1 else None
-        for standing in read_standings(self.tx, only) if ids.notna().any() else ():
-            if not standing.restriction:
-                continue
-            rows, cell = open_to_it & (ids == standing.athlete_id), standing.cells["load"]
-            status, why = RESTRICTED, "The blood result does not lift this."
-            if cell.status == "refer":
-                since = pd.Timestamp(cell.held_since or cell.taken_on)
-                status = "refer"
-                why = f"The referral of {since.day} {since:%B} stands until the doctor lifts it."
-            answers.loc[rows, "note"] = (f"{why} " + answers.loc[rows, "note"]).str.strip()
-            answers.loc[rows, ["status", "advice", "decided_by", "gauge"]] = (
-                status,
-                standing.restriction,
-                BY_SAFETY,
-                np.nan,
-            )
-        return answers
+    def _basis(self) -> str:
+        changed = len(self.changed_limits)
+        which = f"the doctor has changed {changed}" if changed else "all still at their defaults"
+        return f"The club's thresholds were used ({which}), with its referrals and baselines."
 
-    def _athlete_ids(self) -> dict[str, int]:
-        return find_athletes(self.tx, self.given.values[ATHLETE.name].dropna().unique(), self.matches)
+    def _on_names(self, new: list[str]) -> Iterator[str]:
+        if ATHLETE.name not in self.given.headers:
+            yield "No column names the athlete, so nobody's referral could be looked up."
+        elif new:
+            more = f" and {len(new) - _MOST_NAMED:,} more" if len(new) > _MOST_NAMED else ""
+            yield f"The club has no records of {', '.join(new[:_MOST_NAMED])}{more}."
 
-    def _with_records(self, history: pd.DataFrame) -> Readings:
+    def _with_records(self) -> Readings:
         """The readings with known athletes under their ids, and with what the club has on record of them."""
-        values, known = self.given.values.copy(), self._athlete_ids()
-
-        def identity(name: str) -> int | str:
-            # A newcomer whose name is a shirt number must not pass for the athlete with that id.
-            return known.get(name) or f"new {self.matches.get(tidy(name), tidy(name))}"
-
-        values[ATHLETE.name] = values[ATHLETE.name].astype(object).map(identity, na_action="ignore")
-        records = pd.DataFrame(history["inputs"].tolist(), history["athlete_id"], v.ABOUT_THE_ATHLETE)
+        # A newcomer whose name is a shirt number must not pass for the athlete with that id.
+        newcomers = {name: f"new {self.matches.get(tidy(name), tidy(name))}" for name in self.names}
+        values = self.given.values.copy()
+        values[ATHLETE.name] = values[ATHLETE.name].map(pd.Series(newcomers | self.ids, dtype=object))
+        records = pd.DataFrame(
+            self.history["inputs"].tolist(), self.history["athlete_id"], v.ABOUT_THE_ATHLETE
+        )
         for name, latest in records.groupby(level=0).last().items():
             values[name] = values[name].fillna(values[ATHLETE.name].map(latest).astype(values[name].dtype))
         return replace(self.given, values=values)

@@ -12,12 +12,11 @@ from sportsrisk.dashboard import session, widgets
 from sportsrisk.dashboard.columns import confirm_columns
 from sportsrisk.dashboard.saving import confirm_names, keep_receipt, show_receipt
 from sportsrisk.dashboard.uploads import identity, upload_sheet
-from sportsrisk.errors import InputError
 from sportsrisk.tables import Choices, Sheet, answers_bytes, table_bytes, template_bytes
 from sportsrisk.tasks.identity import ATHLETE, DATE
 from sportsrisk.tasks.load import variables as v
 from sportsrisk.tasks.load.advice import RESTRICTED, tally, worst_first
-from sportsrisk.tasks.load.check import read_blood, sex_codes_in
+from sportsrisk.tasks.load.check import has_markers, read_blood, sex_codes_in
 from sportsrisk.tasks.load.simulator import simulate_season
 
 _COLUMNS = (ATHLETE, DATE, *v.VARIABLES)
@@ -40,9 +39,8 @@ def show_file_check() -> None:
         return
     key = f"load.{identity(sheet)}"
     choices = confirm_columns(sheet, _COLUMNS, "load.columns")
-    try:
-        readings = read_blood(sheet, choices)
-    except InputError:
+    readings = read_blood(sheet, load.Reading(choices))
+    if not has_markers(readings):
         st.info("No marker was recognised. Under Columns and units, say which column holds CK, urea or Hb.")
         return
     sex_codes = _ask_sex_codes(sex_codes_in(readings), key)
@@ -53,7 +51,7 @@ def show_file_check() -> None:
     if names and DATE.name not in readings.headers:
         day = st.date_input("Day of these samples", max_value="today", format="YYYY-MM-DD", width=200)
     matches = confirm_names(names, key) if 0 < len(names) <= MOST_IN_ONE_IMPORT else None
-    reading = load.Reading(choices, sex_codes, matches or {}, day)
+    reading = load.Reading(choices, sex_codes, matches=matches or {}, day=day)
     checked = load.preview(session.actor(), sheet, reading)
     with listing:
         _show_list(checked)
@@ -80,9 +78,9 @@ def _ask_sex_codes(codes: list[str], key: str) -> dict[str, str]:
     return {code: sex for code, sex in answers.items() if sex}
 
 
-def _show_list(checked: load.Checked) -> None:
+def _show_list(checked: load.ClubChecked) -> None:
     """Each athlete's latest results, and any earlier referral."""
-    answers = checked.answers
+    answers = checked.given.values[[ATHLETE.name, DATE.name]].join(checked.answers)
     superseded = answers[DATE.name] < answers.groupby(ATHLETE.name)[DATE.name].transform("max")
     current = answers[~superseded | (answers["status"] == "refer")]
     st.subheader(tally(current).removesuffix("."), anchor=False)
@@ -101,7 +99,7 @@ def _show_list(checked: load.Checked) -> None:
         hide_index=True,
         column_config={"Athlete": {"pinned": True}},
     )
-    remarks = [checked.without_model, *checked.assumptions]
+    remarks = [checked.basis, checked.without_model, *checked.assumptions]
     if len(rows) < len(answers):
         remarks.insert(
             0,
@@ -111,16 +109,15 @@ def _show_list(checked: load.Checked) -> None:
 
 
 def _offer_keeping(
-    sheet: Sheet, choices: Choices, checked: load.Checked, reading: load.Reading | None, key: str
+    sheet: Sheet, choices: Choices, checked: load.ClubChecked, reading: load.Reading | None, key: str
 ) -> None:
-    answers = checked.answers.drop(columns=[ATHLETE.name, DATE.name])
     with st.container(horizontal=True):
         store = st.button(
             "Store these results", type="primary", icon=":material/save:", disabled=reading is None
         )
         widgets.download(
             "Download with statuses",
-            lambda: answers_bytes(sheet, answers, ".xlsx"),
+            lambda: answers_bytes(sheet, checked.answers, ".xlsx", {"Thresholds": checked.basis}),
             "load-check.xlsx",
             marked=is_simulated(sheet, choices),
         )

@@ -11,6 +11,7 @@ import streamlit as st
 from sportsrisk.charts.load import gauge
 from sportsrisk.club import load
 from sportsrisk.club.athletes import list_athletes
+from sportsrisk.club.load_settings import get_form_units, set_form_units
 from sportsrisk.dashboard import session, widgets
 from sportsrisk.dashboard.saving import confirm_names
 from sportsrisk.errors import InputError
@@ -118,9 +119,9 @@ def _choose_units() -> list[tuple[Variable, str]]:
     keys = {variables[0].name: f"load.unit.{variables[0].name}" for variables in (*_MAIN, *_MORE)}
 
     def remember() -> None:
-        load.set_form_units(session.actor(), {name: st.session_state[key] for name, key in keys.items()})
+        set_form_units(session.actor(), {name: st.session_state[key] for name, key in keys.items()})
 
-    remembered, measures = load.get_form_units(session.actor()), []
+    remembered, measures = get_form_units(session.actor()), []
     for variables, (name, key) in zip((*_MAIN, *_MORE), keys.items(), strict=True):
         options = {
             _header(variable, unit): (variable, unit)
@@ -159,7 +160,9 @@ def _given(cells: Mapping[str, Any]) -> dict[str, Any]:
     return {header: value for header, value in cells.items() if value is not None}
 
 
-def _check(athlete: str | None, cells: Mapping[str, Any], reading: load.Reading) -> tuple[load.Checked, str]:
+def _check(
+    athlete: str | None, cells: Mapping[str, Any], reading: load.Reading
+) -> tuple[load.ClubChecked, str]:
     """The answer, and why it was not stored, if it was not. A refusal to store never hides the answer."""
     # The empty symptoms column makes an empty form a result without a status, not a table without markers.
     sheet = replace(
@@ -174,7 +177,7 @@ def _check(athlete: str | None, cells: Mapping[str, Any], reading: load.Reading)
     return load.preview(session.actor(), sheet, reading), unstored
 
 
-def _show_answer(checked: load.Checked, unstored: str) -> None:
+def _show_answer(checked: load.ClubChecked, unstored: str) -> None:
     answer = checked.answers.iloc[0]
     described = f"Load gauge: {answer['status'] or 'no status'}"
     widgets.chart(gauge(answer["status"], answer["gauge"]), key="load.gauge", alt=described)
@@ -184,7 +187,7 @@ def _show_answer(checked: load.Checked, unstored: str) -> None:
         st.caption(widgets.plain(why), text_alignment="center")
 
 
-def _who_decided(checked: load.Checked) -> str:
+def _who_decided(checked: load.ClubChecked) -> str:
     return {
         BY_SAFETY: "A safety rule decided.",
         BY_MODEL: "The model decided.",

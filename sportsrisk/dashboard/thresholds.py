@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from sportsrisk.club.load import get_limits, set_limits
+from sportsrisk.club.load_settings import get_limits, set_limits
 from sportsrisk.dashboard import session, widgets
 from sportsrisk.errors import InputError
 from sportsrisk.tasks.load.thresholds import SECTIONS, Limits, Threshold

@@ -5,6 +5,9 @@ import pandas as pd
 import pytest
 
 from sportsrisk.cli import main
+from sportsrisk.club.load import check_and_store
+from sportsrisk.club.load_settings import set_limits
+from tests.squad import CLUB, ago, store
 
 NHANES = (
     *("--map", "athlete=SEQN", "--map", "sex=RIAGENDR", "--sex-code", "1=male", "--sex-code", "2=female"),
@@ -42,6 +45,27 @@ def test_the_sheet_comes_back_with_statuses_and_the_notes_go_to_standard_error(c
     ]
     for said in ("--sex-code 1=male", "CPK in U/L", "did not read these columns: Kit", "1 refer, 1 hold."):
         assert said in done.stderr
+
+
+def test_without_a_store_none_is_made_and_the_output_names_the_defaults(check_load, blood, home):
+    assert "The default thresholds were used" in check_load(blood).stderr
+    assert not home.exists()
+
+
+def test_the_clubs_thresholds_referrals_and_baselines_apply_but_no_stored_value_shows(check_load, tmp_path):
+    well = {"ck": 120, "urea": 5.0, "hb": 150}
+    set_limits(CLUB, {"urea_hold": 6})
+    store("Referred", "refer", days_ago=3)
+    check_and_store(CLUB, pd.DataFrame({"athlete": "Tracked", "date": [ago(7), ago(14), ago(21)], **well}))
+    table = pd.DataFrame({"athlete": ["Strict", "Referred", "Tracked"], **well})
+    table.assign(urea=[6.5, 5, 5], ck=[120, 120, 250]).to_csv(file := tmp_path / "blood.csv", index=False)
+
+    done = check_load(file)
+    answers = pd.read_csv(io.StringIO(done.stdout))
+    assert answers["status"].tolist() == ["hold", "refer", "hold"]
+    assert answers["note"][2] == "Earlier results decided this; the doctor can see why."
+    assert "The club's thresholds were used (the doctor has changed 1)" in done.stderr
+    assert "3 raise." in check_load(file, "--no-club").stderr
 
 
 def test_a_slip_in_a_mapping_is_refused(check_load, blood):

@@ -5,12 +5,13 @@ import pytest
 
 from sportsrisk.charts.load import trend_figures
 from sportsrisk.club import load
-from sportsrisk.club.athletes import list_athletes
+from sportsrisk.club.athletes import list_athletes, set_left
+from sportsrisk.club.load_settings import get_limits, set_limits
 from sportsrisk.club.results import history
 from sportsrisk.club.statuses import CHECKS
 from sportsrisk.errors import InputError, NotAllowedError
 from tests.people import sign_in_as
-from tests.squad import store
+from tests.squad import ago, id_of, store
 
 
 def blood(weeks_ago=0, **changes):
@@ -61,18 +62,18 @@ def test_a_coach_can_neither_see_trends_nor_touch_thresholds(coach):
     athlete_id = list_athletes(coach)[0].id
     for call in (
         lambda: load.marker_trends(coach, athlete_id),
-        lambda: load.get_limits(coach),
-        lambda: load.set_limits(coach, {}),
+        lambda: get_limits(coach),
+        lambda: set_limits(coach, {}),
     ):
         with pytest.raises(NotAllowedError):
             call()
 
 
 def test_thresholds_belong_to_their_workspace(doctor, coach):
-    load.set_limits(doctor, {"urea_hold": 4.5})
+    set_limits(doctor, {"urea_hold": 4.5})
     assert answer(coach, blood())["status"] == "hold"
     assert answer(sign_in_as("coach", "demo"), blood())["status"] == "raise"
-    load.set_limits(doctor, {})
+    set_limits(doctor, {})
     assert answer(coach, blood())["status"] == "raise"
 
 
@@ -87,6 +88,20 @@ def test_good_blood_is_no_leave_to_train_for_an_athlete_stopped_by_the_exercise_
     store("Player One", CHECKS["exercise"].stop, task="exercise")
     shown = answer(coach, blood())
     assert shown["status"] == "restricted" and "no exercise" in shown["advice"] and pd.isna(shown["gauge"])
+
+
+def test_a_name_that_may_be_a_referred_athletes_is_referred_until_someone_says_who_it_is(coach):
+    store("Player One", "refer")
+    shown = answer(coach, blood(athlete="P. One"))
+    assert shown["status"] == "refer" and shown["note"].startswith("This may be Player One.")
+    assert answer(coach, blood(athlete="P. One"), matches={"P. One": "P. One"})["status"] == "raise"
+
+
+def test_the_referral_of_an_athlete_who_left_stands_on_their_return(doctor):
+    store("Gone Away", "refer", days_ago=30)
+    set_left(doctor, id_of("Gone Away"), ago(20))
+    table = pd.concat([blood(), blood(athlete="Gone Away")])
+    assert load.preview(doctor, table).answers["status"].tolist() == ["raise", "refer"]
 
 
 def test_a_table_is_stored_once_and_whole(doctor):

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -41,18 +42,18 @@ class Opinion:
 
 
 def advise(
-    readings: Readings, ruling: Ruling, opinion: Opinion | None = None, *, private: bool = True
+    readings: Readings, ruling: Ruling, opinions: Sequence[Opinion] = (), withheld: np.ndarray | None = None
 ) -> pd.DataFrame:
-    """The columns status, advice, decided_by, gauge and note. The model can only add caution.
+    """The columns status, advice, decided_by, gauge and note. A model can only add caution.
 
-    Without `private`, the note holds nothing about earlier results beyond what the status itself tells.
+    In `withheld` rows, the note holds nothing about earlier results beyond what the status itself tells.
     """
     rows, findings = len(ruling.levels), list(ruling.findings)
-    if opinion is not None:
-        findings += _model_findings(opinion, ruling.levels)
+    for opinion in opinions:
+        findings += _model_findings(opinion, gravest(findings, rows))
     levels = gravest(findings, rows)
-    if not private:
-        findings = [finding for finding in findings if not finding.private]
+    if withheld is not None:
+        findings = [replace(one, rows=one.rows & ~withheld) if one.private else one for one in findings]
         hidden = levels < gravest(findings, rows)
         findings.append(
             Finding(Level.REDUCE, hidden, "Earlier results decided this; the doctor can see why.")
@@ -65,7 +66,7 @@ def advise(
             "status": _texts(STATUSES, levels),
             "advice": _texts([ADVICE[level] for level in Level], levels),
             "decided_by": _texts([BY_SAFETY, "", BY_MODEL, BY_RULES], deciders),
-            "gauge": _needles(levels, opinion),
+            "gauge": _needles(levels, opinions),
             "note": _notes(findings, readings),
         }
     )
@@ -105,13 +106,14 @@ def _model_findings(opinion: Opinion, ruled: np.ndarray) -> list[Finding]:
     ]
 
 
-def _needles(levels: np.ndarray, opinion: Opinion | None) -> np.ndarray:
-    """The model's output kept within the status's band, else the band's middle; NaN without a band."""
+def _needles(levels: np.ndarray, opinions: Sequence[Opinion]) -> np.ndarray:
+    """The models' lowest output kept within the status's band, else the band's middle; NaN without a band."""
     low, high = np.array([BANDS.get(status, (np.nan, np.nan)) for status in STATUSES])[levels].T
     middle = (low + high) / 2
-    if opinion is None:
+    if not opinions:
         return middle
-    kept = opinion.outputs.clip(low + _MARGIN, high - _MARGIN).round(2) + 0.0  # never -0.0
+    lowest = np.fmin.reduce([opinion.outputs for opinion in opinions])
+    kept = lowest.clip(low + _MARGIN, high - _MARGIN).round(2) + 0.0  # never -0.0
     return np.where(np.isnan(kept), middle, kept)
 
 

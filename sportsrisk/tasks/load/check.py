@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,6 +23,27 @@ if TYPE_CHECKING:
     from sportsrisk.tasks.model import Model
 
 _JUDGED = (v.CK, v.UREA, v.BUN, v.HAEMOGLOBIN, *v.RED_FLAGS, v.SYMPTOMS)
+FILE_ALONE = "The default thresholds were used, and no club's referrals or baselines."
+
+
+@dataclass(frozen=True)
+class Request:
+    """How to check a table. `limits` are changes to the thresholds that would otherwise apply."""
+
+    choices: Choices = Choices()
+    sex_codes: Mapping[str, str] = field(default_factory=dict)
+    model: Model | None = None
+    limits: Limits = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Checked:
+    """The columns that `check_load` adds, what was read, and a sentence on whose thresholds judged it."""
+
+    answers: pd.DataFrame
+    given: Readings
+    basis: str
+    assumptions: tuple[str, ...]
 
 
 def check_load(
@@ -33,7 +54,7 @@ def check_load(
     limits: Limits | None = None,
     sex_codes: Mapping[str, str] | None = None,
 ) -> pd.DataFrame:
-    """The table, followed by `status`, `advice`, `decided_by`, `gauge` and `note`.
+    """The table, followed by `status`, `advice`, `decided_by`, `gauge` and `note`. No club's records are read.
 
     Parameters
     ----------
@@ -50,47 +71,48 @@ def check_load(
     ['raise', 'reduce', 'refer']
     """
     sheet = as_sheet(table)
-    answers, _ = check_sheet(sheet, model, choices, limits, sex_codes)
-    return with_answers(table if isinstance(table, pd.DataFrame) else sheet.frame, answers)
+    request = Request(choices, sex_codes or {}, model, limits or {})
+    checked = check_sheet(sheet, request)
+    require_markers(sheet, checked.given)
+    return with_answers(table if isinstance(table, pd.DataFrame) else sheet.frame, checked.answers)
 
 
-def check_sheet(
-    sheet: Sheet,
-    model: Model | None,
-    choices: Choices,
-    limits: Limits | None,
-    sex_codes: Mapping[str, str] | None,
-) -> tuple[pd.DataFrame, Readings]:
-    """The columns that `check_load` adds, and the readings behind them."""
-    limits = complete_limits(limits)
-    check_mapping((*IDENTITY, *v.VARIABLES, *(model.schema.inputs if model else ())), choices)
-    readings = read_blood(sheet, choices, sex_codes)
-    opinion = ask_model(model, sheet, choices, readings)
-    return advise(readings, apply_rules(readings, limits), opinion), readings
+def check_sheet(sheet: Sheet, request: Request) -> Checked:
+    """Judge a table by itself."""
+    limits, readings = complete_limits(request.limits), read_blood(sheet, request)
+    opinions = ask_model(request.model, sheet, request.choices, readings)
+    answers = advise(readings, apply_rules(readings, limits), opinions)
+    return Checked(answers, readings, FILE_ALONE, tuple(assumptions(sheet, readings)))
 
 
-def read_blood(
-    sheet: Sheet, choices: Choices = Choices(), sex_codes: Mapping[str, str] | None = None
-) -> Readings:
-    """Read everything that the rules use. A table with nothing to judge is refused."""
-    codes = {str(code): sex for code, sex in (sex_codes or {}).items()}
+def read_blood(sheet: Sheet, request: Request = Request()) -> Readings:
+    """Read everything that the rules use."""
+    model = request.model
+    check_mapping((*IDENTITY, *v.VARIABLES, *(model.schema.inputs if model else ())), request.choices)
+    codes = {str(code): sex for code, sex in request.sex_codes.items()}
     if not set(codes.values()) <= set(v.SEX.levels):
         raise InputError("Each sex code must stand for male or female, as in 1=male.")
     sex = replace(v.SEX, level_aliases={**v.SEX.level_aliases, **codes})
     variables = [sex if variable is v.SEX else variable for variable in (*IDENTITY, *v.VARIABLES)]
-    readings = read_variables(sheet, variables, choices)
-    if not any(variable.name in readings.headers for variable in _JUDGED):
+    return read_variables(sheet, variables, request.choices)
+
+
+def has_markers(readings: Readings) -> bool:
+    return any(variable.name in readings.headers for variable in _JUDGED)
+
+
+def require_markers(sheet: Sheet, readings: Readings) -> None:
+    if not has_markers(readings):
         raise InputError(
             f"{sheet.name} has no column that is recognised as CK, urea, BUN or haemoglobin. Rename the "
             "headers, or say which is which, as in --map haemoglobin=HEADER --unit HEADER=g/dL."
         )
-    return readings
 
 
-def ask_model(model: Model | None, sheet: Sheet, choices: Choices, readings: Readings) -> Opinion | None:
-    """The model's opinion of each row, or None if it may not take part."""
+def ask_model(model: Model | None, sheet: Sheet, choices: Choices, readings: Readings) -> list[Opinion]:
+    """The model's opinion of each row, if it may take part."""
     if model is None or why_not(model):
-        return None
+        return []
     from sportsrisk.tasks.intake import MOST_RELIANCE_MISSING  # the rules alone need no SciPy
 
     X = model.matrix(sheet, choices).copy()
@@ -105,7 +127,7 @@ def ask_model(model: Model | None, sheet: Sheet, choices: Choices, readings: Rea
         chances = model.predictor.probabilities(X[scored])
         classes[scored] = np.array(model.classes)[model.predictor.decisions(X[scored], chances)]
         outputs[scored] = chances @ [v.OUTCOME.levels.index(name) - 1 for name in model.classes]
-    return Opinion(pd.Series(classes), outputs, model.simulated)
+    return [Opinion(pd.Series(classes), outputs, model.simulated)]
 
 
 def why_not(model: Model) -> str:
