@@ -12,7 +12,7 @@ from sportsrisk.club.base import metadata
 from sportsrisk.club.board import read_cell
 from sportsrisk.club.database import reading
 from sportsrisk.club.imports import Source
-from sportsrisk.club.results import Result, add_results
+from sportsrisk.club.results import Result, add_results, read_history
 from sportsrisk.club.store import transaction
 from sportsrisk.tasks.dataset import prepare
 from sportsrisk.tasks.identity import mark_simulated
@@ -64,3 +64,8 @@ def contents():
     with reading() as connection:
         tables = [table for table in metadata.sorted_tables if table.name != "audit"]
         return {table.name: connection.execute(table.select()).all() for table in tables}
+
+
+def history(actor, task):
+    with transaction(actor) as tx:
+        return read_history(tx, task)

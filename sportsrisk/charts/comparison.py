@@ -12,11 +12,7 @@ def auc_intervals(table: pd.DataFrame) -> go.Figure:
     points = go.Scatter(
         x=table["auc"],
         y=list(range(len(table))),
-        error_x={
-            "array": table["auc_high"] - table["auc"],
-            "arrayminus": table["auc"] - table["auc_low"],
-            "width": 0,
-        },
+        error_x=theme.whiskers(table["auc_low"], table["auc"], table["auc_high"]),
         mode="markers",
         marker={"size": 9, "color": theme.TEAL},
         hovertemplate="AUC %{x:.3f}<extra></extra>",
@@ -36,16 +32,11 @@ def auc_heat_map(table: pd.DataFrame) -> go.Figure:
     """Schemes by trees, for the methods that have both."""
     grid = table.dropna(subset="scheme").pivot_table("auc", index="scheme", columns="tree")
     grid = grid.loc[grid.mean(axis="columns").sort_values().index]
-    heat = go.Heatmap(
+    heat = theme.heat_map(
         z=grid.to_numpy(),
         x=list(grid.columns),
         y=[theme.escape(scheme, 18) for scheme in grid.index],
         texttemplate="%{z:.2f}",
-        textfont={"color": theme.TEXT},
-        colorscale=((0.0, theme.tint(theme.TEAL, 0.04)), (1.0, theme.tint(theme.TEAL, 0.65))),
-        xgap=2,
-        ygap=2,
-        showscale=False,
         hovertemplate="%{y}, %{x}: AUC %{z:.3f}<extra></extra>",
     )
     return theme.figure(heat, height=80 + 36 * len(grid), xaxis_side="top", yaxis_showgrid=False)

@@ -10,7 +10,6 @@ from sportsrisk.charts import theme
 from sportsrisk.charts.rows import ranked_bars, shorten
 
 FACTORS_SHOWN = 12
-DASHES = ("solid", "dash", "dot", "dashdot")
 
 
 def information_bars(information: pd.DataFrame, chance_bits: float) -> go.Figure:
@@ -45,17 +44,13 @@ def confusion_matrix(
         ]
         for row in zip(counts, shares, strict=True)
     ]
-    heat = go.Heatmap(
+    heat = theme.heat_map(
         z=shares,
         text=cells,
         texttemplate="%{text}",
-        textfont={"color": theme.TEXT, "size": 15 if len(counts) < 4 else 11},
-        colorscale=((0.0, theme.tint(theme.TEAL, 0.06)), (1.0, theme.tint(theme.TEAL, 0.6))),
+        textfont_size=15 if len(counts) < 4 else 11,
         zmin=0,
         zmax=1,
-        xgap=3,
-        ygap=3,
-        showscale=False,
         hoverinfo="skip",
     )
 
@@ -85,7 +80,7 @@ def roc_curves(roc: pd.DataFrame, classes: Sequence[str]) -> go.Figure:
             y=[0, *curve["sensitivity"]],
             mode="lines",
             name=theme.escape(shorten(classes[code], 30)) if len(classes) > 2 else "Model",
-            line={"dash": DASHES[place % len(DASHES)], "color": theme.SERIES[place % len(theme.SERIES)]},
+            line=theme.series_line(place),
         )
         for place, (code, curve) in enumerate(roc.groupby("class") if len(roc) else ())
     ]
@@ -101,10 +96,7 @@ def calibration_plot(bins: pd.DataFrame) -> go.Figure:
     points = go.Scatter(
         x=bins["predicted"],
         y=bins["observed"],
-        error_y={
-            "array": bins["ci_high"] - bins["observed"],
-            "arrayminus": bins["observed"] - bins["ci_low"],
-        },
+        error_y=theme.whiskers(bins["ci_low"], bins["observed"], bins["ci_high"]),
         mode="markers",
         marker={"size": 9, "color": theme.TEAL},
         name="Observed, with 95% interval",

@@ -18,6 +18,7 @@ TEXT = "#000037"
 FONT = '"Source Sans", "Segoe UI", system-ui, sans-serif'
 
 SERIES = (TEAL, AMBER, VIOLET, BLUE, RED, GREEN, GREY)
+DASHES = ("solid", "dash", "dot", "dashdot")
 
 
 def tint(colour: str, opacity: float = 0.15) -> str:
@@ -28,7 +29,7 @@ def tint(colour: str, opacity: float = 0.15) -> str:
 
 GRID = tint(GREY, 0.2)
 CLEAR = tint(GREY, 0)
-SEQUENTIAL = ((0.0, tint(TEAL, 0.06)), (1.0, tint(TEAL, 0.85)))
+SEQUENTIAL = ((0.0, tint(TEAL, 0.06)), (1.0, tint(TEAL, 0.7)))
 
 _AXIS = {"gridcolor": GRID, "zerolinecolor": GRID, "automargin": True}
 _TEMPLATE = {"layout": {"xaxis": {**_AXIS, "showgrid": False}, "yaxis": _AXIS}}
@@ -51,6 +52,22 @@ def figure(*traces: Any, height: int = 320, **layout: Any) -> go.Figure:
         "dragmode": False,
     }
     return go.Figure(traces, base).update_layout(**layout)
+
+
+def series_line(place: int) -> dict[str, str]:
+    """The line of a chart's first, second or later series. Its dashes tell it apart without colour."""
+    return {"color": SERIES[place % len(SERIES)], "dash": DASHES[place % len(DASHES)]}
+
+
+def heat_map(**options: Any) -> go.Heatmap:
+    """Tiles that carry their own figures, so they need no colour bar."""
+    style = {"colorscale": SEQUENTIAL, "showscale": False, "textfont_color": TEXT, "xgap": 2, "ygap": 2}
+    return go.Heatmap(**style | options)
+
+
+def whiskers(low: Any, middle: Any, high: Any) -> dict[str, Any]:
+    """Intervals, as a trace's `error_x` or `error_y`."""
+    return {"array": high - middle, "arrayminus": middle - low, "width": 0}
 
 
 def escape(text: object, wrap: int | None = None) -> str:

@@ -150,9 +150,8 @@ def _show_progress(key: str, job: Job) -> None:
 
 
 def _curves(curves: dict[str, list[float]]) -> Any:
-    dashes = ("solid", "dash", "dot")
     lines = [
-        {"y": values, "x0": 1, "name": theme.escape(name), "mode": "lines", "line": {"dash": dashes[at % 3]}}
+        {"y": values, "x0": 1, "name": theme.escape(name), "mode": "lines", "line": theme.series_line(at)}
         for at, (name, values) in enumerate(curves.items())
     ]
     return theme.figure(*lines, height=240, showlegend=True, xaxis_title="Round")
