@@ -19,19 +19,21 @@ from sportsrisk.tables.cells import Cells, Conventions
 from sportsrisk.tables.layout import HEAD_ROWS, Layout, find_layout, no_table_in
 from sportsrisk.tables.limits import check_shape
 from sportsrisk.tables.numbers import matching
+from sportsrisk.tables.questions import quoted
 from sportsrisk.tables.sheet import Sheet
 
-# A few names cannot tell Central European text from Western: García fits both. So that code page is a
-# candidate only on a computer that uses it, which is where its files are saved.
+# Names cannot tell one Latin code page from another: offered cp1250, chardet reads Søren as Sřren. So the
+# rarer ones are candidates only on a computer that uses them, which is where their files are saved.
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1251", "cp1252", "cp1253", "cp1254", "gb18030", "cp932", "cp949"),
 )
-_LOCAL_ENCODINGS = ("cp1250", "cp1255", "cp1256", "cp1257", "cp1258")
+_LOCAL_ENCODINGS = {"cp1250", "cp1255", "cp1256", "cp1257", "cp1258"}
 _SEPARATORS = ("\t", ";", "|", ",")
 _NO_SEPARATOR = "\x1f"
 _HEAD_BYTES = 1 << 20
 _SEPARATOR_LINE = re.compile(rb'"?sep=(.)"?[;,\t]*(?=[\r\n])')
+_ACCENTED_WORD = re.compile(r"[a-zA-Z]{0,20}[^\0-\x7f]\w{0,20}")
 _MARKUP = re.compile(rb'\s*(<\?xml|<!doctype|<html|<table|\{\s*"|\[\s*[{\[]|\{\\rtf|%PDF)', re.IGNORECASE)
 
 
@@ -73,18 +75,19 @@ def _open_quote(name: str, row: int | None = None) -> InputError:
 
 
 def _as_utf8(name: str, data: bytes) -> tuple[bytes, list[str]]:
-    candidates = {*_ENCODINGS, *{locale.getencoding()}.intersection(_LOCAL_ENCODINGS)}
+    """With a note if the encoding is a code page, which a few accents may not be enough to tell."""
+    candidates = {*_ENCODINGS, *_LOCAL_ENCODINGS & {locale.getencoding()}}
     found = chardet.detect(
         data, max_bytes=len(data) + 1, include_encodings=candidates, no_match_encoding=None
     )
-    encoding = (found["encoding"] or "").lower()
-    if not encoding or _MARKUP.match(data):
+    if not (encoding := found["encoding"]) or _MARKUP.match(data):
         raise not_a_table(name)
-    if encoding != "ascii":
-        data = data.decode(encoding, "replace").removeprefix("\ufeff").encode()
-    if encoding.startswith(("ascii", "utf")):
-        return data, []
-    return data, [f'The text was read as {found["encoding"]}. If accents look wrong, save it as "CSV UTF-8".']
+    text = data.decode(encoding, "replace").removeprefix("\ufeff")
+    if encoding.lower().startswith(("ascii", "utf")):
+        return text.encode(), []
+    words = list(dict.fromkeys(word[0] for word in islice(_ACCENTED_WORD.finditer(text), 100)))
+    note = f'The text was read as {encoding}, as in {quoted(words[:5])}. If that looks wrong, save it as "CSV UTF-8".'
+    return text.encode(), [note]
 
 
 def _head(data: bytes, separator: str, size: int = _HEAD_BYTES) -> list[list[str]]:

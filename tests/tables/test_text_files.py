@@ -90,6 +90,11 @@ def test_central_european_names_are_read_on_a_computer_that_uses_their_code_page
     assert "read as Windows-1250" in sheet.notes[0]
 
 
+def test_a_note_shows_the_accents_as_they_were_read():
+    sheet = read_sheet("name,age\nAnn Lee,19\nSøren Ødegård,20\nSøren Holm,21\n".encode("cp1252"))
+    assert 'read as Windows-1252, as in "Søren", "Ødegård". If' in sheet.notes[0]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_an_accent_far_down_a_file_is_seen(encoding):
     data = ("name,age\n" + "Ann,20\n" * 60_000 + "José García,21\n").encode(encoding)
