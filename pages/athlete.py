@@ -1,13 +1,17 @@
+"""One athlete: statuses and their grounds, decisions, and the whole record."""
+
 import streamlit as st
 
-from sportsrisk.charts.season import athlete_report, injury_table
+from sportsrisk.charts.season import athlete_report
 from sportsrisk.club.athletes import list_athletes
 from sportsrisk.club.dossier import get_dossier
 from sportsrisk.club.load import marker_trends
 from sportsrisk.club.statuses import CHECKS
 from sportsrisk.dashboard import athlete as parts
 from sportsrisk.dashboard import session, widgets
+from sportsrisk.dashboard.cases import show_reasons
 from sportsrisk.dashboard.trends import show_marker_trends
+from sportsrisk.dashboard.walk import show_votes
 
 actor = session.actor()
 everyone = sorted(list_athletes(actor), key=lambda athlete: athlete.left_on is not None)
@@ -40,7 +44,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
         lambda: athlete_report(get_dossier(actor, athlete_id), marker_trends(actor, athlete_id)),
         f"{dossier.athlete.name}.html",
     )
-    widgets.link("squad")
+    parts.offer_next(athlete_id)
 if dossier.standing.out_since:
     st.warning(f"Out injured since {dossier.standing.out_since:%d %B %Y}.", icon=":material/personal_injury:")
 
@@ -48,21 +52,14 @@ for task, column in zip(CHECKS, st.columns([4, 3, 3], border=True), strict=True)
     with column:
         parts.show_status(dossier, task)
 
-
-def show_injuries() -> None:
-    if dossier.injuries.empty:
-        st.info("No injury is logged for this athlete.")
-    else:
-        st.dataframe(injury_table(dossier.injuries).drop(columns="Athlete"), hide_index=True)
-    widgets.link("injury_log")
-
-
 sections = {
-    "Trends": lambda: show_marker_trends(athlete_id),
-    "Injury reasons": lambda: parts.show_reasons(dossier),
-    "Walk-through": lambda: parts.show_trees(dossier),
+    "Blood trends": lambda: show_marker_trends(athlete_id),
+    "Injury reasons": lambda: parts.explain(dossier, show_reasons),
+    "Walk-through": lambda: parts.explain(dossier, show_votes),
     "History": lambda: parts.show_history(dossier),
-    "Injuries": show_injuries,
+    "Injuries": lambda: parts.show_injuries(dossier),
     "Their data": lambda: parts.show_record(dossier.athlete),
 }
+if dossier.results["load"].empty:
+    del sections["Blood trends"]
 widgets.tabs(sections, key="athlete.tab")

@@ -16,7 +16,7 @@ TABS = {
     "Injuries": lambda: injury_entry.show_entries(get_log(session.actor()).injuries),
     "Add": injury_entry.show_forms,
     "Import": injury_entry.show_upload,
-    "Flags and labels": show_outcomes,
+    "Outcomes": show_outcomes,
 }
 
 widgets.header(

@@ -8,7 +8,7 @@ import streamlit as st
 from sportsrisk import tasks
 from sportsrisk.club.models import save_model
 from sportsrisk.club.origin import is_simulated
-from sportsrisk.dashboard import jobs, session, uploads, widgets
+from sportsrisk.dashboard import session, uploads, widgets
 from sportsrisk.dashboard.answers import ask_policy, score_sheet, show_answers, show_reasons
 from sportsrisk.dashboard.columns import ask_units, confirm_columns
 from sportsrisk.dashboard.model_picker import pick_model, show_next, show_verdict
@@ -56,24 +56,19 @@ task, purpose = tasks.get_task(model.task), f"score:{model.task}"
 choices = confirm_columns(
     sheet, model.schema.readable(task), purpose, () if task.finish else model.schema.inputs
 )
-policy = ask_policy(model)
-job = f"score:{model_id}:{uploads.identity(sheet)}:{choices}:{policy}"
-scoring = jobs.run(job, partial(score_sheet, model, sheet, choices, policy), "Scoring")
+scoring = score_sheet(model_id, model, sheet, choices, ask_policy(model))
 if scoring is None:
     st.stop()
-st.session_state["scored"] = uploads.Scored(sheet, choices, model_id, policy)
+st.session_state["scored"] = scoring
 
 ask_units(sheet, purpose, scoring.intake.doubts)
-show_answers(model, scoring)
+show_answers(scoring)
 with st.container(horizontal=True, vertical_alignment="center"):
-    for label, suffix, kind in (
-        ("Download for Excel", ".xlsx", "primary"),
-        ("Download CSV", ".csv", "secondary"),
-    ):
-        export = partial(answers_bytes, sheet, scoring.answers, suffix, model.about(policy))
+    for label, suffix in (("Download for Excel", ".xlsx"), ("Download CSV", ".csv")):
+        export = partial(answers_bytes, sheet, scoring.answers, suffix, scoring.about)
         name = f"{PurePath(sheet.name).stem}-scored{suffix}"
-        widgets.download(label, export, name, marked=is_simulated(sheet, choices), type=kind)
+        widgets.download(label, export, name, marked=is_simulated(sheet, choices))
     if task.name == "injury":
         widgets.link("walk_through", "Walk through the trees' votes")
-show_reasons(model, scoring, job)
-save_to_squad(task.name, sheet, scoring.answers, model_id, choices)
+save_to_squad(task.name, sheet, choices, scoring)
+show_reasons(scoring)

@@ -6,27 +6,20 @@ import streamlit as st
 
 from sportsrisk import tasks
 from sportsrisk.club.origin import check_origin, is_simulated
-from sportsrisk.club.outcomes import injury_training_table
 from sportsrisk.dashboard import session, uploads, widgets
 from sportsrisk.dashboard.preview import review_table
-from sportsrisk.dashboard.training import follow_training, keep_dataset, start_training
-from sportsrisk.errors import InputError
+from sportsrisk.dashboard.training import (
+    TRAIN_UPLOAD,
+    follow_training,
+    keep_dataset,
+    start_training,
+    use_injury_log,
+)
 from sportsrisk.tables import Choices, table_bytes
-
-KEY = "train"
 
 
 def use_example(task: str) -> None:
-    uploads.provide(KEY, f"simulated-{task}.csv", table_bytes(tasks.example(task), ".csv"))
-
-
-def use_injury_log() -> None:
-    table = injury_training_table(session.actor())
-    if table.empty:
-        raise InputError(
-            "No stored screening has a settled outcome yet. The Injury log page says what is missing."
-        )
-    uploads.provide(KEY, "screenings-and-injury-log.csv", table_bytes(table, ".csv"))
+    uploads.provide(TRAIN_UPLOAD, f"simulated-{task}.csv", table_bytes(tasks.example(task), ".csv"))
 
 
 widgets.header(
@@ -47,7 +40,7 @@ task = tasks.get_task(
         persist_state="session",
     )
 )
-sheet = uploads.upload_sheet("One row for each person, with the outcome in a column", KEY)
+sheet = uploads.upload_sheet("One row for each person, with the outcome in a column", TRAIN_UPLOAD)
 if sheet is None:
     with st.container(horizontal=True):
         widgets.download(
@@ -68,7 +61,7 @@ if sheet is None:
 with uploads.asking(sheet) as mapping:
     is_misplaced = session.in_demo() and not is_simulated(sheet, Choices(mapping))
 if is_misplaced:
-    uploads.move_to_club(KEY)
+    uploads.move_to_club(TRAIN_UPLOAD)
     st.toast("Your file is real data, so you are now in Club.", icon=":material/lock:", duration="long")
     st.rerun()
 

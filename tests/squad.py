@@ -12,7 +12,8 @@ from sportsrisk.club.base import metadata
 from sportsrisk.club.board import read_cell
 from sportsrisk.club.database import reading
 from sportsrisk.club.imports import Source
-from sportsrisk.club.results import Result, add_results, read_history
+from sportsrisk.club.inputs import spread_inputs
+from sportsrisk.club.results import Result, add_results, latest_results, read_history
 from sportsrisk.club.store import transaction
 from sportsrisk.tasks.dataset import prepare
 from sportsrisk.tasks.identity import mark_simulated
@@ -69,3 +70,7 @@ def contents():
 def history(actor, task):
     with transaction(actor) as tx:
         return read_history(tx, task)
+
+
+def latest_inputs(actor, task):
+    return spread_inputs(latest_results(actor, task))

@@ -1,40 +1,40 @@
-"""Why scores are what they are: for one athlete, and across a squad."""
-
-from collections.abc import Sequence
+"""Why one person's score is what it is."""
 
 import numpy as np
 import plotly.graph_objects as go
 
 from sportsrisk.charts import theme
-from sportsrisk.charts.rows import ranked_bars, row_labels, rows_height, ruled_rows, shorten, wrap_label
+from sportsrisk.charts.rows import row_labels, rows_height, ruled_rows, shorten, wrap_label
+from sportsrisk.club.statuses import chance_in_words
 from sportsrisk.tasks.reasons import Reasons
 
 FACTORS_SHOWN = 8
-SQUAD_FACTORS_SHOWN = 10
 
 
 def waterfall(reasons: Reasons) -> go.Figure:
-    """From the typical score to this row's, a factor at a time. The bars add up exactly."""
+    """From the typical chance to this row's, a factor at a time, in points out of 100 that add up exactly."""
     top, rest = reasons.reasons[:FACTORS_SHOWN], reasons.reasons[FACTORS_SHOWN:]
     labels = [wrap_label(f"{one.factor}: {shorten(one.value, 30)}") for one in top]
     steps = [one.contribution for one in top]
     if rest:
         labels.append(f"{len(rest)} other factors together")
         steps.append(sum(one.contribution for one in rest))
-    ends = reasons.base + np.cumsum([0, *steps])
+    scores = reasons.base + np.cumsum([0, *steps])
+    ends = 100 * (1 / (1 + np.exp(-scores)) if reasons.scale.startswith("log-odds") else scores)
+    moves = np.diff(ends)
     bars = go.Bar(
-        x=steps,
+        x=moves,
         base=ends[:-1],
         y=list(range(len(steps))),
         orientation="h",
         width=0.28,
-        marker_color=[theme.RED if step > 0 else theme.BLUE for step in steps],
-        text=[f"{step:+.2f}".replace("-", "−") for step in steps],
+        marker_color=[theme.RED if move > 0 else theme.BLUE for move in moves],
+        text=[f"{move:+.1f}".replace("-", "−") for move in moves],
         textposition="outside",
         constraintext="none",
         hoverinfo="skip",
     )
-    margin = 0.2 * float(np.ptp(ends)) or 0.1
+    margin = 0.2 * float(np.ptp(ends)) or 1
     figure = theme.figure(
         bars,
         height=130 + rows_height(labels),
@@ -43,12 +43,14 @@ def waterfall(reasons: Reasons) -> go.Figure:
             "title": _axis_title(reasons),
             "range": [ends.min() - margin, ends.max() + margin],
             "zeroline": False,
+            "ticksuffix": "" if _among_events(reasons) else "%",
+            "tickvals": _ticks(np.ptp(ends) + 2 * margin),
         },
         yaxis=ruled_rows(len(steps) - 0.05),
     )
     for score, name, place, dash in (
-        (reasons.base, "Typical", "top", "dot"),
-        (reasons.score, f"<b>This person: {_outcome(reasons)}</b>", "bottom", "dash"),
+        (ends[0], f"Typical: {_in_words(reasons, ends[0])}", "top", "dot"),
+        (ends[-1], f"<b>This person: {_in_words(reasons, ends[-1])}</b>", "bottom", "dash"),
     ):
         figure.add_vline(score, line={"dash": dash, "color": theme.tint(theme.GREY, 0.6), "width": 1})
         figure.add_annotation(
@@ -57,23 +59,22 @@ def waterfall(reasons: Reasons) -> go.Figure:
     return figure
 
 
-def squad_summary(factors: Sequence[str], values: np.ndarray) -> go.Figure:
-    """The factors that move this squad's scores most, either way."""
-    sizes = np.abs(values).mean(axis=0)
-    top = np.argsort(-sizes)[:SQUAD_FACTORS_SHOWN]
-    return ranked_bars(
-        [factors[index] for index in top], sizes[top], theme.TEAL, "Average push on the score (log-odds)"
-    )
+def _ticks(span: float) -> list[float]:
+    """Round marks from 0 to 100 only, though the axis runs on to make room for the labels."""
+    step = next((step for step in (0.5, 1, 2, 5, 10, 20) if span < 6 * step), 25)
+    return np.arange(0, 100 + step, step).tolist()
 
 
-def _outcome(reasons: Reasons) -> str:
+def _among_events(reasons: Reasons) -> bool:
     """A share among events must not read as the chance of one."""
-    if reasons.scale.endswith("among events"):
-        return f"{100 * reasons.probability:.0f} of 100 events"
-    return {"0%": "under 1%", "100%": "over 99%"}.get(chance := f"{reasons.probability:.0%}", chance)
+    return reasons.scale.endswith("among events")
+
+
+def _in_words(reasons: Reasons, points: float) -> str:
+    return f"{points:.0f} of 100 events" if _among_events(reasons) else chance_in_words(points / 100)
 
 
 def _axis_title(reasons: Reasons) -> str:
-    if reasons.scale.startswith("log-odds"):
-        return "← less likely · more likely → (log-odds)"
+    if reasons.scale == "log-odds":
+        return "← less likely · more likely →"
     return f"Share given to {theme.escape(shorten(reasons.target, 30))}"

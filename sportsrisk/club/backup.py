@@ -7,6 +7,7 @@ import zipfile
 import zlib
 from contextlib import closing
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO
@@ -14,24 +15,32 @@ from typing import BinaryIO
 from sportsrisk.club import database
 from sportsrisk.club.access import LOCAL_USER, Actor
 from sportsrisk.club.base import audit_log, now
+from sportsrisk.club.folder import data_folder, store_path
 from sportsrisk.club.store import Action, record, transaction
 from sportsrisk.errors import InputError
 from sportsrisk.tables import write_whole
 
 MEMBER = "sportsrisk.db"
 KEPT_PREFIX = "before-restore-"
+_LOGGED_AS = "a backup"
 
 
 def backup_bytes(actor: Actor) -> bytes:
     """Both workspaces, the models, the accounts and the audit log, as of one moment; no sign-ins."""
-    _record(actor, "exported", "a backup")
+    _record(actor, "exported", _LOGGED_AS)
     return _snapshot()
 
 
 def save_backup(actor: Actor, path: Path) -> None:
-    if not database.store_path().exists():
-        raise InputError(f"There is nothing to back up in {database.data_folder()}. Check SPORTSRISK_HOME.")
+    if not store_path().exists():
+        raise InputError(f"There is nothing to back up in {data_folder()}. Check SPORTSRISK_HOME.")
     write_whole(path, backup_bytes(actor), inputs=_store_files())
+
+
+def last_backup(actor: Actor) -> datetime | None:
+    with transaction(replace(actor, workspace="club")) as tx:
+        made = tx.select(audit_log, audit_log.c.at).filter_by(action="exported", subject=_LOGGED_AS)
+        return tx.execute(made.order_by(audit_log.c.id.desc()).limit(1)).scalar()
 
 
 def restore_backup(actor: Actor, source: Path | BinaryIO) -> Path:
@@ -41,8 +50,8 @@ def restore_backup(actor: Actor, source: Path | BinaryIO) -> Path:
     then changes in one transaction. So a failure at any point loses nothing.
     """
     account = _restoring_account(actor)
-    database.create_private(database.store_path())
-    with TemporaryDirectory(dir=database.data_folder(), prefix=".restore-") as folder:
+    database.create_private(store_path())
+    with TemporaryDirectory(dir=data_folder(), prefix=".restore-") as folder:
         staged = Path(folder, MEMBER)
         _stage(source, staged, account)
         with database.write_lock:
@@ -54,7 +63,7 @@ def restore_backup(actor: Actor, source: Path | BinaryIO) -> Path:
 def kept_copies(actor: Actor) -> list[Path]:
     """What each restore replaced, newest first."""
     with transaction(actor):
-        return sorted(database.data_folder().glob(f"{KEPT_PREFIX}*"), reverse=True)
+        return sorted(data_folder().glob(f"{KEPT_PREFIX}*"), reverse=True)
 
 
 def delete_kept_copies(actor: Actor) -> None:
@@ -77,12 +86,12 @@ def _restoring_account(actor: Actor) -> str:
 
 
 def _store_files() -> list[Path]:
-    return [Path(f"{database.store_path()}{suffix}") for suffix in ("", "-wal", "-shm")]
+    return [Path(f"{store_path()}{suffix}") for suffix in ("", "-wal", "-shm")]
 
 
 def _snapshot() -> bytes:
     with database.plain_errors(), closing(database.connect(":memory:")) as copy:
-        with closing(database.connect(database.store_path())) as live:
+        with closing(database.connect(store_path())) as live:
             live.backup(copy)
         copy.execute("DELETE FROM sessions")
         content = copy.serialize()
@@ -128,10 +137,10 @@ def _keep_present_data() -> Path:
     stem = f"{KEPT_PREFIX}{now():%Y%m%d-%H%M%S-%f}"
     try:
         database.check()
-        kept = database.data_folder() / f"{stem}.zip"
+        kept = data_folder() / f"{stem}.zip"
         write_whole(kept, _snapshot())
     except database.DamagedStoreError:
-        kept = database.data_folder() / f"{stem}-damaged.db"
+        kept = data_folder() / f"{stem}-damaged.db"
         database.close()
         for file in filter(Path.exists, _store_files()):
             file.rename(kept.with_suffix(file.suffix))

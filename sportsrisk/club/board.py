@@ -211,7 +211,8 @@ def _cell(task: str, today: date, latest: _Latest, held_since: date | None) -> C
     check = CHECKS[task]
     code, advice = latest.status, latest.advice
     if latest.decided_status is not None:
-        code, advice = latest.decided_status, latest.decided_advice or ""
+        code, confirmed = latest.decided_status, latest.decided_status == latest.status
+        advice = latest.decided_advice or (advice if confirmed else "")
     if held_since and check.stop and latest.decided_status != check.stop:
         code, advice = check.stop, ""
     status, decided = check.status(code), code == latest.decided_status

@@ -1,6 +1,5 @@
 """The one SQLite file in the data folder: opening it, keeping it current, and explaining its errors."""
 
-import os
 import sqlite3
 import stat
 import threading
@@ -9,10 +8,10 @@ from contextlib import closing, contextmanager, suppress
 from functools import lru_cache, partial
 from pathlib import Path
 
-from platformdirs import user_data_path
 from sqlalchemy import Connection, Engine, QueuePool, create_engine, event, inspect
 from sqlalchemy.exc import StatementError
 
+from sportsrisk.club.folder import data_folder, store_path
 from sportsrisk.errors import SportsriskError
 
 MIGRATIONS = Path(__file__).with_name("migrations")
@@ -41,16 +40,6 @@ class StoreError(SportsriskError):
 
 class DamagedStoreError(StoreError):
     """The file is no longer a sound database."""
-
-
-def data_folder() -> Path:
-    """`SPORTSRISK_HOME`, or else the user's data directory."""
-    named = os.environ.get("SPORTSRISK_HOME")
-    return Path(named).expanduser().absolute() if named else user_data_path("sportsrisk", appauthor=False)
-
-
-def store_path() -> Path:
-    return data_folder() / "sportsrisk.db"
 
 
 @contextmanager

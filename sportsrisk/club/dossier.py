@@ -10,7 +10,7 @@ from sportsrisk.club.board import Standing, read_standings
 from sportsrisk.club.decisions import read_decisions
 from sportsrisk.club.injury_log import read_log
 from sportsrisk.club.results import read_scorings
-from sportsrisk.club.statuses import CHECKS, HIGH_RISK, LOWER_RISK
+from sportsrisk.club.statuses import CHECKS, HIGH_RISK, LOWER_RISK, chance_in_words
 from sportsrisk.club.store import transaction
 
 
@@ -41,7 +41,8 @@ class Dossier:
             grounds.append(f"The latest result alone says: {CHECKS[task].status(latest['status']).label}.")
         answers = latest["answers"]
         if latest["status"] in (HIGH_RISK, LOWER_RISK) and answers.get("probability") is not None:
-            grounds.append(f"The model puts the chance of injury at {answers['probability']:.0%}.")
+            chance = chance_in_words(answers["probability"])
+            grounds.append(f"The model puts the chance of injury at {chance}. {answers.get('basis', '')}")
         grounds += [text for key, text in answers.items() if key.startswith("reason_") and text]
         grounds.append(latest["note"])
         for made in self.decisions[self.decisions["result_id"] == cell.result_id].tail(1).itertuples():

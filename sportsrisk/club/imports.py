@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
 
-from sqlalchemy import exists, func
+from sqlalchemy import Select, exists, func
 
 from sportsrisk.club.access import Actor
 from sportsrisk.club.athletes import enrol
@@ -17,6 +17,13 @@ from sportsrisk.errors import InputError
 
 RECORDS = (results, injuries, exposure)
 MOST_LISTED = 200
+KINDS = {
+    "injury": "Injury screening",
+    "load": "Blood results",
+    "exercise": "Exercise screening",
+    "injuries": "Injuries",
+    "exposure": "Exposure hours",
+}
 
 
 @dataclass(frozen=True)
@@ -70,22 +77,30 @@ class Batch:
             tx.execute(tx.delete(imports).filter_by(id=self.id))
             return Receipt(None, 0, offered, 0)
         tx.execute(tx.update(imports).filter_by(id=self.id).values(rows=added))
-        tx.audit("changed", f"import {self.id}: {added} rows of {self._kind}")
+        tx.audit("changed", f"import {self.id}: {KINDS[self._kind].lower()}, {added} rows")
         return Receipt(self.id, added, offered - added, _squad_size(tx) - self._squad_before)
 
 
 def list_imports(actor: Actor) -> list[Import]:
     """The latest imports, newest first."""
     with transaction(actor, audit=("viewed", "imports")) as tx:
-        decided = tx.select(decisions, func.count()).join(results).where(results.c.import_id == imports.c.id)
+        decided = _decisions_on(tx, imports.c.id)
         columns = imports.c["id", "kind", "name", "rows", "account", "saved_at"]
         query = tx.select(imports, *columns, decided.scalar_subquery()).order_by(imports.c.id.desc())
         return [Import(*row) for row in tx.execute(query.limit(MOST_LISTED))]
 
 
-def undo_import(actor: Actor, import_id: int) -> None:
-    """Take back all that an import added, with the athletes of whom nothing else is known."""
+def undo_import(actor: Actor, import_id: int, *, with_decisions: bool = False) -> None:
+    """Take back all that an import added, with the athletes of whom nothing else is known.
+
+    The decisions made on its results would go too, so it is refused unless the doctor has agreed to that.
+    """
     with transaction(actor, audit=("erased", f"import {import_id}")) as tx:
+        if not with_decisions and tx.execute(_decisions_on(tx, import_id)).scalar():
+            raise InputError(
+                "Decisions have been made on these results since. To remove them too, undo the import under "
+                "Settings, Imports."
+            )
         tx.execute(tx.update(injuries).filter_by(closed_by=import_id).values(returned_on=None))
         if not tx.execute(tx.delete(imports).filter_by(id=import_id)).rowcount:
             raise InputError("That import has been undone already.")
@@ -105,6 +120,10 @@ def _check_rows(source: Source, rows: Sequence[tuple[str, date]]) -> None:
                 f"{source.name}: entry {number} ({name}) is dated {day:%d %B %Y}, which is in the future. "
                 "Check the order of day and month. Nothing was saved."
             )
+
+
+def _decisions_on(tx: Transaction, import_id: object) -> Select:
+    return tx.select(decisions, func.count()).join(results).where(results.c.import_id == import_id)
 
 
 def _squad_size(tx: Transaction) -> int:

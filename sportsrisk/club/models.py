@@ -12,7 +12,7 @@ import sportsrisk
 from sportsrisk.club.access import Actor
 from sportsrisk.club.base import now
 from sportsrisk.club.origin import check_origin
-from sportsrisk.club.schema import model_files, models
+from sportsrisk.club.schema import model_files, models, results
 from sportsrisk.club.store import Transaction, transaction
 from sportsrisk.errors import InputError
 
@@ -79,6 +79,17 @@ def choose_model(actor: Actor, model_id: int) -> None:
     with transaction(actor, audit=("changed", f"model {model_id} chosen")) as tx:
         same_task = tx.update(models).filter_by(task=_one(tx, model_id).task)
         tx.execute(same_task.values(active=models.c.id == model_id))
+
+
+def keep_check(actor: Actor, model_id: int, checked: Model, season: str) -> int:
+    """Save a model's checked copy in its place, so that its scores carry what the check found."""
+    with transaction(actor, write=True) as tx:
+        unchecked = _one(tx, model_id)
+        kept = save_model(actor, checked, f"{unchecked.name}, checked on {season}")
+        tx.execute(tx.update(results).filter_by(model_id=model_id).values(model_id=kept))
+        if unchecked.active:
+            choose_model(actor, kept)
+    return kept
 
 
 def delete_model(actor: Actor, model_id: int) -> None:

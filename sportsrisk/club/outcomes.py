@@ -19,7 +19,7 @@ from sportsrisk.errors import InputError
 from sportsrisk.tasks import get_task
 
 INJURED, UNINJURED = "injured", "uninjured"
-OPEN, LEFT, UNWATCHED = "window still open", "left early", "no log kept"
+OPEN, LEFT, UNWATCHED = "too early to tell", "left the club early", "no log kept"
 _SETTING = "injury outcome"
 _SCREENING = ["athlete_id", "date"]
 

@@ -13,7 +13,6 @@ import pandas as pd
 from sportsrisk.club.access import Actor
 from sportsrisk.club.athletes import IN_SQUAD
 from sportsrisk.club.imports import Batch, Receipt, Source
-from sportsrisk.club.inputs import spread_inputs
 from sportsrisk.club.models import find_models
 from sportsrisk.club.schema import athletes, imports, models, results, stops
 from sportsrisk.club.statuses import CHECKS
@@ -53,12 +52,12 @@ def history(actor: Actor, task: str) -> pd.DataFrame:
         return read_history(tx, task)
 
 
-def latest_inputs(actor: Actor, task: str) -> pd.DataFrame:
-    """The newest inputs of each athlete who is still in the squad, by name, as a model can score them."""
+def latest_results(actor: Actor, task: str) -> pd.DataFrame:
+    """The newest result of each athlete who is still in the squad, by name. See `read_scorings`."""
     with transaction(actor, audit=("viewed", f"{task} results")) as tx:
         squad = tx.execute(tx.select(athletes, athletes.c.id).where(IN_SQUAD)).scalars().all()
-        latest = read_history(tx, task, squad).drop_duplicates("athlete_id", keep="last")
-    return spread_inputs(latest.sort_values("athlete", ignore_index=True))
+        latest = read_scorings(tx, task, squad).drop_duplicates("athlete_id", keep="last")
+    return latest.sort_values("athlete", ignore_index=True)
 
 
 def insert_results(tx: Transaction, task: str, new: Sequence[Result], source: Source) -> Receipt:

@@ -13,7 +13,8 @@ def get_setting(actor: Actor, key: str) -> Any:
 
 
 def set_setting(actor: Actor, key: str, value: Any) -> None:
-    with transaction(actor, audit=("changed", f"setting {key}")) as tx:
+    """The audit log names the key as far as its first colon: the rest is a digest."""
+    with transaction(actor, audit=("changed", f"setting {key.partition(':')[0]}")) as tx:
         write_setting(tx, key, value)
 
 

@@ -11,10 +11,12 @@ from sportsrisk.club.results import Result
 from sportsrisk.errors import InputError
 from sportsrisk.tables import Choices, Sheet, Variable, describe, match_columns, read_variables
 from sportsrisk.tasks import get_task
+from sportsrisk.tasks.answers import IN_SAMPLE, Policy
 from sportsrisk.tasks.identity import ATHLETE, DATE, IDENTITY
+from sportsrisk.tasks.intake import Intake
 from sportsrisk.tasks.model import Model
 
-UNSCORED = "Stored without a model, so that the injury log can label it."
+UNSCORED = "Stored without a model, so that the injury log can give it an outcome."
 
 _REGION_WORDS = {
     "hamstring": "hamstrings, posterior thigh, biceps femoris, semitendinosus, semimembranosus",
@@ -131,16 +133,29 @@ def read_screenings(
     scored_by: tuple[int, Model] | None,
     choices: Choices,
     day: date | None = None,
+    policy: Policy = Policy(),
 ) -> list[Result]:
     """An injury or exercise sheet and its answers as results. A `day` takes the place of a date column."""
     needed = (ATHLETE,) if day else (ATHLETE, DATE)
     rows = _strict_rows(sheet, needed, needed, choices)
-    model_id, model = scored_by or (None, None)
+    if scored_by is None:
+        model_id, kept = None, _possible_factors(task, sheet, choices)
+    else:
+        model_id, model = scored_by
+        intake = model.intake(sheet, choices)
+        kept = input_records(intake.readings, model.schema.readable(get_task(task)))
+        if task == "injury" and answers is not None:
+            answers = answers.assign(basis=flag_basis(model, intake, policy))
     said = [{} for _ in rows] if answers is None else _records(answers)
     return [
         Result(row.athlete, day or row.date, *_status_and_note(task, answer), "", inputs, answer, model_id)
-        for row, answer, inputs in zip(rows, said, _inputs(task, sheet, model, choices), strict=True)
+        for row, answer, inputs in zip(rows, said, kept, strict=True)
     ]
+
+
+def flag_basis(model: Model, intake: Intake, policy: Policy) -> str:
+    """What must be read with a sheet's flags. It is kept with each, since one row cannot tell it."""
+    return policy.in_words(model) + f" {IN_SAMPLE}" * model.was_trained_on(intake.X)
 
 
 def _status_and_note(task: str, answer: dict[str, Any]) -> tuple[str, str]:
@@ -151,11 +166,9 @@ def _status_and_note(task: str, answer: dict[str, Any]) -> tuple[str, str]:
     return answer["risk"] or "", answer["note"] or ""
 
 
-def _inputs(task_name: str, sheet: Sheet, model: Model | None, choices: Choices) -> list[dict[str, Any]]:
-    """What the model read. Without one, every column that could be a factor of a later model."""
+def _possible_factors(task_name: str, sheet: Sheet, choices: Choices) -> list[dict[str, Any]]:
+    """Each row's values in every column that a later model could use."""
     task = get_task(task_name)
-    if model is not None:
-        return input_records(model.readings(sheet, choices), model.schema.readable(task))
     described = describe(sheet, (*IDENTITY, *task.variables, task.outcome), choices)
     kept = {header: variable for header, variable in described.items() if variable.name != task.outcome.name}
     exact = Choices({variable.name: header for header, variable in kept.items()}, choices.units)

@@ -104,3 +104,8 @@ CHECKS = {
         },
     ),
 }
+
+
+def chance_in_words(probability: float) -> str:
+    """Rounding must not make anything look certain."""
+    return {"0%": "under 1%", "100%": "over 99%"}.get(rounded := f"{probability:.0%}", rounded)

@@ -1,23 +1,25 @@
 """The accounts, audit and backup tabs of the Settings page."""
 
-from datetime import date, timedelta, timezone
+from datetime import date
+from functools import partial
 from typing import get_args
 
 import pandas as pd
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from sportsrisk.club import accounts, backup
 from sportsrisk.club.access import Role
 from sportsrisk.club.audit import audit_trail
-from sportsrisk.club.database import data_folder
+from sportsrisk.club.folder import data_folder
 from sportsrisk.dashboard import session, widgets
+from sportsrisk.errors import InputError
 from sportsrisk.tables import table_bytes
 
 AUDIT_ROWS_SHOWN = 500
-AUDIT_HEADINGS = {"at": "When", "account": "Who", "action": "Did", "subject": "What"}
+AUDIT_HEADINGS = {"at": "When", "account": "Who", "action": "Did", "subject": "What", "athlete": "Athlete"}
 ROLE_CAPTIONS = ("Sees and changes everything", "Sees statuses and advice, and enters markers")
-PASSWORD_HELP = f"At least {accounts.SHORTEST_PASSWORD} characters. A few words make a good one."
+PASSWORD_HINT = f"At least {accounts.SHORTEST_PASSWORD} characters: try a few words"
+FORM_WIDTH = 560
 
 
 def show_accounts() -> None:
@@ -29,7 +31,7 @@ def show_accounts() -> None:
             icon=":material/lock_open:",
         )
     for account in existing:
-        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        with st.container(border=True, horizontal=True, vertical_alignment="center", width=FORM_WIDTH):
             st.markdown(f"**{widgets.plain(account.name)}** · {account.role}", width="stretch")
             if st.button("New password", key=f"password:{account.name}"):
                 _change_password(account.name)
@@ -41,38 +43,41 @@ def show_accounts() -> None:
 def _add_account(first: bool) -> None:
     added = st.session_state.get("accounts.added", 0)
     # A new key empties the form after a success only.
-    with st.form(f"add_account:{added}"):
-        st.subheader("Add an account", anchor=False)
-        left, right = st.columns(2)
-        name = left.text_input("Name", autocomplete="off")
-        password = _password_box("Password", right)
-        role: Role = st.radio(
-            "Role",
-            get_args(Role),
-            index=0 if first else 1,
-            format_func=str.title,
-            captions=ROLE_CAPTIONS,
-            disabled=first,
-        )
+    with st.form(f"add_account:{added}", width=FORM_WIDTH):
+        st.subheader("Your own account" if first else "Add an account", anchor=False)
+        name, typed = st.text_input("Name", autocomplete="off"), _ask_password()
+        role: Role = "doctor"
+        if not first:
+            role = st.radio("Role", get_args(Role), 1, str.title, captions=ROLE_CAPTIONS)
         if st.form_submit_button("Add account", type="primary"):
-            accounts.add_account(session.actor(), name, role, password)
-            st.session_state["accounts.added"] = added + 1
-            st.rerun()
+            with widgets.errors_shown():
+                accounts.add_account(session.actor(), name, role, _agreed(*typed))
+                st.session_state["accounts.added"] = added + 1
+                st.rerun()
 
 
-def _password_box(label: str, place: DeltaGenerator) -> str:
-    return place.text_input(label, type="password", autocomplete="new-password", help=PASSWORD_HELP)
+def _ask_password() -> tuple[str, str]:
+    """Twice, since a slip in the only doctor's password shuts everybody out of this page."""
+    box = partial(st.text_input, type="password", autocomplete="new-password")
+    return box("Password", placeholder=PASSWORD_HINT), box("Type it again")
+
+
+def _agreed(password: str, again: str) -> str:
+    if password != again:
+        raise InputError("The two passwords differ. Type both again.")
+    return password
 
 
 @st.dialog("New password")
 def _change_password(name: str) -> None:
-    form = st.form("new_password", border=False)
-    form.caption(f"{widgets.plain(name)} will be signed out everywhere.")
-    password = _password_box("New password", form)
-    if form.form_submit_button("Change password", type="primary"):
-        with widgets.errors_shown():
-            accounts.set_password(session.actor(), name, password)
-            st.rerun()
+    with st.form("new_password", border=False):
+        st.caption(f"{widgets.plain(name)} will be signed out everywhere.")
+        typed = _ask_password()
+        if st.form_submit_button("Change password", type="primary"):
+            with widgets.errors_shown():
+                accounts.set_password(session.actor(), name, _agreed(*typed))
+                st.toast("The password is changed.", icon=":material/check_circle:")
+                st.rerun()
 
 
 @st.dialog("Remove this account?")
@@ -85,14 +90,14 @@ def _remove(name: str) -> None:
 
 
 def show_audit() -> None:
-    st.caption("Who viewed, changed or exported what in this workspace. Sign-ins and backups are under Club.")
-    search = st.text_input("Search", placeholder="An account, an action or a subject")
+    elsewhere = " Sign-ins and backups are logged in Club." * session.in_demo()
+    st.caption(f"Who viewed, changed or exported what.{elsewhere}")
+    search = st.text_input("Search", placeholder="An athlete, an account or an action")
     trail = audit_trail(session.actor(), search, AUDIT_ROWS_SHOWN)
     if trail.empty:
         st.info("Nothing in the log matches. Try fewer words.")
         return
-    here = timezone(timedelta(minutes=-(st.context.timezone_offset or 0)))
-    shown = trail.assign(at=trail["at"].dt.tz_convert(here).dt.strftime("%d %b %Y, %H:%M"))
+    shown = trail.assign(at=trail["at"].map(widgets.local_time))
     st.dataframe(shown.rename(columns=AUDIT_HEADINGS), hide_index=True)
     if len(trail) == AUDIT_ROWS_SHOWN:
         st.caption(f"The newest {AUDIT_ROWS_SHOWN} entries. The download has them all.")
@@ -102,7 +107,9 @@ def show_audit() -> None:
 
 
 def _audit_file(trail: pd.DataFrame) -> bytes:
-    return table_bytes(trail.assign(at=trail["at"].dt.strftime("%Y-%m-%dT%H:%M:%SZ")), ".csv")
+    """Without names, so that it can go to an auditor."""
+    stamped = trail.assign(at=trail["at"].dt.strftime("%Y-%m-%dT%H:%M:%SZ"))
+    return table_bytes(stamped.drop(columns="athlete"), ".csv")
 
 
 def show_backup() -> None:
@@ -115,7 +122,11 @@ def show_backup() -> None:
     widgets.download(
         "Download a backup", lambda: backup.backup_bytes(session.actor()), name, marked=False, type="primary"
     )
-    st.caption(f"The data folder is {widgets.plain(data_folder())}")
+    last = backup.last_backup(session.actor())
+    made = (
+        f"The last backup was made on {widgets.local_time(last)}." if last else "No backup has been made yet."
+    )
+    st.caption(f"{made} The data folder is {widgets.plain(data_folder())}")
     _restore()
     _kept_copies()
 
@@ -145,7 +156,6 @@ def _kept_copies() -> None:
             "Each can be restored in turn. They also hold any athlete erased since: delete them once sure."
         )
         st.text("\n".join(copy.name for copy in copies))
-        with st.popover("Delete these copies"):
-            st.button(
-                "Delete for good", type="primary", on_click=backup.delete_kept_copies, args=[session.actor()]
-            )
+        if widgets.confirmed("Delete these copies", "What only they hold will be lost.", "copies"):
+            backup.delete_kept_copies(session.actor())
+            st.rerun()

@@ -2,38 +2,78 @@
 
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import streamlit as st
 
-from sportsrisk.charts.reasons import squad_summary, waterfall
-from sportsrisk.club.statuses import CHECKS
-from sportsrisk.dashboard import jobs, widgets
+from sportsrisk.charts.performance import reliance_bars
+from sportsrisk.charts.reasons import waterfall
+from sportsrisk.club import load
+from sportsrisk.club.sheets import flag_basis
+from sportsrisk.club.statuses import CHECKS, Level, Status
+from sportsrisk.dashboard import jobs, session, uploads, widgets
 from sportsrisk.tables import Choices, Sheet
 from sportsrisk.tasks import get_task
 from sportsrisk.tasks.answers import IN_SAMPLE, RISK_WORDS, Policy, answer_rows
 from sportsrisk.tasks.identity import ATHLETE
 from sportsrisk.tasks.intake import Intake
+from sportsrisk.tasks.load.advice import RESTRICTED
 from sportsrisk.tasks.model import Model
 from sportsrisk.tasks.reasons import contributions, reasons_for_row
 
 ROWS_SHOWN = 2000
 RULED_COLUMNS = {"load": "status", "exercise": "clearance"}
+HOW_TO_READ = {
+    "injury": "▲ marks a value that is linked to higher risk, and ▽ one that is linked to lower.",
+    "load": "Act on the status, which includes the safety rules. The prediction is the model's alone.",
+    "exercise": "Act on the clearance. The model says only which kind of event is likeliest if one occurs: its "
+    "share is not the chance of an event.",
+}
+ARROWS = {r"(.*) \(linked to higher risk\)": r"▲ \1", r"(.*) \(linked to lower risk\)": r"▽ \1"}
 OWN_RULE, BY_COST, BY_NUMBER = "The model's own rule", "By what a miss costs", "As many as I can follow up"
 
 
 @dataclass(frozen=True)
 class Scoring:
+    """A sheet as a model scored it. `key` names all that went in; `basis` says by what rule it was judged."""
+
+    key: str
+    model_id: int
+    model: Model
+    policy: Policy
     intake: Intake
     answers: pd.DataFrame
+    basis: str
+
+    @property
+    def about(self) -> dict[str, str]:
+        """What travels with the export."""
+        thresholds = {"Thresholds": self.basis} if self.model.task == "load" else {}
+        return self.model.about(self.policy) | thresholds
 
 
-def score_sheet(model: Model, sheet: Sheet, choices: Choices, policy: Policy) -> Scoring:
-    intake = model.intake(sheet, choices)
-    for doubt in intake.doubts:  # Their own notes name a command-line option.
-        intake.notes[doubt.rows] = f"Not scored until its unit is confirmed. {doubt.finding}"
-    return Scoring(intake, answer_rows(model, intake, policy))
+def score_sheet(
+    model_id: int, model: Model, sheet: Sheet, choices: Choices, policy: Policy
+) -> Scoring | None:
+    """None while it is under way. Load is judged as the Load check would, by the club's present records."""
+    by_club = model.task == "load"
+    records = load.last_change(session.actor()) if by_club else ""
+    key = f"score:{model_id}:{uploads.identity(sheet)}:{choices}:{policy}:{records}"
+
+    def work() -> Scoring:
+        intake = model.intake(sheet, choices)
+        for doubt in intake.doubts:  # Their own notes name a command-line option.
+            intake.notes[doubt.rows] = f"Not scored until its unit is confirmed. {doubt.finding}"
+        if by_club:
+            answers, basis = load.score(session.actor(), model, intake, policy)
+        else:
+            answers = answer_rows(model, intake, policy)
+            basis = flag_basis(model, intake, policy) if "risk" in answers else ""
+        return Scoring(key, model_id, model, policy, intake, answers, basis)
+
+    return jobs.run(key, work, "Scoring")
 
 
 def ask_policy(model: Model) -> Policy:
@@ -68,68 +108,28 @@ def ask_policy(model: Model) -> Policy:
     return policy
 
 
-def show_answers(model: Model, scoring: Scoring) -> None:
+def show_answers(scoring: Scoring) -> None:
     """One sentence, then the rows, most urgent first."""
-    answers, unscored = scoring.answers, int((~scoring.intake.scoreable).sum())
-    left = f" {unscored:,} could not be scored: their note says why." if unscored else ""
+    model, answers = scoring.model, scoring.answers
     statuses = _statuses(model, answers)
-    if statuses is not None:
-        counts = statuses["label"].value_counts(sort=False)
-        st.markdown("#### " + ", ".join(f"{label}: {count:,}" for label, count in counts.items()))
-    elif "risk" in answers and model.verdict.gives_answers:
-        st.markdown(
-            f"#### {(answers['risk'] == RISK_WORDS[1]).sum():,} of {len(answers):,} are at high risk.{left}"
-        )
-    else:
-        st.markdown(f"#### {len(answers) - unscored:,} of {len(answers):,} rows scored.{left}")
-
+    st.markdown(f"#### {_headline(scoring, statuses)}")
     if model.was_trained_on(scoring.intake.X):
         st.warning(IN_SAMPLE, icon=":material/history:")
-    if "status" in answers:
-        st.caption(
-            "Act on the status, which includes the safety rules. The prediction is the model's alone. These "
-            "statuses use the default thresholds: the Load check adds the club's own, and each athlete's baseline."
-        )
-        widgets.link("load_check")
-    if "share_among_events" in answers:
-        st.caption(
-            "Act on the clearance. The model says only which kind of event is likeliest if one occurs: its "
-            "share is not the chance of an event."
-        )
+    if model.task in HOW_TO_READ:
+        st.caption(widgets.plain(f"{HOW_TO_READ[model.task]} {scoring.about.get('Thresholds', '')}"))
 
     shown = answers.drop(columns="verdict").assign(row=row_names(scoring.intake))
     # An export repeats the verdict in every row. Here it stands above the table, and would bury the notes.
     shown["note"] = shown["note"].str.removesuffix(model.caveat()).str.strip()
     if statuses is not None:
         shown = shown.loc[statuses.index]
-    elif "risk" in shown:
-        shown = shown.sort_values("probability", ascending=False)
-        shown = shown[["row", "risk", "probability", "reason_1", "reason_2", "reason_3", "note"]]
-    shares = {
-        name: st.column_config.ProgressColumn(
-            _heading(name), format="percent", min_value=0, max_value=1, width=130
-        )
-        for name in shown.select_dtypes("float")
-    }
-    shown[list(shares)] = shown[list(shares)].clip(
-        0.01, 0.99
-    )  # Rounding must not make anything look certain.
-    first = [name for name in ("row", "clearance", "clearance_advice") if name in shown]
-    texts = shown.select_dtypes(exclude="number").columns
-    st.dataframe(
-        shown.head(ROWS_SHOWN).round(2).fillna(dict.fromkeys(texts, "")),
-        column_order=[*first, *shown.columns.drop(first)],
-        column_config={name: _heading(name) for name in shown}
-        | shares
-        | {"row": st.column_config.TextColumn("Athlete", pinned=True)},
-        hide_index=True,
-    )
+    _show_rows(_by_risk(shown) if "risk" in shown else shown.head(ROWS_SHOWN))
     if len(shown) > ROWS_SHOWN:
         st.caption(f"The first {ROWS_SHOWN:,} rows. The download has them all.")
 
 
-def show_reasons(model: Model, scoring: Scoring, key: str) -> None:
-    intake = scoring.intake
+def show_reasons(scoring: Scoring) -> None:
+    model, intake, key = scoring.model, scoring.intake, scoring.key
     rows = np.flatnonzero(intake.scoreable)
     if "risk" in scoring.answers:
         rows = rows[np.argsort(-scoring.answers["probability"].to_numpy()[rows], kind="stable")]
@@ -157,10 +157,9 @@ def show_reasons(model: Model, scoring: Scoring, key: str) -> None:
     if exact:
         with right:
             st.markdown("Across this sheet, the factors that move scores most")
-            values = contributions(model, intake.scored_X[:ROWS_SHOWN])[1]
-            widgets.chart(
-                squad_summary([factor.label for factor in model.factors], values), alt="Squad summary"
-            )
+            sizes = np.abs(contributions(model, intake.scored_X[:ROWS_SHOWN])[1]).sum(axis=0)
+            labels = [factor.label for factor in model.factors]
+            widgets.chart(reliance_bars(labels, sizes / (sizes.sum() or 1)), alt="Squad summary")
 
 
 def row_names(intake: Intake) -> pd.Series:
@@ -169,11 +168,45 @@ def row_names(intake: Intake) -> pd.Series:
     return names.mask(names.duplicated(keep=False), names + " · row " + rows).fillna("Row " + rows)
 
 
+def _headline(scoring: Scoring, statuses: pd.DataFrame | None) -> str:
+    answers, unscored = scoring.answers, int((~scoring.intake.scoreable).sum())
+    if statuses is not None:
+        return ", ".join(f"{label}: {n:,}" for label, n in statuses["label"].value_counts(sort=False).items())
+    left = f" {unscored:,} could not be scored: their note says why." if unscored else ""
+    if "risk" in answers and scoring.model.verdict.gives_answers:
+        return f"{(answers['risk'] == RISK_WORDS[1]).sum():,} of {len(answers):,} are at high risk.{left}"
+    return f"{len(answers) - unscored:,} of {len(answers):,} rows scored.{left}"
+
+
+def _by_risk(answers: pd.DataFrame) -> pd.DataFrame:
+    """Those without a score come first, with their note in view, or they would pass for the safest."""
+    shown = answers.sort_values("probability", ascending=False, na_position="first").head(ROWS_SHOWN)
+    reasons, notes = shown.filter(like="reason_").replace(ARROWS, regex=True), shown[["note"]]
+    rest = [notes, reasons] if shown["probability"].hasnans else [reasons, notes]
+    return shown[["row", "risk", "probability"]].join(rest)
+
+
+def _show_rows(shown: pd.DataFrame) -> None:
+    shares, texts = shown.select_dtypes("float").columns, shown.select_dtypes(exclude="number").columns
+    shown[shares] = shown[shares].clip(0.01, 0.99).round(2)  # Rounding must not make anything look certain.
+    shown[texts] = shown[texts].fillna("")
+    config: dict[str, Any] = {name: _heading(name) if (shown[name] != "").any() else None for name in shown}
+    for name in shares:
+        config[name] = st.column_config.ProgressColumn(
+            _heading(name), format="percent", min_value=0, max_value=1, width=130
+        )
+    config["row"] = st.column_config.TextColumn("Athlete", pinned=True)
+    first = [name for name in ("row", "clearance", "clearance_advice", "status") if name in shown]
+    order = [*first, *shown.columns.drop(first)]
+    st.dataframe(shown, column_order=order, column_config=config, hide_index=True)
+
+
 def _statuses(model: Model, answers: pd.DataFrame) -> pd.DataFrame | None:
     """Where safety rules give each row a status: its `label` and `level`, most urgent first."""
     if model.task not in RULED_COLUMNS:
         return None
-    found = map(CHECKS[model.task].status, answers[RULED_COLUMNS[model.task]])
+    restricted, codes = Status("Restricted", Level.STOP, ""), answers[RULED_COLUMNS[model.task]]
+    found = [restricted if code == RESTRICTED else CHECKS[model.task].status(code) for code in codes]
     statuses = pd.DataFrame([(one.label, one.level) for one in found], answers.index, ["label", "level"])
     return statuses.sort_values("level", kind="stable")
 

@@ -1,31 +1,27 @@
 """The Athlete page's pieces: statuses with their decisions, the injury model's reasons, and the record."""
 
+from collections.abc import Callable
 from datetime import date
 
 import pandas as pd
 import streamlit as st
 
-from sportsrisk.charts.reasons import waterfall
 from sportsrisk.charts.season import decision_table, result_table
 from sportsrisk.charts.standing import shown_cells
 from sportsrisk.club.athletes import Athlete, set_left
 from sportsrisk.club.backup import delete_kept_copies, kept_copies
-from sportsrisk.club.board import Cell
+from sportsrisk.club.board import Cell, squad_board
 from sportsrisk.club.decisions import decide
 from sportsrisk.club.dossier import Dossier
-from sportsrisk.club.inputs import spread_inputs
-from sportsrisk.club.models import get_model, list_models
+from sportsrisk.club.models import list_models
 from sportsrisk.club.privacy import erase_athlete, export_athlete
 from sportsrisk.club.statuses import CHECKS, Level
-from sportsrisk.dashboard import jobs, session, widgets
+from sportsrisk.dashboard import session, widgets
 from sportsrisk.dashboard.board import status_text
-from sportsrisk.dashboard.walk import show_walk_through
-from sportsrisk.errors import InputError
-from sportsrisk.tables import Choices
+from sportsrisk.dashboard.cases import Case, saved_case, with_model
+from sportsrisk.dashboard.injury_entry import show_entries
 from sportsrisk.tasks import get_task
-from sportsrisk.tasks.model import Model
 
-_AS_STORED = Choices(allow_absent=True)
 _WHERE_TO_GET_ONE = {"injury": "score", "load": "load_check", "exercise": "exercise"}
 
 
@@ -37,45 +33,70 @@ def show_status(dossier: Dossier, task: str) -> None:
         return
     st.markdown("\n".join(f"- :small[{widgets.plain(ground)}]" for ground in dossier.why(task)))
     st.caption(f"The coach is told: {widgets.plain(dossier.standing.advice(task))}")
-    with st.expander("Confirm or override", icon=":material/gavel:", key=f"deciding:{cell.result_id}"):
+    if cell.waiting and CHECKS[task].status(cell.status).decidable:
+        key = f"confirm:{cell.result_id}:{cell.status}"
+        if st.button(f"Confirm: {cell.label.lower()}", key, type="primary", icon=":material/check:"):
+            decide(session.actor(), cell.result_id, cell.status)
+            st.rerun()
+    with st.expander("Override or add advice", icon=":material/gavel:", key=f"deciding:{cell.result_id}"):
         _ask_for_decision(task, cell, cell.result_id)
 
 
-def show_reasons(dossier: Dossier) -> None:
-    if scoring := _injury_scoring(dossier):
-        model_id, model, table = scoring
-        st.caption(
-            f"{widgets.plain(model.caveat())} These are associations in the training data, not causes."
+def offer_next(athlete_id: int) -> None:
+    """A button to the next athlete who waits for a decision, so that a list is worked through from here."""
+    ids = [one.athlete_id for one in squad_board(session.actor()) if one.waiting]
+    after = ids.index(athlete_id) + 1 if athlete_id in ids else 0
+    if others := ids[after:] + ids[: max(after - 1, 0)]:
+        label, icon = f"Next to decide ({len(others)} more)", ":material/arrow_forward:"
+        st.button(
+            label,
+            "next athlete",
+            icon=icon,
+            on_click=st.session_state.update,
+            args=[{"athlete_id": others[0]}],
         )
-        key = f"reasons:{model_id}:{dossier.standing.cells['injury'].result_id}"
-        if reasons := jobs.run(key, lambda: model.reasons(table, 1, _AS_STORED), "Finding the reasons"):
-            widgets.chart(waterfall(reasons), alt="What moved this athlete's injury risk")
 
 
-def show_trees(dossier: Dossier) -> None:
-    if scoring := _injury_scoring(dossier):
-        show_walk_through(*scoring, 1, _AS_STORED, key=f"walk:{dossier.athlete.id}")
+def explain(dossier: Dossier, show: Callable[[Case], None]) -> None:
+    """`show` the latest screening, or say why it cannot be explained."""
+    latest = dossier.results["injury"].tail(1)
+    if len(with_model(latest)):
+        show(saved_case(latest))
+        return
+    st.info(
+        "The model that scored this screening has been deleted. Score the screening again."
+        if latest["model_id"].notna().any()
+        else "This athlete has no scored screening."
+    )
+    widgets.link("score")
 
 
 def show_history(dossier: Dossier) -> None:
     results = result_table(dossier)
     st.markdown("**Results**")
-    widths = {"Why": st.column_config.Column(width="large"), "No.": None}
+    widths = {"Why": st.column_config.Column(width=640), "No.": None}
     st.dataframe(results, hide_index=True, column_config=widths)
     names = {row[-1]: " · ".join(row[:3]) for row in results.itertuples(index=False)}
-    if chosen := st.selectbox(
-        "See the inputs behind a result", names, index=None, format_func=names.__getitem__
-    ):
+    if chosen := st.selectbox("See a result in full", names, index=None, format_func=names.__getitem__):
+        st.text(results.set_index("No.")["Why"][chosen])
         st.dataframe(_inputs_of(dossier, chosen), hide_index=True)
     if len(dossier.decisions):
         st.markdown("**Decisions**")
         st.dataframe(decision_table(dossier.decisions), hide_index=True)
 
 
+def show_injuries(dossier: Dossier) -> None:
+    if dossier.injuries.empty:
+        st.info("No injury is logged for this athlete.")
+    else:
+        show_entries(dossier.injuries)
+    widgets.link("injury_log")
+
+
 def show_record(athlete: Athlete) -> None:
     actor = session.actor()
     with st.form(f"left:{athlete.id}"):
-        left_on = st.date_input("Left the club on", athlete.left_on, date(1990, 1, 1), "today")
+        left_on = st.date_input("Left the club on", athlete.left_on, date(1990, 1, 1), "today", width=220)
         st.caption("Empty while in the squad. Someone who leaves goes off the board and keeps their record.")
         if st.form_submit_button("Save"):
             set_left(actor, athlete.id, left_on)
@@ -104,11 +125,8 @@ def _ask_for_decision(task: str, cell: Cell, result_id: int) -> None:
         )
         advice = st.text_input("What the coach is told", placeholder="Empty: the status's usual advice")
         if st.form_submit_button("Save decision", type="primary"):
-            try:
+            with widgets.errors_shown():
                 decide(session.actor(), result_id, status or "", reason, advice)
-            except InputError as error:
-                widgets.show_error(error)
-            else:
                 st.rerun()
 
 
@@ -136,23 +154,12 @@ def _ask_to_erase(athlete: Athlete) -> None:
         widgets.go_to("squad")
 
 
-def _injury_scoring(dossier: Dossier) -> tuple[int, Model, pd.DataFrame] | None:
-    """The model that scored the latest screening, with that screening. If there is none, this says why."""
-    latest, actor = dossier.results["injury"].tail(1), session.actor()
-    if latest.empty or latest["status"].iloc[0] == "":
-        st.info("This athlete has no scored screening.")
-        widgets.link("score")
-        return None
-    model_id = int(latest["model_id"].fillna(0).iloc[0])
-    if model_id not in [saved.id for saved in list_models(actor, "injury")]:
-        st.info("The model that scored this screening has been deleted. Score the screening again.")
-        return None
-    return model_id, get_model(actor, model_id), spread_inputs(latest).reset_index(drop=True)
-
-
 def _inputs_of(dossier: Dossier, result_id: int) -> pd.DataFrame:
     rows = [
-        (titles.get(name, name), "missing" if value is None else str(value))
+        (
+            titles.get(name, name),
+            "missing" if value is None else f"{value:g}" if isinstance(value, float) else str(value),
+        )
         for task, results in dossier.results.items()
         for inputs in results.loc[results["result_id"] == result_id, "inputs"]
         for titles in [{variable.name: variable.title for variable in get_task(task).variables}]

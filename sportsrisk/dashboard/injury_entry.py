@@ -23,20 +23,17 @@ _INJURIES, _HOURS, _SCREENING = "Injuries", "Exposure hours", "A past screening"
 
 
 def show_entries(injuries: pd.DataFrame) -> None:
+    """Those who are still out come first, and the form opens on the first of them."""
     if injuries.empty:
         st.info("No injury is logged yet. Type one under Add, or bring a spreadsheet under Import.")
         return
+    injuries = injuries.sort_values("returned_on", key=pd.notna, kind="stable").set_index("id")
     table = injury_table(injuries)
     st.dataframe(table, hide_index=True)
-    still_out_first = injuries.sort_values("returned_on", ascending=False, na_position="first", kind="stable")
-    names = {
-        int(injuries.loc[row, "id"]): " · ".join(table.loc[row, ["Athlete", "Region", "Injured", "Returned"]])
-        for row in still_out_first.index
-    }
-    if chosen := st.selectbox(
-        "Record a return, or remove an entry", names, index=None, format_func=names.__getitem__
-    ):
-        _amend(chosen, injuries.loc[injuries["id"] == chosen, "returned_on"].iloc[0])
+    names = table[["Athlete", "Region", "Injured", "Returned"]].agg(" · ".join, axis="columns").to_dict()
+    first = 0 if injuries["returned_on"].hasnans else None
+    if chosen := st.selectbox("Record a return, or remove an entry", names, first, names.__getitem__):
+        _amend(chosen, injuries["returned_on"][chosen])
 
 
 def show_forms() -> None:
@@ -56,7 +53,9 @@ def show_upload() -> None:
     if columns:
         widgets.download("Template", lambda: template_bytes(columns), f"{kind.lower()}.xlsx", marked=False)
     else:
-        st.caption("Keep a screening without scoring it, so that the log can label it for a first model.")
+        st.caption(
+            "Keep a screening without scoring it, so that the log can give it outcomes for a first model."
+        )
     sheet = upload_sheet(f"{kind}: CSV or Excel", f"log.{kind}")
     if sheet is None:
         return
@@ -70,7 +69,7 @@ def show_upload() -> None:
     if columns:
         saving.offer_import("Import", sheet, choices, save, f"log.{kind}:{identity(sheet)}")
     else:
-        saving.save_to_squad("injury", sheet, None, None, choices)
+        saving.save_to_squad("injury", sheet, choices)
 
 
 def _ask_for_injury(squad: list[str]) -> None:
@@ -117,16 +116,20 @@ def _ask_for_hours(squad: list[str]) -> None:
 
 
 def _amend(injury_id: int, returned_on: pd.Timestamp) -> None:
-    with st.form(f"amend:{injury_id}"):
-        known = date.today() if pd.isna(returned_on) else returned_on.date()
-        back = st.date_input("First day back in full training", known, _EARLIEST, "today")
-        with st.container(horizontal=True):
-            if st.form_submit_button("Save return", type="primary"):
-                injury_log.set_return(session.actor(), injury_id, back)
-            elif st.form_submit_button("Still out"):
-                injury_log.set_return(session.actor(), injury_id, None)
-            elif st.form_submit_button("Remove this entry", icon=":material/delete:"):
-                injury_log.delete_injury(session.actor(), injury_id)
-            else:
-                return
+    actor, is_out = session.actor(), pd.isna(returned_on)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        known = date.today() if is_out else returned_on.date()
+        label = "First day back in full training"
+        back = st.date_input(label, known, _EARLIEST, "today", key=f"back:{injury_id}", width=220)
+        if st.button("Save return", type="primary"):
+            injury_log.set_return(actor, injury_id, back)
+        elif not is_out and st.button("Still out"):
+            injury_log.set_return(actor, injury_id, None)
+        elif widgets.confirmed(
+            "Remove", "This removes the entry and its diagnosis for good.", f"injury:{injury_id}"
+        ):
+            injury_log.delete_injury(actor, injury_id)
+        else:
+            return
+    st.toast("The injury log is updated.", icon=":material/check_circle:")
     st.rerun()

@@ -11,6 +11,8 @@ from sportsrisk.club.injury_log import REGIONS, Log
 from sportsrisk.club.outcomes import INJURED, UNINJURED, Definition, FollowUp, define_outcome
 from sportsrisk.club.surveillance import SEVERITY, rates, severity_by_region
 from sportsrisk.dashboard import session, widgets
+from sportsrisk.dashboard.training import use_injury_log
+from sportsrisk.errors import InputError
 from sportsrisk.tables import table_bytes
 
 _SETTINGS = {"all": "Overall", "match": "In matches", "training": "In training"}
@@ -21,6 +23,8 @@ def show_rates(log: Log) -> None:
     with st.container(horizontal=True):
         first = st.date_input("From", today - timedelta(days=365), date(1990, 1, 1), today, width=160)
         last = st.date_input("To", today, date(1990, 1, 1), today, width=160)
+    if first > last:
+        raise InputError("The period ends before it begins. Correct From or To.")
     period = log.between(first, last)
     table = rates(period.injuries, period.exposure)
     if table.loc["all", "hours"]:
@@ -60,7 +64,7 @@ def show_flags(follow_up: FollowUp) -> None:
 
 
 def show_labels(follow_up: FollowUp) -> None:
-    st.subheader("Labels for the next model")
+    st.subheader("Outcomes for the next model")
     st.markdown(f"An athlete counts as injured after {widgets.plain(follow_up.definition)}.")
     counts = follow_up.screenings["outcome"].value_counts()
     if counts.empty:
@@ -75,11 +79,14 @@ def show_labels(follow_up: FollowUp) -> None:
     if len(follow_up.settled):
         with st.container(horizontal=True, vertical_alignment="center"):
             widgets.download(
-                "Labelled screenings",
+                "Screenings with outcomes",
                 lambda: table_bytes(follow_up.training_table(), ".xlsx"),
-                "labelled.xlsx",
+                "screenings-with-outcomes.xlsx",
             )
-            widgets.link("train", "Train on them")
+            if st.button("Train on them", type="primary", icon=":material/model_training:"):
+                use_injury_log()
+                st.session_state["train.task"] = "injury"
+                widgets.go_to("train")
     with st.expander("Change what counts as an injury"):
         _ask_for_definition(follow_up.definition)
 
@@ -112,7 +119,7 @@ def _show_severity(injuries: pd.DataFrame) -> None:
     ]
     shown = table[["injuries", "days_lost"]].set_axis(["Injuries", "Days lost"], axis="columns")
     shown = shown.assign(**{"Median days (quartiles)": typical}).join(table[list(SEVERITY)])
-    st.dataframe(shown.rename_axis("Region"), height="content")
+    st.dataframe(shown.reset_index(names="Region"), height="content", hide_index=True)
 
 
 def _ask_for_definition(now: Definition) -> None:

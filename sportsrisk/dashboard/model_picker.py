@@ -61,6 +61,4 @@ def show_verdict(model: Model, in_full: bool = False) -> None:
 
 def _caption(saved: SavedModel) -> str:
     use = " (in use)" if saved.active else ""
-    return (
-        f"{get_task(saved.task).title}, {saved.method}{use} · {saved.name} · {saved.saved_at:%d %b %Y %H:%M}"
-    )
+    return f"{get_task(saved.task).title}, {saved.method}{use} · {saved.name} · {widgets.local_time(saved.saved_at)}"

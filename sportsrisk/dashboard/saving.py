@@ -6,18 +6,17 @@ from datetime import date
 from hashlib import sha256
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 
 from sportsrisk.club.athletes import MOST_IN_ONE_IMPORT, similar_names
 from sportsrisk.club.imports import Receipt, Source, undo_import
 from sportsrisk.club.load import Reading, check_and_store
-from sportsrisk.club.models import get_model
 from sportsrisk.club.origin import check_athletes, is_simulated
 from sportsrisk.club.results import add_results
 from sportsrisk.club.sheets import read_names, read_screenings
 from sportsrisk.club.statuses import CHECKS
-from sportsrisk.dashboard import session, widgets
+from sportsrisk.dashboard import session, uploads, widgets
+from sportsrisk.dashboard.answers import Scoring
 from sportsrisk.errors import InputError
 from sportsrisk.tables import Choices, Sheet, describe
 from sportsrisk.tasks.identity import ATHLETE, DATE
@@ -26,13 +25,11 @@ MOST_QUESTIONS = 100
 KEYED_ROWS = 500
 
 
-def save_to_squad(
-    task: str, sheet: Sheet, answers: pd.DataFrame | None, model_id: int | None, choices: Choices
-) -> None:
-    """Offer to put a scored sheet on the Squad board. Without `answers`, its inputs alone are kept."""
+def save_to_squad(task: str, sheet: Sheet, choices: Choices, scoring: Scoring | None = None) -> None:
+    """Offer to put an uploaded sheet on the Squad board. Without a `scoring`, its inputs alone are kept."""
     if task not in CHECKS:
         return
-    key = f"save:{task}:{model_id}:{sheet_key(sheet)}"
+    key = f"save:{task}:{scoring and scoring.model_id}:{uploads.identity(sheet)}"
     # A sheet too long to be a squad's is not examined until the user asks.
     section = st.expander(
         "**Keep these results**", len(sheet) <= MOST_IN_ONE_IMPORT, key=key, on_change="rerun"
@@ -53,10 +50,12 @@ def save_to_squad(
                 return check_and_store(
                     actor, sheet, Reading(choices, matches=source.matches, day=day)
                 ).receipt
-            scored_by = None if model_id is None else (model_id, get_model(actor, model_id))
-            return add_results(
-                actor, task, read_screenings(task, sheet, answers, scored_by, choices, day), source
-            )
+            if scoring is None:
+                results = read_screenings(task, sheet, None, None, choices, day)
+            else:
+                by = scoring.model_id, scoring.model
+                results = read_screenings(task, sheet, scoring.answers, by, choices, day, scoring.policy)
+            return add_results(actor, task, results, source)
 
         offer_import("Save to the squad", sheet, choices, save, key)
 
@@ -118,9 +117,10 @@ def offer_undo(receipt: Receipt, key: str) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             widgets.link("squad")
             if session.is_doctor() and st.button("Undo", key=f"{key}:undo", icon=":material/undo:"):
-                undo_import(session.actor(), receipt.import_id)
-                st.session_state[undone] = receipt.import_id
-                st.rerun()
+                with widgets.errors_shown():
+                    undo_import(session.actor(), receipt.import_id)
+                    st.session_state[undone] = receipt.import_id
+                    st.rerun()
 
 
 def sheet_key(sheet: Sheet) -> str:

@@ -6,13 +6,25 @@ import streamlit as st
 
 from sportsrisk.club.demo import training_table
 from sportsrisk.club.models import active_model, choose_model, save_model
-from sportsrisk.dashboard import jobs, session
+from sportsrisk.club.outcomes import injury_training_table
+from sportsrisk.dashboard import jobs, session, uploads
 from sportsrisk.dashboard.model_picker import show_next
+from sportsrisk.errors import InputError
+from sportsrisk.tables import table_bytes
 from sportsrisk.tasks.dataset import Dataset, prepare
 from sportsrisk.tasks.model import Model
 from sportsrisk.tasks.training import fit_model
 
+TRAIN_UPLOAD = "train"
 _JOB, _LAST_DATASET = "train", "training.dataset"
+
+
+def use_injury_log() -> None:
+    """Have Upload and train open on the club's own screenings, with their outcomes from the injury log."""
+    table = injury_training_table(session.actor())
+    if table.empty:
+        raise InputError("No stored screening has a known outcome yet. See Outcomes on the Injury log page.")
+    uploads.provide(TRAIN_UPLOAD, "screenings-and-injury-log.csv", table_bytes(table, ".csv"))
 
 
 def start_training(dataset: Dataset, methods: Sequence[str], seed: int) -> None:

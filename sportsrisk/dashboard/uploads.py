@@ -10,8 +10,7 @@ from typing import Any
 import streamlit as st
 
 from sportsrisk.dashboard import session, widgets
-from sportsrisk.tables import ChoiceNeededError, Choices, Sheet, read_sheet
-from sportsrisk.tasks.answers import Policy
+from sportsrisk.tables import ChoiceNeededError, Sheet, read_sheet
 
 FILE_TYPES = ("csv", "tsv", "txt", "xlsx", "xlsm", "xls", "ods")
 _TAKEN = "uploads.taken"
@@ -31,16 +30,6 @@ class Upload:
     mapping: dict[str, str] = field(default_factory=dict)
     said: list[str] = field(default_factory=list)
     sheet: Sheet | None = None
-
-
-@dataclass(frozen=True)
-class Scored:
-    """The sheet last scored, for the walk-through to offer."""
-
-    sheet: Sheet
-    choices: Choices
-    model_id: int
-    policy: Policy
 
 
 def upload_sheet(

@@ -1,58 +1,24 @@
 """The paper's ten trees, one step at a time, for the walk-through and Athlete pages."""
 
-from dataclasses import dataclass
-
 import streamlit as st
 
 from sportsrisk.charts.adtree import NARROW, WIDE, tally_figure, tree_figure
 from sportsrisk.club.models import companion
-from sportsrisk.dashboard import session, widgets
-from sportsrisk.dashboard.answers import Scoring, score_sheet
+from sportsrisk.club.statuses import chance_in_words
+from sportsrisk.dashboard import jobs, session, widgets
+from sportsrisk.dashboard.cases import Case
 from sportsrisk.dashboard.paths import ASSETS
-from sportsrisk.tables import Choices, as_sheet
-from sportsrisk.tasks.answers import RISK_WORDS, Policy
+from sportsrisk.tasks.answers import RISK_WORDS
 from sportsrisk.tasks.injury.schemes import PAPER
 from sportsrisk.tasks.injury.walk import HIGH_RISK, TreeWalk, WalkThrough, walk_cells
 from sportsrisk.tasks.injury.wording import points
-from sportsrisk.tasks.intake import Intake
-from sportsrisk.tasks.model import Model
 
 
-@dataclass(frozen=True)
-class Screened:
-    """A table as the model in use scores it, and as the `paper` model of the same training rows reads it."""
-
-    model: Model
-    policy: Policy
-    scoring: Scoring
-    paper: tuple[Model, Intake] | None
-
-
-def screen(
-    model_id: int, model: Model, table: object, choices: Choices, policy: Policy = Policy()
-) -> Screened:
-    sheet = as_sheet(table)
-    scoring, found = (
-        score_sheet(model, sheet, choices, policy),
-        companion(session.actor(), model_id, PAPER.name),
-    )
+def show_votes(case: Case) -> None:
+    """The tally, whether the athlete's result agrees, and the trees."""
+    with st.spinner("Opening the trees"):
+        found = companion(session.actor(), case.model_id, PAPER.name)
     if found is None:
-        return Screened(model, policy, scoring, None)
-    paper_id, paper = found
-    intake = scoring.intake if paper_id == model_id else paper.intake(sheet, choices)
-    return Screened(model, policy, scoring, (paper, intake))
-
-
-def show_walk_through(
-    model_id: int, model: Model, table: object, row: int, choices: Choices = Choices(), key: str = "walk"
-) -> None:
-    """The votes on data row `row`, counted from 1. `model` is the one in use, whatever its method."""
-    show_votes(screen(model_id, model, table, choices), row, key)
-
-
-def show_votes(screened: Screened, row: int, key: str) -> None:
-    """The tally, whether the model in use agrees, and the trees. A new `key` starts at the first step."""
-    if screened.paper is None:
         st.info(
             "The paper's ten trees were not trained beside this model. Train it again on the Upload and "
             "train page, which fits both.",
@@ -60,43 +26,46 @@ def show_votes(screened: Screened, row: int, key: str) -> None:
         )
         widgets.link("train")
         return
-    paper, intake = screened.paper
-    if not intake.scoreable[row - 1]:
-        st.warning(f"The trees cannot vote. {widgets.plain(intake.notes[row - 1])}", icon=":material/block:")
+    paper_id, paper = found
+    key = f"walk:{paper_id}:{case.source}"
+    intake = jobs.run(key, lambda: paper.intake(case.table, case.choices), "Asking the trees")
+    if intake is None:
         return
-    walk = walk_cells(paper, intake.X[row - 1])
-    _show_outcome(walk)
-    if screened.model.method != PAPER.name or screened.policy != Policy():
-        _compare_with_model_in_use(walk, screened, row)
+    note = widgets.plain(intake.notes[case.row])
+    if not intake.scoreable[case.row]:
+        st.warning(f"The trees cannot vote. {note}", icon=":material/block:")
+        return
+    walk = walk_cells(paper, intake.X[case.row])
+    _show_outcome(walk, case)
+    if note:
+        st.caption(f":material/info: {note}")
     st.html(ASSETS / "walk.css")
-    _stepper(walk, key)
+    _stepper(walk, f"{key}:{case.row}")
 
 
-def _show_outcome(walk: WalkThrough) -> None:
+def _show_outcome(walk: WalkThrough, case: Case) -> None:
+    """Trees that have not earned belief neither back the athlete's result nor contest it."""
+    result = ""
+    if case.risk in RISK_WORDS:
+        chance = chance_in_words(case.probability)
+        result = f"{case.risk}, with the chance of injury at {chance}. {widgets.plain(case.basis)}"
     if walk.undetermined:
-        st.subheader("Undetermined", anchor=False)
+        st.subheader(_marked(case.risk, case.risk.capitalize()) if result else "Undetermined", anchor=False)
+        if result:
+            st.caption(f"Their result is {result}")
         st.warning(
-            f"{walk.tally()} The trees' verdict: {widgets.plain(walk.caveat)}", icon=":material/block:"
+            f"{walk.count()}, but **do not act on the trees**. Their own verdict · {widgets.plain(walk.caveat)}",
+            icon=":material/block:",
         )
         return
     tie = ", and a tie is flagged" if walk.is_tie else ""
     st.subheader(f"{_marked(walk.vote, walk.vote.capitalize())}: {walk.count()}{tie}", anchor=False)
-
-
-def _compare_with_model_in_use(walk: WalkThrough, screened: Screened, row: int) -> None:
-    answer, model = screened.scoring.answers.iloc[row - 1], screened.model
-    subject = f"The model in use ({widgets.plain(model.method)})"
-    if answer["risk"] not in RISK_WORDS:
-        st.caption(f"{subject} gives no answer for this athlete.")
-        return
-    finding = (
-        f"{answer['risk']}, with a {answer['probability']:.0%} chance of injury. "
-        f"{screened.policy.in_words(model)}"
-    )
-    if answer["risk"] == walk.vote:
-        st.caption(f"{subject} agrees: {finding}")
+    if not result:
+        st.caption("The model that scored this athlete gave no answer.")
+    elif case.risk == walk.vote:
+        st.caption(f"Their result agrees: {result}")
     else:
-        st.warning(f"**{subject} disagrees:** {finding}", icon=":material/compare_arrows:")
+        st.warning(f"**Their result disagrees:** {result}", icon=":material/compare_arrows:")
 
 
 @st.fragment
@@ -118,7 +87,6 @@ def _stepper(walk: WalkThrough, key: str) -> None:
         with st.expander("The steps so far", icon=":material/format_list_numbered:"):
             st.markdown("\n".join(f"1. {widgets.plain(step.sentence)}" for step in tree.steps[:shown]))
     st.subheader("The ten votes", anchor=False)
-    st.markdown(walk.tally())
     widgets.chart(tally_figure(walk, number), key="walk-tally", alt=walk.tally(), width=460)
 
 

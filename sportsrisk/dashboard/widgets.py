@@ -5,6 +5,7 @@ import re
 import secrets
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from datetime import datetime, timedelta
 from pathlib import PurePath
 from typing import Any
 
@@ -87,6 +88,18 @@ def download(
     mime = f"{kind}; {owner_mark(session.actor().token)}; edition={secrets.token_hex(8)}"
     options = {"key": f"download:{label}:{file_name}", "icon": ":material/download:", **options}
     st.download_button(label, session.carry(produce), file_name, mime, on_click="ignore", **options)
+
+
+def confirmed(label: str, warning: str, key: str) -> bool:
+    """A button for what cannot be undone: true only once it has been pressed again, under its `warning`."""
+    with st.popover(label, icon=":material/delete:", key=f"confirm:{key}"):
+        st.caption(warning)
+        return st.button(f"{label} for good", type="primary", key=f"confirmed:{key}")
+
+
+def local_time(moment: datetime) -> str:
+    """A time from the store, which is in UTC, by the visitor's clock."""
+    return f"{moment - timedelta(minutes=st.context.timezone_offset or 0):%d %b %Y, %H:%M}"
 
 
 def link(page: str, label: str | None = None) -> None:

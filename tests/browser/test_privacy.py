@@ -12,13 +12,13 @@ from sportsrisk.club.imports import Source
 from sportsrisk.club.injury_log import Injury, add_injuries
 from sportsrisk.club.load import check_and_store
 from sportsrisk.club.models import save_model
-from sportsrisk.club.results import Result, add_results, history
+from sportsrisk.club.results import Result, add_results
 from sportsrisk.dashboard.navigation import SCREENS
 from sportsrisk.tables import read_sheet
 from tests.browser.harness import PATIENCE_S
 from tests.browser.wire import Wire
 from tests.people import PASSWORD, sign_in_as
-from tests.squad import CLUB, ago, cell_of
+from tests.squad import CLUB, ago, cell_of, history
 
 # The planted words, and the planted CK both as text and as a table's or a chart's binary number.
 CK = 7391

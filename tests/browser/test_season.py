@@ -31,7 +31,7 @@ def test_import_train_score_override_coach_and_restart(server, visit, tmp_path):
 
     assert "provisional model" in doctor.go("squad").text
     assert "linked to" in doctor.click("P002").text
-    doctor.main.get_by_text("Confirm or override").click()
+    doctor.main.get_by_text("Override or add advice").click()
     doctor.page.wait_for_function(
         "!document.getAnimations().length"
     )  # A list that opens while its section still unfolds closes again.
@@ -54,7 +54,7 @@ def test_import_train_score_override_coach_and_restart(server, visit, tmp_path):
 def test_the_demo_explains_an_athlete_after_one_click_and_judges_last_seasons_flags(demo):
     assert "linked to" in demo.open().click("SIM-0003").text
     assert "associations" in demo.click("Injury reasons", "tab").text
-    assert re.search(r"\d+ of \d+ injured", demo.go("injury_log").click("Flags and labels", "tab").text)
+    assert re.search(r"\d+ of \d+ injured", demo.go("injury_log").click("Outcomes", "tab").text)
 
 
 def test_each_report_prints_on_one_page(browser):

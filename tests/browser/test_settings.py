@@ -3,9 +3,8 @@ from tests.people import PASSWORD
 from tests.squad import CLUB, contents, store
 
 
-def add_account(tab, name, role):
-    tab.fill("Name", name).fill("Password", PASSWORD)
-    tab.main.get_by_text(role, exact=True).click(force=True)
+def add_account(tab, name):
+    tab.fill("Name", name).fill("Password", PASSWORD).fill("Type it again", PASSWORD)
     tab.main.get_by_role("button", name="Add account").click()
 
 
@@ -18,9 +17,9 @@ def test_a_club_backs_up_restores_and_manages_its_accounts(club, visit):
     club.upload(saved).click("Replace everything").page.get_by_text("The backup is restored").wait_for()
     assert contents()["results"] == before
 
-    add_account(club.click("Accounts", "tab"), "lee", "Doctor")
+    add_account(club.click("Accounts", "tab"), "lee")
     club.page.wait_for_url("**/login")
-    add_account(club.sign_in("lee", PASSWORD).go("settings"), "kim", "Coach")
+    add_account(club.sign_in("lee", PASSWORD).go("settings"), "kim")
     assert "kim · coach" in club.settle().text
 
     coach = visit(club.server, phone=True).sign_in("kim", PASSWORD)

@@ -10,6 +10,8 @@ import pytest
 from sportsrisk.club import backup, database
 from sportsrisk.club.access import OWNER, SignedOutError
 from sportsrisk.club.audit import audit_trail
+from sportsrisk.club.base import now
+from sportsrisk.club.folder import store_path
 from sportsrisk.club.store import whoami
 from sportsrisk.errors import InputError, NotAllowedError, SportsriskError
 from tests.people import sign_in_as
@@ -119,7 +121,7 @@ def test_a_backup_from_the_first_revision_is_brought_up_to_date(saved, tmp_path,
 
 @pytest.mark.parametrize("sound_bytes", [0, 8192])
 def test_a_backup_mends_a_damaged_store(saved, sound_bytes):
-    expected, path = contents(), database.store_path()
+    expected, path = contents(), store_path()
     database.close()
     damaged = path.read_bytes()[:sound_bytes].ljust(path.stat().st_size, b"x")
     path.write_bytes(damaged)
@@ -134,7 +136,7 @@ def test_a_backup_never_replaces_the_store_or_copies_an_empty_folder(tmp_path):
         backup.save_backup(OWNER, tmp_path / "club.zip")
     store("Ann", "hold")
     with pytest.raises(InputError, match="would be replaced"):
-        backup.save_backup(OWNER, database.store_path())
+        backup.save_backup(OWNER, store_path())
 
 
 def test_a_coach_can_neither_back_up_nor_restore(saved):
@@ -143,3 +145,10 @@ def test_a_coach_can_neither_back_up_nor_restore(saved):
         backup.backup_bytes(coach)
     with pytest.raises(NotAllowedError):
         backup.restore_backup(coach, saved)
+
+
+def test_the_last_backup_is_known_from_either_workspace():
+    assert backup.last_backup(OWNER) is None
+    before = now()
+    backup.backup_bytes(OWNER)
+    assert before <= backup.last_backup(DEMO) <= now()

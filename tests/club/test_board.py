@@ -8,11 +8,10 @@ from sportsrisk.club.decisions import decide, load_training_table
 from sportsrisk.club.dossier import get_dossier
 from sportsrisk.club.imports import Source, undo_import
 from sportsrisk.club.injury_log import Injury, add_injuries
-from sportsrisk.club.results import latest_inputs
 from sportsrisk.club.statuses import CHECKS, STALE_ADVICE, Level
 from sportsrisk.errors import InputError
 from sportsrisk.tasks.exercise.clearance import Status as Clearance
-from tests.squad import CLUB, ago, cell_of, id_of, store
+from tests.squad import CLUB, ago, cell_of, id_of, latest_inputs, store
 
 
 def decide_on(name, status, reason="Examined", advice="", task="load"):
@@ -115,7 +114,7 @@ def test_undoing_the_result_on_which_a_stop_was_lifted_brings_the_stop_back():
     store("Al", "refer", 3)
     receipt = store("Al", "raise")
     decide_on("Al", "raise")
-    undo_import(CLUB, receipt.import_id)
+    undo_import(CLUB, receipt.import_id, with_decisions=True)
     assert cell_of("Al").status == "refer"
 
 

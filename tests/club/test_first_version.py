@@ -11,9 +11,9 @@ from sportsrisk.club.access import Actor
 from sportsrisk.club.accounts import sign_in
 from sportsrisk.club.athletes import similar_names
 from sportsrisk.club.board import squad_board
-from sportsrisk.club.database import store_path
 from sportsrisk.club.decisions import load_training_table
 from sportsrisk.club.dossier import get_dossier
+from sportsrisk.club.folder import store_path
 from sportsrisk.club.imports import Source, list_imports, undo_import
 from sportsrisk.club.injury_log import get_log
 from sportsrisk.club.load import marker_trends
@@ -52,5 +52,5 @@ def test_its_imports_are_still_recognised_and_can_be_undone(doctor):
     again = Result("007", date(2024, 6, 20), "refer", inputs={"ck": ">2000"})
     assert add_results(doctor, "load", [again], Source()).added == 0
     for entry in list_imports(doctor):
-        undo_import(doctor, entry.id)
+        undo_import(doctor, entry.id, with_decisions=True)
     assert squad_board(doctor) == []

@@ -3,13 +3,14 @@ import pandas as pd
 import pytest
 
 from sportsrisk.club.athletes import list_athletes, similar_names
+from sportsrisk.club.decisions import decide
 from sportsrisk.club.imports import Receipt, Source, list_imports, undo_import
 from sportsrisk.club.load import check_and_store
 from sportsrisk.club.origin import is_simulated
-from sportsrisk.club.results import Result, add_results, history, latest_inputs
+from sportsrisk.club.results import Result, add_results
 from sportsrisk.errors import InputError
 from sportsrisk.tables import as_sheet
-from tests.squad import CLUB, DEMO, ago, cell_of, contents, store
+from tests.squad import CLUB, DEMO, ago, cell_of, contents, history, latest_inputs, store
 
 WEEK = [
     Result("Ana Silva", ago(7), "hold", inputs={"ck": np.float64(300), "urea": np.nan}),
@@ -112,3 +113,13 @@ def test_latest_inputs_keep_bounds_and_gaps():
     assert table.columns.tolist() == ["athlete", "date", "ck", "urea"]
     assert table["ck"].tolist() == [120.0, ">2000"]
     assert table["urea"].isna().tolist() == [False, True]
+
+
+def test_an_undo_takes_decisions_along_only_when_told_to():
+    receipt = store("Al", "reduce")
+    decide(CLUB, cell_of("Al").result_id, "hold", "Retested")
+    with pytest.raises(InputError, match="Decisions have been made"):
+        undo_import(CLUB, receipt.import_id)
+    assert cell_of("Al").status == "hold"
+    undo_import(CLUB, receipt.import_id, with_decisions=True)
+    assert list_athletes(CLUB) == []

@@ -3,11 +3,11 @@ import pytest
 
 from sportsrisk.club import models
 from sportsrisk.club.imports import Source
-from sportsrisk.club.results import add_results, latest_inputs
+from sportsrisk.club.results import add_results
 from sportsrisk.club.sheets import read_screenings
 from sportsrisk.errors import InputError
 from sportsrisk.tables import Choices, as_sheet
-from tests.squad import CLUB, DEMO, ago, cell_of, screening, small_model
+from tests.squad import CLUB, DEMO, ago, cell_of, latest_inputs, screening, small_model
 
 
 def test_a_model_is_kept_once_and_the_first_scores_until_another_is_chosen():

@@ -1,13 +1,16 @@
 import json
 from dataclasses import replace
 
+from sportsrisk.club.athletes import set_left
+from sportsrisk.club.audit import audit_trail
 from sportsrisk.club.decisions import decide
+from sportsrisk.club.dossier import get_dossier
 from sportsrisk.club.imports import Source, list_imports
 from sportsrisk.club.injury_log import Exposure, Injury, add_exposure, add_injuries
 from sportsrisk.club.models import list_models, save_model
 from sportsrisk.club.privacy import NAME_ERASED, erase_athlete, export_athlete
 from sportsrisk.club.results import Result, add_results
-from tests.squad import CLUB, ago, cell_of, contents, id_of, small_model
+from tests.squad import CLUB, ago, cell_of, contents, id_of, small_model, store
 
 SECRETS = ("Zoltan", "ZQ-note", "ZQ-input", "ZQ-reason", "ZQ-advice", "ZQ-diagnosis")
 
@@ -54,3 +57,14 @@ def test_erasure_takes_the_models_that_keep_rows_unless_told_not_to():
     assert len(list_models(CLUB)) == 2
     erase_athlete(CLUB, id_of("Bo"))
     assert [saved.name for saved in list_models(CLUB)] == ["Keeps no row"]
+
+
+def test_the_audit_log_names_an_athlete_only_until_they_are_erased():
+    for name in ("Ann", "Bea"):
+        store(name, "hold")
+        get_dossier(CLUB, id_of(name))
+    set_left(CLUB, bea := id_of("Bea"), ago(1))
+    assert audit_trail(CLUB, "bea")["subject"].tolist() == [f"athlete {bea} membership", f"athlete {bea}"]
+    erase_athlete(CLUB, bea)
+    store("Cy", "hold")
+    assert audit_trail(CLUB, f"athlete {bea}")["athlete"].tolist() == ["", "", ""]

@@ -6,13 +6,13 @@ from openpyxl import load_workbook
 
 from sportsrisk.club.imports import Source
 from sportsrisk.club.injury_log import Exposure, Injury
-from sportsrisk.club.results import add_results, latest_inputs
+from sportsrisk.club.results import add_results
 from sportsrisk.club.sheets import INJURY_COLUMNS, read_exposure, read_injuries, read_screenings
 from sportsrisk.errors import InputError
 from sportsrisk.tables import Choices, as_sheet, read_sheet, read_variables, template_bytes
 from sportsrisk.tasks.exercise import TASK as EXERCISE
 from sportsrisk.tasks.exercise import clearances
-from tests.squad import CLUB
+from tests.squad import CLUB, latest_inputs
 
 
 def sheet(*lines):

@@ -16,6 +16,7 @@ from sportsrisk.club.access import Actor
 from sportsrisk.club.audit import audit_trail
 from sportsrisk.club.base import audit_log, metadata
 from sportsrisk.club.database import StoreError
+from sportsrisk.club.folder import store_path
 from sportsrisk.club.schema import athletes
 from sportsrisk.club.store import record, transaction
 from tests.squad import CLUB, DEMO
@@ -154,7 +155,7 @@ def test_a_folder_shared_between_users_is_refused_and_left_alone(home):
 def test_a_store_from_a_newer_release_is_refused():
     names()
     database.close()
-    with closing(sqlite3.connect(database.store_path())) as connection, connection:
+    with closing(sqlite3.connect(store_path())) as connection, connection:
         connection.execute("UPDATE alembic_version SET version_num = '9999'")
     with pytest.raises(StoreError, match="newer release"):
         names()

@@ -1,7 +1,7 @@
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from sportsrisk.dashboard import session, widgets
+from sportsrisk.dashboard import jobs, session, widgets
 from sportsrisk.dashboard.navigation import SCREENS
 from tests.pages import run
 from tests.squad import CLUB
@@ -12,6 +12,7 @@ def open_page(monkeypatch):
     """Opens one page alone, so there is no other to link or go to."""
     monkeypatch.setattr(widgets, "link", lambda *_: None)
     monkeypatch.setattr(widgets, "go_to", lambda *_: None)
+    monkeypatch.setattr(jobs, "NO_BAR_WITHIN_S", 60)
 
     def open_as(name, actor=CLUB, tab=None, state=None):
         monkeypatch.setattr(session, "actor", lambda: actor)

@@ -12,14 +12,9 @@ from sportsrisk.club.models import active_model, save_model
 from sportsrisk.dashboard import jobs, training
 from sportsrisk.dashboard.uploads import Upload
 from tests.pages import press, run, text, the
-from tests.squad import CLUB, DEMO, screening, small_model
+from tests.squad import CLUB, DEMO, history, screening, small_model, store
 
 LATER = {"results.tab": "Later season"}
-
-
-@pytest.fixture(autouse=True)
-def quick_work_shows_no_bar(monkeypatch):
-    monkeypatch.setattr(jobs, "NO_BAR_WITHIN_S", 60)
 
 
 def uploaded(key, table):
@@ -44,6 +39,15 @@ def test_a_column_that_numbers_the_rows_does_not_hide_returning_athletes(open_pa
     assert "**60 rows** of 30 people" in text(open_page("train", state=uploaded("train", table)))
 
 
+def test_a_column_that_gives_the_outcome_away_stays_out_until_vouched_for(open_page):
+    table = screening(60).rename(columns={"injured": "Y"})
+    table["Days off"] = (table["Y"] == "yes") * (5 + table.index)
+    app = press(open_page("train", state=uploaded("train", table)), "Y")
+    assert "Days off" in app.warning[0].value and "**3 factors**" in text(app)
+    the(app.multiselect, "Use these after all: they were known beforehand").select("Days off")
+    assert "**4 factors**" in text(run(app))
+
+
 def test_results_waits_for_a_training_that_is_under_way(open_page, monkeypatch):
     may_end = threading.Event()
 
@@ -64,13 +68,14 @@ def test_results_waits_for_a_training_that_is_under_way(open_page, monkeypatch):
 
 def test_a_failed_later_season_follows_the_model_to_the_squads_scores(open_page):
     model = sportsrisk.train("injury", screening(240), "injured", method="ridge")
-    save_model(CLUB, model, "first")
+    store("Al", "high risk", task="injury", model_id=save_model(CLUB, model, "first"))
     assert open_page("score").success
 
     later = screening(80, seed=1)
     later["injured"] = later["injured"].to_numpy()[::-1]
     press(open_page("results", tab=LATER, state=uploaded("new season", later)), "Keep this check on record")
-    assert active_model(CLUB, "injury")[1].evidence.later
+    checked_id, checked = active_model(CLUB, "injury")
+    assert checked.evidence.later and history(CLUB, "injury")["model_id"].tolist() == [checked_id]
     app = open_page("score")
     assert not app.success and "Take care" in app.warning[0].value
 

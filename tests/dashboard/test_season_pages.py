@@ -1,6 +1,7 @@
 """The Squad board, the Athlete page and the Injury log, clicked through without a browser."""
 
 from sportsrisk.charts.season import squad_report
+from sportsrisk.club.accounts import accounts_exist
 from sportsrisk.club.athletes import list_athletes
 from sportsrisk.club.board import squad_board
 from sportsrisk.club.decisions import decide
@@ -44,6 +45,29 @@ def test_an_override_without_a_reason_is_refused_in_place(open_page):
     ]
 
 
+def test_the_waiting_are_confirmed_one_after_another(open_page):
+    store("Al", "reduce", advice="Halve the running.")
+    store("Bo", "raise")
+    store("Cy", "reduce")
+    app = press(open_page("athlete"), "Confirm: reduce")
+    assert cell_of("Al").decided and cell_of("Al").advice == "Halve the running."
+    press(press(app, "Next to decide (1 more)"), "Confirm: reduce")
+    assert cell_of("Cy").decided and not cell_of("Bo").decided
+    assert not [button for button in app.button if button.label.startswith(("Next", "Confirm"))]
+
+
+def test_two_passwords_that_differ_make_no_account(open_page):
+    app = open_page("settings")
+    for label, typed in (
+        ("Name", "lee"),
+        ("Password", "a few long words"),
+        ("Type it again", "a few lnog words"),
+    ):
+        the(app.text_input, label).input(typed)
+    assert "differ" in press(app, "Add account").error[0].value
+    assert not accounts_exist()
+
+
 def test_erasing_needs_the_athletes_name(open_page):
     store("Al", "hold")
     app = open_page("athlete", tab={"athlete.tab": "Their data"})
@@ -65,8 +89,7 @@ def test_a_typed_injury_and_typed_hours_make_a_rate(open_page):
     press(app, "Log the hours")
 
     app = open_page("injury_log", tab={"log.tab": "Injuries"})
-    app.selectbox[0].select(1)
-    press(run(app), "Save return")
+    press(app, "Save return")
     assert get_log(CLUB).injuries["returned_on"].dt.date.tolist() == [ago(0)]
 
     app = open_page("injury_log")

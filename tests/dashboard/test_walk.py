@@ -1,12 +1,16 @@
 from dataclasses import replace
 
 import pytest
-from streamlit.testing.v1 import AppTest
 
 import sportsrisk
-from sportsrisk.club.access import Actor
+from sportsrisk.club.imports import Source
 from sportsrisk.club.models import save_model
+from sportsrisk.club.results import add_results
+from sportsrisk.club.sheets import read_screenings
+from sportsrisk.tables import Choices, as_sheet
+from sportsrisk.tasks.answers import Policy
 from sportsrisk.tasks.injury.simulator import simulate
+from tests.squad import DEMO, ago, id_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 SQUAD = simulate(40, 1).drop(columns="injured")
@@ -18,46 +22,51 @@ def models():
     return [sportsrisk.train("injury", table, "injured", method=name) for name in ("ridge", "paper")]
 
 
-@pytest.fixture(autouse=True)
-def no_cookie(monkeypatch):
-    monkeypatch.setattr("sportsrisk.dashboard.session.token", lambda: None)
+def save_squad(models, policy=Policy()):
+    """As the first model scores it."""
+    ids, sheet = [save_model(DEMO, model, model.method) for model in models], as_sheet(SQUAD)
+    answers = models[0].answers(sheet, policy=policy)
+    results = read_screenings("injury", sheet, answers, (ids[0], models[0]), Choices(), ago(1), policy)
+    add_results(DEMO, "injury", results, Source())
 
 
-def page(*arguments):
-    from sportsrisk.dashboard.walk import show_walk_through
-
-    show_walk_through(*arguments)
-
-
-def shown(models, row):
-    """The first model is the one in use."""
-    ids = [save_model(Actor("demo"), model, model.method) for model in models]
-    app = AppTest.from_function(page, args=(ids[0], models[0], SQUAD, row), default_timeout=60).run()
-    assert not app.exception
-    return app
+def walked(open_page, row, page="walk_through"):
+    state = {"athlete_id": id_of(SQUAD["athlete"][row], DEMO)}
+    return open_page(page, DEMO, {"athlete.tab": "Walk-through"}, state)
 
 
-def test_the_papers_vote_is_shown_and_a_disagreement_is_named(models):
+def test_the_papers_vote_is_shown_and_a_disagreement_is_named(models, open_page):
+    save_squad(models)
     own, papers = (model.answers(SQUAD)["risk"] for model in models)
-    differs = int((own != papers).argmax())
-    app = shown(models, differs + 1)
+    differs = (own != papers).argmax()
+    app = walked(open_page, differs)
     assert papers[differs].capitalize() in app.subheader[0].value
-    assert f"(ridge) disagrees:** {own[differs]}" in app.warning[0].value
+    assert f"disagrees:** {own[differs]}" in app.warning[-1].value
 
-    app = shown(models, int((own == papers).argmax()) + 1)
-    assert not app.warning
-    assert "(ridge) agrees" in app.caption[0].value
-
-
-def test_trees_that_a_leak_may_have_misled_give_no_answer(models):
-    paper = models[1]
-    app = shown([replace(paper, source=replace(paper.source, leaks=["days out"]))], 1)
-    assert app.subheader[0].value == "Undetermined"
-    assert "do not act on it" in app.warning[0].value
+    app = walked(open_page, (own == papers).argmax())
+    assert any("Their result agrees" in caption.value for caption in app.caption)
 
 
-def test_without_the_papers_trees_it_says_what_to_do(models, monkeypatch):
-    links = []
-    monkeypatch.setattr("sportsrisk.dashboard.widgets.link", links.append)
-    assert "Train it again" in shown(models[:1], 1).info[0].value
-    assert links == ["train"]
+@pytest.mark.parametrize("page", ["walk_through", "athlete"])
+def test_the_result_is_the_one_saved_under_the_doctors_own_rule(models, open_page, page):
+    save_squad(models, Policy(follow_up=1))
+    answers = models[0].answers(SQUAD)
+    second = answers["probability"].nlargest(2).index[1]
+    assert answers["risk"][second] == "high risk"
+    app = walked(open_page, second, page)
+    (said,) = [line.value for line in (*app.caption, *app.warning) if "Their result" in line.value]
+    assert "lower risk" in said and "highest probability" in said
+
+
+def test_trees_that_a_leak_may_have_misled_neither_answer_nor_agree(models, open_page):
+    ridge, paper = models
+    save_squad([ridge, replace(paper, source=replace(paper.source, leaks=["days out"]))])
+    app = walked(open_page, 0)
+    assert app.subheader[0].value.strip("]").endswith(ridge.answers(SQUAD)["risk"][0].capitalize())
+    assert "do not act on the trees" in app.warning[-1].value
+    assert not any("agrees" in line.value for line in (*app.caption, *app.warning))
+
+
+def test_without_the_papers_trees_it_says_what_to_do(models, open_page):
+    save_squad(models[:1])
+    assert "Train it again" in walked(open_page, 0).info[0].value

@@ -107,6 +107,8 @@ class WalkThrough:
             lines += [f"  {tree.conclusion()}", ""]
         return "\n".join([*lines, self.tally(), self.caveat])
 
+    __repr__ = __str__
+
 
 @dataclass(frozen=True)
 class Reading:

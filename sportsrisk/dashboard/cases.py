@@ -1,0 +1,96 @@
+"""One athlete's injury result, as the doctor was given it. To explain it is never to score it afresh."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from sportsrisk.charts.reasons import waterfall
+from sportsrisk.club.inputs import spread_inputs
+from sportsrisk.club.models import get_model, list_models
+from sportsrisk.dashboard import jobs, session, widgets
+from sportsrisk.dashboard.answers import Scoring, row_names
+from sportsrisk.tables import Choices, Sheet
+from sportsrisk.tasks.answers import RISK_WORDS
+from sportsrisk.tasks.model import Model
+
+MOST_LISTED = 1000
+
+
+@dataclass(frozen=True)
+class Case:
+    """Row `row`, from 0, of a `table` that `source` names, with the model and the answer that it got."""
+
+    source: str
+    table: Sheet | pd.DataFrame
+    choices: Choices
+    row: int
+    model_id: int
+    model: Model
+    risk: str
+    probability: float
+    basis: str
+
+
+def with_model(results: pd.DataFrame) -> pd.DataFrame:
+    """The stored results whose model is still there."""
+    return results[results["model_id"].isin([saved.id for saved in list_models(session.actor(), "injury")])]
+
+
+def saved_case(result: pd.DataFrame) -> Case:
+    """From one row of stored results."""
+    (saved,) = result.itertuples()
+    with st.spinner("Opening the model"):
+        model = get_model(session.actor(), int(saved.model_id))
+    return Case(
+        source=f"result {saved.result_id}",
+        table=spread_inputs(result).reset_index(drop=True),
+        choices=Choices(allow_absent=True),
+        row=0,
+        model_id=int(saved.model_id),
+        model=model,
+        risk=saved.status,
+        probability=saved.answers.get("probability"),
+        basis=saved.answers.get("basis", ""),
+    )
+
+
+def pick_from_squad(results: pd.DataFrame) -> Case:
+    """At first the athlete whose page was last open."""
+    chances = pd.Series([answers.get("probability") for answers in results["answers"]], results.index, float)
+    opened = results.index[results["athlete_id"] == st.session_state.get("athlete_id")]
+    return saved_case(results.loc[[_pick(results["athlete"], results["status"], chances, *opened)]])
+
+
+def pick_from_sheet(scoring: Scoring) -> Case:
+    intake, names = scoring.intake, row_names(scoring.intake)
+    risks, chances = scoring.answers["risk"].fillna(""), scoring.answers["probability"]
+    if len(names) > MOST_LISTED:
+        row = st.number_input("Data row", 1, len(names)) - 1
+        st.text(names[row])
+    else:
+        row = _pick(names, risks, chances)
+    answer = risks[row], chances[row], scoring.basis
+    return Case(scoring.key, intake.sheet, intake.choices, row, scoring.model_id, scoring.model, *answer)
+
+
+def show_reasons(case: Case) -> None:
+    if pd.isna(case.probability):
+        st.caption("This athlete has no score, so there are no reasons.")
+        return
+    st.caption(
+        "Red bars raise the chance of injury and blue bars lower it. They are associations in the training "
+        f"data (SHAP values), not causes. {widgets.plain(case.model.caveat())}"
+    )
+    work = partial(case.model.reasons, case.table, case.row + 1, case.choices)
+    if reasons := jobs.run(f"reasons:{case.source}:{case.row}", work, "Finding the reasons"):
+        widgets.chart(waterfall(reasons), alt="What moved this athlete's injury risk", width=760)
+
+
+def _pick(names: pd.Series, risks: pd.Series, chances: pd.Series, first: int | None = None) -> int:
+    """A model that gives no answers gives no order either: nobody should act on its ranking."""
+    ranked = chances.where(risks.isin(RISK_WORDS))
+    order = ranked.sort_values(ascending=False, kind="stable").index.tolist()
+    label = "Athlete, highest risk first" if ranked.notna().any() else "Athlete"
+    return st.selectbox(label, order, 0 if first is None else order.index(first), names.__getitem__)
