@@ -1,6 +1,7 @@
 """What was understood of a training table, with a control for each thing that can be corrected."""
 
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -26,7 +27,7 @@ KINDS: dict[Kind, str] = {
     "text": "Free text",
 }
 NONE = "None"
-CELLS_LISTED = 200
+CELLS_LISTED, OUTCOMES_OFFERED = 200, 20
 
 
 def review_table(task: Task, sheet: Sheet) -> Dataset | None:
@@ -35,7 +36,7 @@ def review_table(task: Task, sheet: Sheet) -> Dataset | None:
     with uploads.asking(sheet):
         label, positive, identity = _ask_roles(task, sheet, key)
     if label is None:
-        st.info("Choose the column that holds the outcome.", icon=":material/arrow_upward:")
+        _offer_outcomes(task, sheet, key)
         return None
     if task.binary and positive is None and len(outcome_spellings(sheet, label, task.outcome)[0]) == 2:
         st.info("Say which value means injured.", icon=":material/arrow_upward:")
@@ -49,23 +50,45 @@ def review_table(task: Task, sheet: Sheet) -> Dataset | None:
     )
     choices = confirm_columns(sheet, task.declared, f"train:{task.name}", any_will_do=True)
     choices = replace(choices, mapping={**choices.mapping, **identity}, kinds=dict(_kinds(key)))
-    settings = {
-        "positive": positive,
-        "ignore": ignore,
-        "keep": st.session_state.get(f"{key}:keep", ()),
-        "choices": choices,
-    }
+    settings = {"positive": positive, "ignore": ignore, "choices": choices}
 
     if _kinds(key):  # Shown first, because a wrong type can stop the table that corrects it from being drawn.
         st.button("Undo my changes of type", on_click=_kinds(key).clear, icon=":material/undo:")
-    fingerprint = repr((task.name, uploads.identity(sheet), label, settings))
-    if st.session_state.get("review", ("",))[0] != fingerprint:
-        with uploads.asking(sheet), st.spinner("Checking the table"):
-            dataset = prepare(task.name, sheet, label, **settings)
-            st.session_state["review"] = fingerprint, dataset, column_review(dataset, sheet)
-    _, dataset, columns = st.session_state["review"]
+    dataset, columns = _prepared("as given", task, sheet, label, settings)
+    if suspects := [*dataset.leaks, *dataset.akin]:
+        keep = _ask_about_leaks(dataset, f"{key}:{label}")
+        settings |= {"keep": keep, "ignore": [*ignore, *(one for one in suspects if one not in keep)]}
+        dataset, columns = _prepared("without leaks", task, sheet, label, settings)
     _show_summary(dataset, columns, key)
     return dataset
+
+
+def _prepared(
+    stage: str, task: Task, sheet: Sheet, label: str, settings: dict[str, Any]
+) -> tuple[Dataset, pd.DataFrame]:
+    """The dataset and the review of its columns. Each stage's are kept until what went into them changes."""
+    slot, fingerprint = f"review:{stage}", repr((task.name, uploads.identity(sheet), label, settings))
+    if st.session_state.get(slot, ("",))[0] != fingerprint:
+        with uploads.asking(sheet), st.spinner("Checking the table"):
+            dataset = prepare(task.name, sheet, label, **settings)
+            st.session_state[slot] = fingerprint, dataset, column_review(dataset, sheet)
+    return st.session_state[slot][1:]
+
+
+def _offer_outcomes(task: Task, sheet: Sheet, key: str) -> None:
+    """A button for each column that could be the outcome, where they are few."""
+    question = "Which column says who got injured?" if task.binary else "Which column holds the outcome?"
+    st.info(question, icon=":material/help:")
+    possible = [
+        header
+        for header, variable in sheet.inferred.items()
+        if variable.kind == "category" and (len(variable.levels) == 2 or not task.binary)
+    ]
+    with st.container(horizontal=True):
+        for header in possible if len(possible) <= OUTCOMES_OFFERED else ():
+            st.button(
+                widgets.plain(header), on_click=st.session_state.update, args=[{f"{key}:label": header}]
+            )
 
 
 def _ask_roles(task: Task, sheet: Sheet, key: str) -> tuple[str | None, str | None, dict[str, str]]:
@@ -103,21 +126,19 @@ def _pick(label: str, options: list[str], guess: str | None, key: str) -> str | 
 
 def _show_summary(dataset: Dataset, columns: pd.DataFrame, key: str) -> None:
     counts = pd.Series(dataset.sample.y).value_counts().reindex(range(len(dataset.classes)), fill_value=0)
-    outcomes = ", ".join(
-        f"“{name}” in {count:,}" for name, count in zip(dataset.classes, counts, strict=True)
-    )
+    names = ("not injured", "injured") if dataset.task.binary else [f"“{name}”" for name in dataset.classes]
+    outcomes = ", ".join(f"{count:,} {name}" for name, count in zip(names, counts, strict=True))
     st.markdown(
         f"**{len(dataset.sample.y):,} rows** of {dataset.sample.groups.max() + 1:,} people, and "
         f"**{len(dataset.schema.factors):,} factors**. Outcomes: {widgets.plain(outcomes)}."
     )
     for note in dataset.notes:
         st.caption(f":material/info: {widgets.plain(note)}")
-    if dataset.leaks or dataset.akin:
-        _offer_leak_choices(dataset.leaks, dataset.akin, key)
     problems = dataset.readings.problems
     if len(problems):
         with st.expander(
-            f"{len(problems):,} impossible or unreadable cell(s) count as missing", icon=":material/warning:"
+            f"Impossible or unreadable cells, which count as missing: {len(problems):,}",
+            icon=":material/warning:",
         ):
             st.dataframe(problems["message"].head(CELLS_LISTED).rename("Cell"), hide_index=True)
     with st.expander("What each column was taken for", expanded=True):
@@ -140,25 +161,23 @@ def _show_summary(dataset: Dataset, columns: pd.DataFrame, key: str) -> None:
         )
 
 
-def _offer_leak_choices(leaks: tuple[str, ...], akin: tuple[str, ...], key: str) -> None:
-    def add_to(setting: str) -> None:
-        st.session_state[f"{key}:{setting}"] = [*st.session_state.get(f"{key}:{setting}", ()), *leaks, *akin]
-
-    findings = (
-        ("These columns nearly give the outcome away", leaks),
-        ("These look like parts of the outcome", akin),
-    )
+def _ask_about_leaks(dataset: Dataset, key: str) -> list[str]:
+    """The suspect columns that the user vouches for. The others stay out."""
+    findings = (("nearly give the outcome away", dataset.leaks), ("look like parts of it", dataset.akin))
     found = " ".join(
-        f"**{what}:** {widgets.plain(', '.join(headers))}." for what, headers in findings if headers
+        f"These {what}: {widgets.plain(', '.join(headers))}." for what, headers in findings if headers
     )
-    alert = st.error if leaks else st.warning
-    alert(
-        f"{found} Were they filled in afterwards? If so, leave them out, with any others that were.",
+    st.warning(
+        f"**Some columns seem to have been filled in after the outcome, so they are left out.** {found}",
         icon=":material/block:",
     )
-    with st.container(horizontal=True):
-        st.button("Leave them out", on_click=add_to, args=["ignore"], type="primary")
-        st.button("They were known beforehand", on_click=add_to, args=["keep"])
+    return st.multiselect(
+        "Use these after all: they were known beforehand",
+        [*dataset.leaks, *dataset.akin],
+        key=f"{key}:keep",
+        placeholder="None",
+        persist_state="session",
+    )
 
 
 def _kinds(key: str) -> dict[str, Kind]:

@@ -16,9 +16,8 @@ def test_a_real_file_leaves_the_demo_for_club(demo, tmp_path):
 def test_the_college_file_is_trained_on_scored_and_downloaded(public_data, club, tmp_path):
     college = public_data / "football_screening" / "college.csv"
     tab = club.open("train").upload(college)
-    tab.choose("Outcome", "CLEI_PreS_or_S")
+    tab.click("CLEI_PreS_or_S")
     assert "give the outcome away: CLEI_S, AnyInj_PreS_or_S" in tab.text
-    tab.click("Leave them out")
     tab.choose("Leave out columns", "GameExposure")
     assert "73 rows" in tab.text
     assert "53 factors" in tab.text
