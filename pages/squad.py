@@ -1,3 +1,5 @@
+"""Where every athlete stands, the most urgent first."""
+
 from collections.abc import Callable
 from math import ceil
 
@@ -36,7 +38,7 @@ if not board:
         widgets.link("score", "Score this season's screening with it")
     st.stop()
 
-st.markdown(f"**{headline(board)}** The most urgent come first.")
+st.markdown(f"**{headline(board)}** The most urgent come first.{' Click a name to see why.' * is_doctor}")
 with st.container(horizontal=True, vertical_alignment="center"):
     view = st.pills("Show", VIEWS, default="Everyone", required=True, label_visibility="collapsed")
     wanted = st.text_input(
