@@ -76,15 +76,16 @@ def take_in(model: Model, sheet: Sheet, choices: Choices) -> Intake:
     remarks: dict[int, list[str]] = defaultdict(list)
     missing = np.isnan(X)
     lacks_most = np.einsum("ij,j->i", missing, model.profile.reliance) > MOST_RELIANCE_MISSING
-    doubted = np.zeros(len(X), dtype=bool)
-    for doubt in doubts:
-        doubted |= doubt.rows
     _remark_on_cells(remarks, model, readings)
     notes = _missing_notes(model, missing, lacks_most)
     for row, said in remarks.items():
         more = [f"And {len(said) - MOST_NAMED} more."] if len(said) > MOST_NAMED else []
         notes[row] = " ".join([notes[row], *said[:MOST_NAMED], *more]).strip()
-    notes[doubted] = "Not scored. " + " ".join(doubt.message for doubt in doubts)
+    doubted = np.zeros(len(X), dtype=bool)
+    for doubt in doubts:
+        notes[doubt.rows & ~doubted] = "Not scored."
+        notes[doubt.rows] += f" {doubt.message}"
+        doubted |= doubt.rows
     return Intake(sheet, settled, readings, X, ~lacks_most & ~doubted, notes, doubts)
 
 

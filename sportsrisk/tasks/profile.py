@@ -32,14 +32,17 @@ def profile_training(
 ) -> Profile:
     random = np.random.default_rng(seed)
     numbers = [variable.name for variable in schema.inputs if variable.kind == "number"]
-    ranges = _blurred(_percentiles(values[numbers].to_numpy(float), np.array([0.01, 0.5, 0.99])))
     spread = _percentiles(X, (np.arange(BACKGROUND_ROWS) + 0.5) / BACKGROUND_ROWS)
     spread = np.where([factor.kind == "number" for factor in schema.factors], _blurred(spread), spread)
     return Profile(
-        dict(zip(numbers, ranges.T.tolist(), strict=True)),
+        dict(zip(numbers, usual_ranges(values[numbers].to_numpy(float)), strict=True)),
         _reliance(predictor, X[random.permutation(len(X))[: 10 * PROBE_ROWS]], random).tolist(),
         random.permuted(spread, axis=0).tolist(),
     )
+
+
+def usual_ranges(numbers: np.ndarray) -> list[list[float]]:
+    return _blurred(_percentiles(numbers, np.array([0.01, 0.5, 0.99]))).T.tolist()
 
 
 def _blurred(percentiles: np.ndarray) -> np.ndarray:

@@ -1,7 +1,11 @@
-"""Catch a column that is on another scale than in training, such as metres for centimetres."""
+"""Catch values that are on another scale than in training, such as metres for centimetres.
+
+`benchmarks/study_units.py` measures these rules on real columns.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -10,36 +14,39 @@ import numpy as np
 from sportsrisk.errors import InputError
 from sportsrisk.tables import Choices, Readings, Sheet
 from sportsrisk.tables.matching import chosen_units
-from sportsrisk.tables.units import convertible, factor
+from sportsrisk.tables.units import accepted_units, convertible, factor
 from sportsrisk.tables.variables import Variable
 
 if TYPE_CHECKING:
     from sportsrisk.tasks.model import Model
 
-# Pounds for kilograms, 2.2, is the smallest common slip. One or two rows must be further off to tell.
-SMALLEST_SLIP, PLAIN_SLIP = 1.8, 8.0
-ENOUGH_ROWS = 3
-MANY_ROWS = 10
-# The share of values that lie outside the training range: of a few rows, and of many.
-MOST_OUTSIDE, HALF_OUTSIDE = 0.7, 0.5
+# How far off the median must be. Pounds for kilograms, 2.2, is the smallest common slip.
+SMALLEST_SLIP, PLAIN_SLIP = 1.7, 10.0
+ENOUGH_ROWS, MANY_ROWS = 3, 10
+# The share of values beyond one end of the training range: of a few rows, and of many.
+MOST_BEYOND, MANY_BEYOND = 0.7, 0.4
+# A narrow range, as of weight, ends within this factor of its start. Only there can one value be judged.
+NARROW = 4.0
+# How far beyond such a range a value must lie if another unit would explain it.
+BEYOND = 1.3
 AS_TRAINED = "same"
 
 
 @dataclass(frozen=True)
 class ScaleDoubt:
-    """A column whose `rows` wait for the user to say its unit."""
+    """A column whose `rows` wait for the user to say its unit: all that are filled, or only some `strays`."""
 
     variable: Variable
     header: str
     rows: np.ndarray
     finding: str
+    strays: bool
 
     @property
     def message(self) -> str:
-        return (
-            f'{self.finding} Say which unit it is in, with --unit "{self.header}=UNIT"; if the values are '
-            f'right as they stand, the unit is "{self.variable.unit or AS_TRAINED}".'
-        )
+        remedy = "Correct it" if self.strays else f'Say which unit it is in, with --unit "{self.header}=UNIT"'
+        vouch = f'--unit "{self.header}={self.variable.unit or AS_TRAINED}"'
+        return f"{self.finding} {remedy}; if it is right as it stands, say so with {vouch}."
 
 
 def settle_scales(
@@ -56,33 +63,55 @@ def settle_scales(
         if header is None or usual is None:
             continue
         values, refused = readings.values[variable.name].to_numpy(), impossible.get(variable.name, [])
-        filled = ~np.isnan(values)
-        mostly_impossible = len(refused) >= ENOUGH_ROWS and len(refused) > filled.sum()
-        if not (mostly_impossible or _is_off_scale(values[filled], usual)):
+        rows, filled = doubtful_rows(values, usual, accepted_units(variable).values()), ~np.isnan(values)
+        if len(refused) >= ENOUGH_ROWS and len(refused) > filled.sum():
+            rows = filled.copy()
+        elif not rows.any():
             continue
-        if not variable.unit and (unit := readings.units.get(variable.name)):
+        strays = rows.sum() < filled.sum() / 2
+        if not variable.unit and not strays and (unit := readings.units.get(variable.name)):
             converted[variable.name] = values * _factor_to_training(sheet, header, unit, values, usual)
-        # Naming the training unit vouches for the values; another unit has to bring them into range.
-        elif header not in stated or factor(variable, stated[header]) != 1:
-            filled[refused] = True
-            doubts.append(ScaleDoubt(variable, header, filled, _finding(variable, header, usual)))
+        elif not _is_vouched_for(variable, stated.get(header)):
+            rows[refused] = not strays
+            finding = _finding(variable, header, usual, sheet.lines[rows] if strays else None)
+            doubts.append(ScaleDoubt(variable, header, rows, finding, strays))
     return replace(readings, values=readings.values.assign(**converted)), tuple(doubts)
 
 
-def _is_off_scale(values: np.ndarray, usual: list[float]) -> bool:
+def doubtful_rows(values: np.ndarray, usual: list[float], unit_sizes: Iterable[float] = ()) -> np.ndarray:
+    """Every value of a column that is off scale as a whole, or else those that are by themselves.
+
+    `usual` is the 1st, 50th and 99th percentile in training. Zero is zero in any unit, so it is no evidence.
+    """
     low, middle, high = usual
-    # Zero is zero in any unit. A range that reaches it is left by values that are all tiny.
-    values, floor = values[values > 0], low if low > 0 else middle / PLAIN_SLIP
-    if not len(values) or middle <= 0 or (low <= 0 and len(values) < MANY_ROWS):
+    if _is_off_scale(values[values > 0], low, middle, high):
+        return ~np.isnan(values)
+    doubtful = np.zeros(len(values), bool)
+    if high < NARROW * low:
+        above, below = max(BEYOND * high, SMALLEST_SLIP * middle), min(low / BEYOND, middle / SMALLEST_SLIP)
+        rows = np.flatnonzero((values > above) | (values < below) & (values > 0))
+        odd, meanings = values[rows], np.outer(list(unit_sizes), values[rows])
+        is_explained = ((low <= meanings) & (meanings <= high)).any(axis=0)
+        doubtful[rows] = is_explained | (odd > NARROW * high) | (odd < low / NARROW)
+    return doubtful
+
+
+def _is_off_scale(values: np.ndarray, low: float, middle: float, high: float) -> bool:
+    if not len(values) or middle <= 0:
         return False
-    enough = HALF_OUTSIDE if len(values) >= MANY_ROWS else MOST_OUTSIDE
-    if np.mean((values < floor) | (values > high)) < enough:
-        return False
-    typical = float(np.median(values))
     # A few values of a skewed measure can lie far from its middle in the right unit.
     if len(values) < ENOUGH_ROWS:
-        return high < PLAIN_SLIP / 2 * low and not 1 / PLAIN_SLIP < typical / middle < PLAIN_SLIP
-    return not 1 / SMALLEST_SLIP < typical / middle < SMALLEST_SLIP
+        return values.max() < low / PLAIN_SLIP
+    # A range that reaches zero is left by values that are all tiny.
+    floor = low if low > 0 else middle / PLAIN_SLIP
+    enough = MANY_BEYOND if len(values) >= MANY_ROWS and low > 0 else MOST_BEYOND
+    is_larger = np.mean(values > high) >= enough and np.median(values) > SMALLEST_SLIP * middle
+    return is_larger or (np.mean(values < floor) >= enough and np.median(values) < middle / SMALLEST_SLIP)
+
+
+def _is_vouched_for(variable: Variable, unit: str | None) -> bool:
+    """Naming the training unit vouches for the values; another unit has to bring them into range."""
+    return unit is not None and (not variable.unit or factor(variable, unit) == 1)
 
 
 def _factor_to_training(
@@ -102,6 +131,8 @@ def _factor_to_training(
     return factors[0]
 
 
-def _finding(variable: Variable, header: str, usual: list[float]) -> str:
+def _finding(variable: Variable, header: str, usual: list[float], lines: np.ndarray | None) -> str:
     trained = f"{usual[0]:g} to {usual[2]:g} {variable.unit}".rstrip()
-    return f"'{header}' seems to be on another scale than in training, where it ran from {trained}."
+    others = "" if lines is None or len(lines) == 1 else f" and {len(lines) - 1:,} more"
+    place = "" if lines is None else f" in row {lines[0]}{others}"
+    return f"'{header}'{place} seems to be on another scale than in training, where it ran from {trained}."

@@ -49,9 +49,9 @@ def test_a_row_without_what_the_model_relies_on_gets_no_score(model, new):
 
 
 def test_a_far_value_and_an_unseen_category_are_named(model, new):
-    new.loc[0, "Squat (kg)"], new.loc[1, "Boots"] = 260, "clogs"
+    new.loc[0, "Squat (kg)"], new.loc[1, "Boots"] = 175, "clogs"
     notes = model.score(new)["note"]
-    assert "Squat (kg) is 260 kg, far outside the training data" in notes[0]
+    assert "Squat (kg) is 175 kg, far outside the training data" in notes[0]
     assert "'clogs', which training never saw" in notes[1]
     assert set(notes[2:]) == {""}
 
@@ -76,6 +76,22 @@ def test_a_column_on_another_scale_waits_for_its_unit(model, new, header, unit, 
     assert f'--unit "{header}=UNIT"' in refused["note"][0]
     told = model.score(rescaled, Choices(units={header: unit}))
     assert told["probability"].to_numpy() == pytest.approx(model.score(new)["probability"], abs=0.01)
+
+
+@pytest.mark.parametrize("rows", [1, 2, 30])
+def test_one_row_in_pounds_waits_for_its_unit_and_the_others_do_not(model, new, rows):
+    table = new[:rows].astype({"Squat (kg)": object})
+    table.loc[0, "Squat (kg)"] = 265
+    with pytest.warns(UserWarning, match=r"another scale.*In Python, --unit is choices="):
+        assert model.score(table)["probability"].isna().tolist() == [True] + [False] * (rows - 1)
+    assert model.score(table, Choices(units={"Squat (kg)": "kg"}))["probability"].notna().all()
+    table.loc[0, "Squat (kg)"] = "265 lb"
+    assert model.score(table)["probability"].notna().all()
+
+
+def test_a_few_honest_rows_are_not_doubted(model):
+    table = squad(300, seed=2)
+    assert not any(model.intake(table[start : start + 3]).doubts for start in range(0, 300, 6))
 
 
 def test_a_unit_that_takes_a_column_out_of_range_is_doubted_too(model, new):
@@ -126,7 +142,7 @@ def test_a_unit_in_the_header_is_the_users_word(model, new):
 
 def test_the_user_can_vouch_for_a_column_without_a_unit(model, new):
     shifted = new.assign(Wingspan=new["Wingspan"] * 2)
-    assert 'the unit is "same"' in model.score(shifted)["note"][0]
+    assert '--unit "Wingspan=same"' in model.score(shifted)["note"][0]
     assert model.score(shifted, Choices(units={"Wingspan": "same"}))["probability"].notna().all()
 
 
