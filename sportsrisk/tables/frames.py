@@ -58,6 +58,13 @@ def from_frame(frame: pd.DataFrame) -> Sheet:
     return sheet
 
 
+def with_named_index(frame: pd.DataFrame) -> Sheet:
+    """The same after the index's named levels, which often say whose row it is and when."""
+    named = [name for name in frame.index.names if name is not None and name not in frame.columns]
+    sheet = from_frame(frame.reset_index(named) if named else frame)
+    return replace(sheet, from_index=tuple(sheet.headers[: len(named)]))
+
+
 def _cells(series: pd.Series) -> Cells:
     """One column of a frame."""
     if isinstance(series.dtype, pd.StringDtype):

@@ -49,6 +49,7 @@ class Sheet:
     columns, headings : by header. Headers are unique: a repeated one has its column letter added.
     lines : each row's number in the file, or from 1 in a data frame, where `in_file` is false.
     notes : what was skipped or assumed in reading it.
+    from_index : the headers that were a data frame's index.
     """
 
     name: str
@@ -57,6 +58,7 @@ class Sheet:
     lines: np.ndarray
     in_file: bool = True
     notes: list[str] = field(default_factory=list)
+    from_index: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.lines)

@@ -10,7 +10,7 @@ import pandas as pd
 from sportsrisk.errors import InputError
 from sportsrisk.tables.cells import Conventions
 from sportsrisk.tables.delimited import read_delimited
-from sportsrisk.tables.frames import from_frame, remembering
+from sportsrisk.tables.frames import remembering, with_named_index
 from sportsrisk.tables.limits import MOST_BYTES, check_bytes, check_text
 from sportsrisk.tables.matching import check_unrivalled
 from sportsrisk.tables.questions import ChoiceNeededError
@@ -98,7 +98,7 @@ def as_sheet(table: Sheet | pd.DataFrame | str | Path) -> Sheet:
     if isinstance(table, Sheet):
         return table
     if isinstance(table, pd.DataFrame):
-        return from_frame(table)
+        return with_named_index(table)
     if isinstance(table, str | Path):
         return read_sheet(table)
     raise InputError(f"A table must be a pandas DataFrame or the path of a file, not {type(table).__name__}.")

@@ -42,6 +42,8 @@ def assign_columns(
             left_out[header] = excluded[header]
         elif variable in IDENTITY:
             left_out[header] = f"the {variable.label.lower()}"
+        elif header in sheet.from_index:
+            left_out[header] = "the index"
         elif was_scored and _ANSWER.fullmatch(header):
             left_out[header] = "an earlier answer"
         elif task.rival and declared.get(variable.name, variable.kind) != variable.kind:
@@ -77,7 +79,10 @@ def _corrections(
         if is_misfit or (variable in (DATE, SEASON) and header in excluded):
             corrections[variable.name] = ""
     if ATHLETE.name not in mapped:
-        ids = {h: v for h, v in described.items() if v.kind == "id" and h not in spoken_for}
+        keys = [
+            h for h in sheet.from_index if described[h].kind != "date" and described[h] not in task.declared
+        ]
+        ids = {h: v for h, v in described.items() if (v.kind == "id" or h in keys) and h not in spoken_for}
         if athlete := _athlete_column(sheet, ids):
             corrections[ATHLETE.name] = athlete
     return corrections

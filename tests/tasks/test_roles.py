@@ -122,3 +122,11 @@ def test_columns_that_cannot_serve_are_named():
     assert prepare("load", table, "hurt").remarks() == [
         "Not factors: urea (not in the form that the rules read), pitch (no usable variation)."
     ]
+
+
+@pytest.mark.parametrize("name", ["Player", "key"])
+def test_an_athlete_in_the_frames_index_keeps_their_rows_together_and_is_no_factor(name):
+    table = squad(120).drop(columns="Player").set_axis(pd.Index(np.arange(120) % 40 * 7, name=name))
+    dataset = prepare("injury", table, "hurt")
+    assert len(set(dataset.sample.groups)) == 40
+    assert name not in [factor.name for factor in dataset.schema.factors]
