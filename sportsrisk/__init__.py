@@ -3,6 +3,7 @@
 from sportsrisk.lazy import lazy_names
 
 _MODULES = {
+    "ChoiceNeededError": "tables.questions",
     "Choices": "tables.variables",
     "InputError": "errors",
     "Model": "tasks.model",
@@ -18,3 +19,8 @@ _MODULES = {
 }
 __all__ = list(_MODULES)
 __getattr__ = lazy_names(__name__, _MODULES)
+__version__ = "0.1.0"
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,8 +1,32 @@
 """Errors whose message is written for the user."""
 
+# Messages give their remedy as a command's option.
+_IN_PYTHON = {
+    "--map": 'choices=Choices(mapping={"VARIABLE": "HEADER"})',
+    "--unit": 'choices=Choices(units={"HEADER": "UNIT"})',
+    "--allow-absent": "choices=Choices(allow_absent=True)",
+    "--positive": 'positive="VALUE"',
+    "--id": 'id="HEADER"',
+    "--sheet": 'read_table(FILE, sheet="NAME")',
+    "--decimal": 'read_table(FILE, decimal=",")',
+    "--day-first": "read_table(FILE, day_first=True)",
+}
+
+
+def python_remedies(message: str) -> list[str]:
+    return [f"In Python, {option} is {call}." for option, call in _IN_PYTHON.items() if option in message]
+
 
 class SportsriskError(Exception):
     """The message names the cause and the remedy, so commands and pages show it as it is."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message)
+        self.__notes__ = python_remedies(message)  # Only a traceback shows these.
+
+    def _render_traceback_(self) -> list[str]:
+        """A notebook shows the message without our frames."""
+        return [f"{type(self).__name__}: {self}", *self.__notes__]
 
 
 class InputError(SportsriskError, ValueError):

@@ -5,6 +5,7 @@ import sys
 import typer
 
 from sportsrisk.cli import club, load, race, samples, scoring, training
+from sportsrisk.cli.options import with_groups_spread
 from sportsrisk.errors import SportsriskError
 
 BAD_INPUT = 2
@@ -22,7 +23,7 @@ for panel, commands in {
     "Club": (club.backup, club.restore),
 }.items():
     for command in commands:
-        app.command(rich_help_panel=panel)(command)
+        app.command(rich_help_panel=panel)(with_groups_spread(command))
 
 users = typer.Typer(help="Accounts for the dashboard.", no_args_is_help=True)
 for action in (club.user_add, club.user_list, club.user_password, club.user_remove):

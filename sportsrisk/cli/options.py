@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import inspect
 import json
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass, is_dataclass
+from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -34,20 +37,66 @@ Units = Annotated[
     Option("--unit", metavar="HEADER=UNIT", help="The unit of a column.", rich_help_panel=READING),
 ]
 SheetName = Annotated[
-    str | None, Option("--sheet", help="The workbook's sheet to read.", rich_help_panel=READING)
+    str | None,
+    Option("--sheet", metavar="NAME", help="The workbook's sheet to read.", rich_help_panel=READING),
 ]
 Decimal = Annotated[
-    str | None, Option("--decimal", help="The decimal mark, '.' or ','.", rich_help_panel=READING)
+    str | None,
+    Option("--decimal", metavar="MARK", help="The decimal mark, '.' or ','.", rich_help_panel=READING),
 ]
 DayFirst = Annotated[
     bool | None,
     Option("--day-first/--month-first", help="The order in dates like 01/02/2026.", rich_help_panel=READING),
 ]
 SheetOut = Annotated[
-    Path | None, Option("--out", help="A .csv or .xlsx file. Without it, CSV goes to standard output.")
+    Path | None,
+    Option("--out", metavar="FILE", help="A .csv or .xlsx file. Without it, CSV goes to standard output."),
 ]
 AsJson = Annotated[bool, Option("--json", help="Print the result as JSON.")]
-Seed = Annotated[int, Option(min=0, max=2**31 - 1, help="The same input and seed give the same result.")]
+Seed = Annotated[
+    int, Option(metavar="N", min=0, max=2**31 - 1, help="The same input and seed give the same result.")
+]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The options of every command that reads a table."""
+
+    maps: Maps = None
+    units: Units = None
+    sheet: SheetName = None
+    decimal: Decimal = None
+    day_first: DayFirst = None
+
+    def open(self, file: Path) -> Sheet:
+        return open_sheet(file, self.sheet, self.decimal, self.day_first)
+
+    def choices(self) -> Choices:
+        return parse_choices(self.maps, self.units)
+
+
+def with_groups_spread(command: Callable[..., None]) -> Callable[..., None]:
+    """Typer has no groups of options. Here a dataclass among the parameters stands for its fields."""
+
+    def parameters(function: Callable[..., Any]) -> Mapping[str, inspect.Parameter]:
+        return inspect.signature(function, eval_str=True).parameters
+
+    groups = {name: p.annotation for name, p in parameters(command).items() if is_dataclass(p.annotation)}
+    spread = [
+        option.replace(kind=option.KEYWORD_ONLY)
+        for name, own in parameters(command).items()
+        for option in (parameters(groups[name]).values() if name in groups else [own])
+    ]
+
+    @wraps(command)
+    def run(**given: Any) -> None:
+        for name, group in groups.items():
+            given[name] = group(**{field: given.pop(field) for field in parameters(group)})
+        command(**given)
+
+    run.__signature__ = inspect.Signature(spread)  # type: ignore[attr-defined]
+    run.__annotations__ = {option.name: option.annotation for option in spread}
+    return run
 
 
 def open_sheet(file: Path, sheet: str | None, decimal: str | None, day_first: bool | None) -> Sheet:

@@ -9,7 +9,9 @@ from sportsrisk.cli.options import Seed, TaskName, emit_notes
 from sportsrisk.errors import InputError
 
 
-def template(task: TaskName, out: Annotated[Path, Option(help="The .xlsx file to write.")]) -> None:
+def template(
+    task: TaskName, out: Annotated[Path, Option(metavar="FILE", help="The .xlsx file to write.")]
+) -> None:
     """Write an empty workbook with a task's columns, units and drop-down lists."""
     from sportsrisk import tables, tasks
 
@@ -21,8 +23,10 @@ def template(task: TaskName, out: Annotated[Path, Option(help="The .xlsx file to
 
 def example(
     task: TaskName,
-    out: Annotated[Path, Option(help="The .csv or .xlsx file to write.")],
-    rows: Annotated[int | None, Option(help="By default, as many as the task's paper had.")] = None,
+    out: Annotated[Path, Option(metavar="FILE", help="The .csv or .xlsx file to write.")],
+    rows: Annotated[
+        int | None, Option(metavar="N", help="By default, as many as the task's paper had.")
+    ] = None,
     seed: Seed = 0,
 ) -> None:
     """Write simulated rows to practise on. The outcome is the last column."""

@@ -4,11 +4,9 @@ from dataclasses import asdict
 from typing import Any
 
 from sportsrisk.tasks.dataset import Dataset
-from sportsrisk.tasks.figures import headline_figures
 from sportsrisk.tasks.model import Model
 from sportsrisk.validation.comparison import Comparison
 
-SIMULATED = "SIMULATED data: these figures say nothing about real people."
 DESCRIPTIONS = ["name", "title", "scheme", "tree"]
 
 
@@ -33,23 +31,6 @@ def model_as_json(model: Model) -> dict[str, Any]:
     }
 
 
-def model_in_words(model: Model, later: bool = False) -> str:
-    """The verdict, then the figures of cross-validation or of the `later` season."""
-    performance = (later and model.evidence.later) or model.evidence.held_out
-    scheme = "the new season" if later else model.evidence.scheme
-    lines = [SIMULATED] if model.simulated else []
-    lines += [f"{model.verdict.headline} ({model.verdict.code}).", model.verdict.detail, ""]
-    lines.append(
-        f"{model.method_title}: {model.source.rows:,} rows, {len(model.factors)} factors; tested by {scheme}."
-    )
-    lines += filter(None, [model.choice])
-    lines += [
-        f"  {figure.name:<28}{figure.value:<9}{figure.remark}"
-        for figure in headline_figures(model, performance)
-    ]
-    return "\n".join(lines)
-
-
 def comparison_as_json(dataset: Dataset, comparison: Comparison) -> dict[str, Any]:
     figures = comparison.table.drop(columns=DESCRIPTIONS).to_dict("records")
     named = comparison.table[DESCRIPTIONS].to_dict("records")
@@ -64,8 +45,6 @@ def comparison_as_json(dataset: Dataset, comparison: Comparison) -> dict[str, An
 
 def comparison_in_words(dataset: Dataset, comparison: Comparison) -> str:
     columns = ["name", "auc", "auc_low", "auc_high", "brier", "accuracy", "sensitivity", "specificity"]
-    lines = [SIMULATED] if dataset.simulated else []
-    if dataset.leaks:
-        lines.append(f"Suspected leak: {', '.join(dataset.leaks)}. These figures flatter every method.")
+    lines = list(dataset.cautions)
     lines.append(comparison.table[columns].to_string(index=False, float_format="{:.3f}".format))
     return "\n".join([*lines, str(comparison.winner)] if comparison.winner else lines)

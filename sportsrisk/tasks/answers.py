@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -55,7 +56,25 @@ class Policy:
         return f"Flagged above {model.predictor.threshold:.0%}, the rate in the training data."
 
 
+def remarks(model: Model, intake: Intake) -> Iterator[str]:
+    """What one who has not yet read the rows' notes should know."""
+    yield from (f"{intake.sheet.name}: {doubt.message}" for doubt in intake.doubts)
+    if model.was_trained_on(intake.X):
+        yield IN_SAMPLE
+    if unscored := np.count_nonzero(~intake.scoreable):
+        yield f"{unscored:,} of {len(intake.X):,} rows could not be scored: see their note."
+
+
 def answer_rows(model: Model, intake: Intake, policy: Policy) -> pd.DataFrame:
+    """The model's answers, after the task's safety rules."""
+    task, answers = get_task(model.task), model_answers(model, intake, policy)
+    if not task.finish:
+        return answers
+    readings = read_settled(intake.sheet, (*IDENTITY, *task.variables), intake.choices)
+    return task.finish(answers, readings, model.classes)
+
+
+def model_answers(model: Model, intake: Intake, policy: Policy) -> pd.DataFrame:
     task, scored = get_task(model.task), intake.scoreable
     if policy != Policy() and not task.binary:
         raise InputError(
@@ -85,12 +104,7 @@ def answer_rows(model: Model, intake: Intake, policy: Policy) -> pd.DataFrame:
         answers = answers.assign(risk=in_words(RISK_WORDS), **top_reasons(model, intake, probabilities[:, 1]))
     elif model.verdict.gives_answers:
         _remark_on_overruled(answers, model, probabilities, decisions)
-    answers["verdict"] = model.verdict.code
-    if task.finish:
-        return task.finish(
-            answers, read_settled(intake.sheet, (*IDENTITY, *task.variables), intake.choices), model.classes
-        )
-    return answers
+    return answers.assign(verdict=model.verdict.code)
 
 
 def _remark_on_overruled(

@@ -12,7 +12,15 @@ from sportsrisk.tables import Choices, Readings, Sheet, as_sheet, check_mapping,
 from sportsrisk.tables.variables import FACTOR_KINDS, Variable
 from sportsrisk.tasks import get_task
 from sportsrisk.tasks.factors import Schema, digest_rows, read_settled, to_matrix, with_derived
-from sportsrisk.tasks.identity import ATHLETE, DATE, IDENTITY, athlete_codes, is_simulated, row_dates
+from sportsrisk.tasks.identity import (
+    ATHLETE,
+    DATE,
+    IDENTITY,
+    SIMULATED_FIGURES,
+    athlete_codes,
+    is_simulated,
+    row_dates,
+)
 from sportsrisk.tasks.outcome import read_outcome
 from sportsrisk.tasks.roles import IGNORED, OUTCOME, assign_columns
 from sportsrisk.tasks.task import Problem, Task
@@ -63,6 +71,12 @@ class Dataset:
         """Of the factors, and then of the factors with their outcomes."""
         X, y = self.sample.X, self.sample.y
         return digest_rows(X) + digest_rows(np.column_stack([X, y]))
+
+    @property
+    def cautions(self) -> tuple[str, ...]:
+        """What must stand above any figure from these rows."""
+        leak = f"Suspected leak: {', '.join(self.leaks)}. These figures flatter every method."
+        return (SIMULATED_FIGURES,) * self.simulated + (leak,) * bool(self.leaks)
 
     def remarks(self) -> list[str]:
         """The rows and cells that were not used as they stand, and the columns that need a second look."""

@@ -1,10 +1,11 @@
-"""A model's main figures in a clinician's words, for the command line, the page and the model card."""
+"""A model's main figures in a clinician's words, for a terminal or notebook, the page and the model card."""
 
 from math import isnan
 from typing import NamedTuple
 
 from sportsrisk.tasks import get_task
 from sportsrisk.tasks.answers import RISK_WORDS
+from sportsrisk.tasks.identity import SIMULATED_FIGURES
 from sportsrisk.tasks.model import Model
 from sportsrisk.validation.performance import Performance
 
@@ -36,6 +37,23 @@ def headline_figures(model: Model, performance: Performance) -> list[Figure]:
     ]
     particular = _of_flags(performance) if get_task(model.task).binary else _of_classes(model, performance)
     return [auc, *particular, *shared]
+
+
+def model_in_words(model: Model, later: bool = False) -> str:
+    """The verdict, then the figures of cross-validation or of the `later` season."""
+    performance = (later and model.evidence.later) or model.evidence.held_out
+    scheme = "the new season" if later else model.evidence.scheme
+    lines = [SIMULATED_FIGURES] if model.simulated else []
+    lines += [f"{model.verdict.headline} ({model.verdict.code}).", model.verdict.detail, ""]
+    lines.append(
+        f"{model.method_title}: {model.source.rows:,} rows, {len(model.factors)} factors; tested by {scheme}."
+    )
+    lines += filter(None, [model.choice])
+    lines += [
+        f"  {figure.name:<28}{figure.value:<9}{figure.remark}"
+        for figure in headline_figures(model, performance)
+    ]
+    return "\n".join(lines)
 
 
 def class_names(model: Model) -> tuple[tuple[str, ...], tuple[str, ...]]:

@@ -8,6 +8,7 @@ import pandas as pd
 from sportsrisk.tables.variables import Variable
 
 SIMULATED = "simulated"
+SIMULATED_FIGURES = "SIMULATED data: these figures say nothing about real people."
 SIMULATED_ID = re.compile(r"sim-\d{4,}", re.IGNORECASE)
 
 ATHLETE = Variable(

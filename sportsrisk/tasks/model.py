@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -10,11 +11,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sportsrisk.errors import InputError
+from sportsrisk.errors import InputError, python_remedies
 from sportsrisk.tables import Choices, Readings, as_sheet, with_answers, write_whole
 from sportsrisk.tables.variables import Variable
 from sportsrisk.tasks import get_task
-from sportsrisk.tasks.answers import Policy, answer_rows
+from sportsrisk.tasks.answers import Policy, answer_rows, remarks
 from sportsrisk.tasks.evidence import Evidence, Source
 from sportsrisk.tasks.factors import Schema, digest_rows
 from sportsrisk.tasks.identity import DATE
@@ -83,9 +84,11 @@ class Model:
 
     def score(self, table: object, choices: Choices = Choices(), policy: Policy = Policy()) -> pd.DataFrame:
         """The table, unchanged and in order, with `prediction`, `probability` and `note` added."""
-        sheet = as_sheet(table)
-        frame = table if isinstance(table, pd.DataFrame) else sheet.frame
-        return with_answers(frame, self.answers(sheet, choices, policy))
+        intake = self.intake(table, choices)
+        for remark in remarks(self, intake):
+            warnings.warn(" ".join([remark, *python_remedies(remark)]), stacklevel=2)
+        frame = table if isinstance(table, pd.DataFrame) else intake.sheet.frame
+        return with_answers(frame, answer_rows(self, intake, policy))
 
     def answers(self, table: object, choices: Choices = Choices(), policy: Policy = Policy()) -> pd.DataFrame:
         """The columns that `score` adds."""
@@ -172,6 +175,15 @@ class Model:
     def save(self, path: str | Path) -> None:
         """Write the model as one file, whole or not at all."""
         write_whole(path, self.to_bytes())
+
+    def __str__(self) -> str:
+        from sportsrisk.tasks.figures import model_in_words
+
+        return model_in_words(self)
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        """A notebook's cell shows the verdict and its figures."""
+        printer.text(str(self))
 
     def __repr__(self) -> str:
         origin = " simulated" if self.simulated else ""

@@ -56,6 +56,8 @@ class Reasons:
             )
         return "\n".join([*lines, "These are associations in the training data, not causes."])
 
+    __repr__ = __str__
+
 
 def reasons_for_row(model: Model, row: np.ndarray, of_class: str | None = None) -> Reasons:
     probabilities = model.predictor.probabilities(row[None])[0]
