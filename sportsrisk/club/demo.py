@@ -1,6 +1,7 @@
 """The Demo club, built in steps. Each is one transaction, so a build that was killed just goes on."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import date, timedelta
 from functools import partial
 from threading import Lock
@@ -12,7 +13,7 @@ from sportsrisk.club import demo_season as season
 from sportsrisk.club.athletes import find_athletes, set_left
 from sportsrisk.club.board import read_standings
 from sportsrisk.club.decisions import decide, load_training_table
-from sportsrisk.club.demo_progress import BUILDER, first_day, steps_done, storing
+from sportsrisk.club.demo_progress import BUILDER, NETWORK, first_day, steps_done, storing
 from sportsrisk.club.imports import Source
 from sportsrisk.club.injury_log import add_exposure, add_injuries
 from sportsrisk.club.load import check_and_store
@@ -29,6 +30,8 @@ from sportsrisk.tasks.exercise import clearances
 from sportsrisk.tasks.model import Model
 
 _UNDECIDED_WEEKS = 2
+# The fewest rows that are judged on one split, not on five folds.
+_MOST_ROWS = 5000
 
 
 def build(step: str) -> None:
@@ -48,7 +51,7 @@ def training_table(task: str) -> pd.DataFrame:
         return season.screenings(first_day()).earlier
     if task == "load":
         return load_training_table(BUILDER)
-    return get_task(task).simulate(get_task(task).example_rows, season.SEED)
+    return get_task(task).simulate(min(get_task(task).example_rows, _MOST_ROWS), season.SEED)
 
 
 def _squad(day: date) -> None:
@@ -60,7 +63,7 @@ def _squad(day: date) -> None:
     leavers = season.leavers(club)
     report(fraction=0.3)
     with storing("squad", day) as tx:
-        check_and_store(BUILDER, blood.iloc[:, :-1])
+        check_and_store(BUILDER, replace(as_sheet(blood.iloc[:, :-1]), name="Simulated blood markers"))
         report(fraction=0.7)
         add_results(BUILDER, "exercise", screened, Source("Simulated health questionnaires"))
         add_injuries(BUILDER, season.injuries(club, leavers, day), Source("Simulated injuries"))
@@ -90,11 +93,17 @@ def _injury(day: date) -> None:
         _confirm_some(tx, "injury", HIGH_RISK, "Agrees with the examination.", programme, all_but=2)
 
 
-def _model(task: str, title: str, day: date) -> None:
+def _model(task: str, title: str, day: date, method: str = "recommended") -> None:
     build("squad")
-    (model,) = _train(task, "recommended")
+    (model,) = _train(task, method)
     with storing(task, day):
         save_model(BUILDER, model, title)
+
+
+def _network(day: date) -> None:
+    (model,) = _train("exercise", "paper")
+    with storing(NETWORK, day):
+        choose_model(BUILDER, save_model(BUILDER, model, "Simulated adverse events"))
 
 
 def _train(task: str, *methods: str) -> list[Model]:
@@ -142,6 +151,8 @@ STEPS: dict[str, Callable[[date], None]] = {
     "injury": _injury,
     "load": partial(_model, "load", "The Demo doctor's decisions"),
     "motivation": partial(_model, "motivation", "Simulated questionnaires"),
-    "exercise": partial(_model, "exercise", "Simulated adverse events"),
+    # The recommended method would try a network, and so keep the page waiting for TensorFlow.
+    "exercise": partial(_model, "exercise", "Simulated adverse events", method="ridge"),
+    NETWORK: _network,
 }
 _UNDER_WAY = {step: Lock() for step in STEPS}

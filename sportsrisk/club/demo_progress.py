@@ -9,6 +9,7 @@ from sportsrisk.club.settings import read_setting, write_setting
 from sportsrisk.club.store import Transaction, transaction
 
 BUILDER = Actor("demo", owner=True)
+NETWORK = "network"
 _SETTING = "demo"
 
 
@@ -20,7 +21,7 @@ def steps_done() -> dict[str, str]:
 
 def first_day() -> date:
     """The Demo's "today": that of its first step, so that a build resumed later still fits together."""
-    return min(map(date.fromisoformat, steps_done().values()), default=date.today())
+    return date.fromisoformat(steps_done().get("squad", date.today().isoformat()))
 
 
 @contextmanager

@@ -1,15 +1,16 @@
 """Building the Demo in the background, while its pages are already in use."""
 
+from datetime import date, timedelta
 from functools import partial
 
 import streamlit as st
 
-from sportsrisk.club.demo_progress import steps_done
+from sportsrisk.club.demo_progress import NETWORK, steps_done
 from sportsrisk.dashboard import jobs, session
 
-# Most pages need the first two, so they show progress everywhere. The exercise model needs TensorFlow, so it
-# is in neither list: it is trained only when a page asks for it.
-WATCHED, UNWATCHED = ("squad", "injury"), ("load", "motivation")
+# Most pages need the first two, so they show progress everywhere.
+WATCHED, UNWATCHED = ("squad", "injury"), ("load", "exercise", "motivation")
+_WHAT = {"squad": "a simulated season", NETWORK: "the paper's neural network"}
 
 
 def prepare_demo() -> None:
@@ -19,7 +20,12 @@ def prepare_demo() -> None:
     if step in WATCHED:
         st.caption("The Demo is being set up, this once. Its pages fill in as it goes.")
         _watch(step)
-    elif step and jobs.state(key := _job_key(step)) is None:
+        return
+    if date.today() - date.fromisoformat(done["squad"]) >= timedelta(weeks=1):
+        from sportsrisk.club.demo_calendar import catch_up
+
+        catch_up()
+    if step and jobs.state(key := _job_key(step)) is None:
         jobs.start(key, partial(_build, step), _message(step))
 
 
@@ -30,6 +36,15 @@ def ensure_demo_model(task: str) -> bool:
     if task not in WATCHED:
         _watch(task)
     return False
+
+
+def offer_demo_network() -> None:
+    """It needs TensorFlow, so it is trained only for whoever asks."""
+    if not session.in_demo() or NETWORK in steps_done():
+        return
+    label = "Try the paper's neural network instead (about a minute)"
+    if jobs.state(_job_key(NETWORK)) or st.button(label, type="tertiary", icon=":material/neurology:"):
+        _watch(NETWORK)
 
 
 def _watch(step: str) -> None:
@@ -45,7 +60,7 @@ def _build(step: str) -> bool:
 
 
 def _message(step: str) -> str:
-    return f"Setting up the Demo: {'a simulated season' if step == 'squad' else f'the {step} model'}"
+    return f"Setting up the Demo: {_WHAT.get(step, f'the {step} model')}"
 
 
 def _job_key(step: str) -> str:

@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 
 import pytest
 
@@ -7,6 +8,8 @@ from sportsrisk.club import demo, demo_season
 from sportsrisk.club.athletes import list_athletes
 from sportsrisk.club.board import squad_board
 from sportsrisk.club.decisions import load_training_table
+from sportsrisk.club.demo_calendar import catch_up
+from sportsrisk.club.demo_progress import first_day
 from sportsrisk.club.imports import Source
 from sportsrisk.club.injury_log import get_log
 from sportsrisk.club.outcomes import LEFT, OPEN, follow_up
@@ -14,7 +17,7 @@ from sportsrisk.club.results import add_results
 from sportsrisk.club.sheets import read_screenings
 from sportsrisk.club.statuses import CHECKS, Level
 from sportsrisk.tables import Choices, as_sheet
-from tests.squad import CLUB, DEMO, ago, contents
+from tests.squad import CLUB, DEMO, ago, cell_of, contents, store
 
 
 def test_a_build_that_stops_midway_leaves_nothing_and_several_tabs_then_build_it_once():
@@ -34,8 +37,18 @@ def test_a_build_that_stops_midway_leaves_nothing_and_several_tabs_then_build_it
     assert list_athletes(CLUB) == []
 
 
-def test_the_first_step_gives_every_page_something_to_show():
-    demo.build("squad")
+def test_a_demo_built_weeks_ago_catches_up_and_gives_every_page_something_to_show():
+    demo.STEPS["squad"](ago(30))
+    store("SIM-0001", "not screened", days_ago=29, task="exercise", actor=DEMO)
+    before = contents()
+    assert all(standing.cells["load"].stale for standing in squad_board(DEMO))
+    catch_up()
+    catch_up()
+    assert first_day() == ago(2) and cell_of("SIM-0001", "exercise", DEMO).taken_on == ago(29)
+    for table, column in (("exposure", "day"), ("injuries", "injured_on"), ("decisions", "decided_at")):
+        old, new = ([getattr(row, column) for row in rows[table][:100]] for rows in (before, contents()))
+        assert new == [day + timedelta(weeks=4) for day in old]
+
     board = squad_board(DEMO)
     assert len(board) == demo_season.SQUAD
     assert {standing.cells["load"].status for standing in board} == set(CHECKS["load"].statuses)
