@@ -117,6 +117,10 @@ def _unanswered(answers: Answers) -> Clearance | None:
 
 
 def _without_warning(answers: Answers) -> Clearance:
+    if _pressure_reaches(answers, SYSTOLIC_RAISED, DIASTOLIC_RAISED):
+        return Clearance(
+            Status.UP_TO_MODERATE, "No symptoms or known disease. Keep to light or moderate exercise."
+        )
     if answers.active:
         return Clearance(
             Status.NOT_NEEDED,

@@ -77,7 +77,8 @@ def test_either_pressure_reaches_the_stop_line(systolic, diastolic, stops):
     assert (status(systolic=systolic, diastolic=diastolic) == Status.STOP) == stops
 
 
-def test_raised_pressure_under_the_line_is_mentioned():
+def test_raised_pressure_under_the_line_rules_out_vigorous_exercise():
+    assert status(systolic="165") == status(diastolic="100") == Status.UP_TO_MODERATE
     assert "160/100" in advice(systolic="165")
     assert "160/100" not in advice(systolic="159")
 
