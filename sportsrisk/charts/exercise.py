@@ -109,9 +109,13 @@ def loss_curves(curves: pd.DataFrame, stage: str) -> go.Figure:
     """Training and validation loss by epoch."""
     lines = [
         go.Scatter(
-            x=part["epoch"], y=part["loss"], name=f"{rows} rows".capitalize(), mode="lines", line_dash=dash
+            x=part["epoch"],
+            y=part["loss"],
+            name=f"{rows} rows".capitalize(),
+            mode="lines",
+            line=theme.series_line(place),
         )
-        for (rows, part), dash in zip(curves.groupby("rows"), ("solid", "dash"), strict=False)
+        for place, (rows, part) in enumerate(curves.groupby("rows"))
     ]
     loss = "Mean squared error" if stage == "autoencoder" else "Cross-entropy"
     ticks = {"title": "Epoch", "dtick": 1 + curves["epoch"].max() // 11}
@@ -140,19 +144,14 @@ def shares_by_plan(table: pd.DataFrame, planned: object, unit: str = "") -> go.F
         + ("<br><b>planned</b>" if option == planned else "")
         for option in table.index
     ]
-    cells = go.Heatmap(
+    cells = theme.heat_map(
         z=table.T,
         x=options,
         y=[theme.escape(name, 12) for name in table.columns],
         text=table.T.map(_of_hundred).map(theme.escape),
         texttemplate="%{text}",
-        textfont={"color": theme.TEXT},
-        colorscale=theme.SEQUENTIAL,
         zmin=0,
         zmax=1,
-        showscale=False,
-        xgap=2,
-        ygap=2,
         hoverinfo="skip",
     )
     return theme.figure(

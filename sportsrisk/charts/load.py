@@ -118,12 +118,10 @@ def convergence(curves: pd.DataFrame) -> go.Figure:
         xaxis={"type": "log", "title": "Epoch", "dtick": 1, "tickformat": ","},
         yaxis={"type": "log", "title": "Training error", "dtick": "D2", "tickformat": "~r"},
     )
-    for (name, title), colour, dash in zip(
-        NETWORKS.items(), theme.SERIES, ("solid", "dash", "dot"), strict=False
-    ):
+    for place, (name, title) in enumerate(NETWORKS.items()):
         errors = curves[curves["method"] == name].groupby("epoch")["error"].agg(["min", "median", "max"])
-        figure.add_traces(_band(errors.index, errors["min"], errors["max"], colour))
-        line = {"color": colour, "dash": dash}
+        line = theme.series_line(place)
+        figure.add_traces(_band(errors.index, errors["min"], errors["max"], line["color"]))
         figure.add_scatter(x=errors.index, y=errors["median"], mode="lines", line=line, name=title)
     return figure
 

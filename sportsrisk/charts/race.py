@@ -97,7 +97,7 @@ def errors(results: Sequence[Forecast], target: str) -> go.Figure:
     first = next(iter(outlooks.values()))
     curves = {"Same as last reading": first.tested["persistence_error"]}
     curves |= {name: outlook.tested["error"] for name, outlook in outlooks.items()}
-    styles = ((theme.GREY, "dash"), (theme.TEAL, "solid"), (theme.VIOLET, "dot"))
+    styles = ({"color": theme.GREY, "dash": "dot"}, theme.series_line(0), theme.series_line(1))
     shares = np.linspace(0, 0.99, 199)
     lines = [
         go.Scatter(
@@ -105,10 +105,10 @@ def errors(results: Sequence[Forecast], target: str) -> go.Figure:
             y=shares,
             name=name,
             mode="lines",
-            line={"color": colour, "dash": dash},
+            line=style,
             hovertemplate=f"%{{y:.0%}} within %{{x:.2f}} {first.unit}<extra></extra>",
         )
-        for (name, error), (colour, dash) in zip(curves.items(), styles, strict=False)
+        for (name, error), style in zip(curves.items(), styles, strict=False)
     ]
     return theme.figure(
         *lines,

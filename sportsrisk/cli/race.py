@@ -1,18 +1,12 @@
 """`sportsrisk forecast`."""
 
-from __future__ import annotations
-
-import math
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 import sportsrisk
 from sportsrisk.cli import options
-
-if TYPE_CHECKING:
-    from sportsrisk.tasks.race.results import Forecast
 
 
 def _column(what: str) -> Any:
@@ -49,28 +43,10 @@ def forecast(
         method=method,
         choices=options.parse_choices(maps, units),
     )
-    options.emit_notes(
-        [*(f"{name}: {source}." for name, source in result.log.sources.items()), *result.log.notes]
-    )
+    options.emit_notes([*result.log.sources_in_words, *result.log.notes])
     if out:
         write_whole(out, table_bytes(result.table(), out.suffix.lower()), inputs=[file])
     if as_json:
         options.emit_json(result.summary())
     else:
-        print(_in_words(result))
-
-
-def _in_words(result: Forecast) -> str:
-    lines = ["SIMULATED log: these figures say nothing about real boats."] if result.log.simulated else []
-    lines.append(f"Forecast for {result.log.pace.horizon}, method {result.method}")
-    for outlook in result.outlooks:
-        name, value = outlook.name.capitalize(), outlook.words(outlook.next)
-        lines.append(f"  {name:<9}{value:<10}{outlook.range_in_words}".rstrip())
-    if not math.isnan(result.next_vmg):
-        lines.append(f"  {'VMG':<9}{result.vmg_in_words}")
-    lines += ["", "Tested on the last 20% of the log"]
-    lines += [f"  {outlook.name.capitalize():<9}{outlook.evidence}" for outlook in result.outlooks]
-    if result.kernels is not None:
-        table = result.kernels.to_string(index=False, float_format="{:.4f}".format)
-        lines += ["", "Kernels at C = 2 and gamma = 0.02, on speed scaled to 0..1", table]
-    return "\n".join(lines)
+        print(result)

@@ -5,9 +5,9 @@ import pytest
 import sportsrisk
 from sportsrisk.club.access import Actor
 from sportsrisk.club.models import save_model
-from sportsrisk.club.results import history
 from sportsrisk.tasks.exercise import simulate
 from sportsrisk.tasks.exercise.clearance import Status
+from tests.squad import history
 
 CLUB = Actor("club")
 

@@ -7,11 +7,10 @@ from sportsrisk.charts.load import trend_figures
 from sportsrisk.club import load
 from sportsrisk.club.athletes import list_athletes, set_left
 from sportsrisk.club.load_settings import get_limits, set_limits
-from sportsrisk.club.results import history
 from sportsrisk.club.statuses import CHECKS
 from sportsrisk.errors import InputError, NotAllowedError
 from tests.people import sign_in_as
-from tests.squad import ago, id_of, store
+from tests.squad import ago, history, id_of, store
 
 
 def blood(weeks_ago=0, **changes):

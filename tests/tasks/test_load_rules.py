@@ -13,6 +13,8 @@ from sportsrisk.tasks.load.thresholds import reference_change
 CK, UREA, HB, LDH = "CK (U/L)", "Urea (mmol/L)", "Hb (g/L)", "LDH (U/L)"
 WELL = {"sex": "male", CK: 200, UREA: 5, HB: 150}
 
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
 
 def check(changes, without=(), **options):
     row = {header: value for header, value in (WELL | changes).items() if header not in without}
@@ -252,3 +254,10 @@ def test_haemoglobin_alone_never_gives_raise(public_data):
     for units in ({}, {"hg": "g/dL"}):
         statuses = check_load(public_data / "ais_blood" / "ais.csv", choices=Choices(units=units))["status"]
         assert set(statuses) == ({"", "reduce"} if units else {""})
+
+
+def test_python_is_told_what_was_assumed_and_what_a_model_is():
+    with pytest.warns(UserWarning, match="read as typed: Hb in g/L"):
+        check({"Hb": 150}, without=[HB])
+    with pytest.raises(InputError, match="sportsrisk.load"):
+        check({}, model="load.model")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -56,6 +57,8 @@ def check_load(
 ) -> pd.DataFrame:
     """The table, followed by `status`, `advice`, `decided_by`, `gauge` and `note`. No club's records are read.
 
+    One warning says what was assumed about the table, if anything was.
+
     Parameters
     ----------
     table : a row for each result. With athlete and date, earlier rows give each athlete a baseline.
@@ -70,10 +73,13 @@ def check_load(
     >>> check_load(blood)["status"].tolist()
     ['raise', 'reduce', 'refer']
     """
+    if model is not None and not hasattr(model, "verdict"):
+        raise InputError("The second argument is a model, as from sportsrisk.load(path). Name any choices=.")
     sheet = as_sheet(table)
-    request = Request(choices, sex_codes or {}, model, limits or {})
-    checked = check_sheet(sheet, request)
+    checked = check_sheet(sheet, Request(choices, sex_codes or {}, model, limits or {}))
     require_markers(sheet, checked.given)
+    if said := " ".join([*checked.assumptions, why_not(model) if model else ""]).strip():
+        warnings.warn(said, stacklevel=2)
     return with_answers(table if isinstance(table, pd.DataFrame) else sheet.frame, checked.answers)
 
 

@@ -42,6 +42,10 @@ class Log:
     notes: tuple[str, ...]
     simulated: bool
 
+    @property
+    def sources_in_words(self) -> list[str]:
+        return [f"{name}: {source}." for name, source in self.sources.items()]
+
     def change(self, target: str) -> np.ndarray:
         """From each reading to the next; NaN across a gap, and after the last."""
         change = np.diff(self.readings[target].to_numpy(), append=np.nan)

@@ -93,7 +93,7 @@ class Outlook:
         }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Forecast:
     """What one method says of one log. `kernels` is the four-kernel table, for `paper` alone."""
 
@@ -122,6 +122,21 @@ class Forecast:
     @property
     def vmg_in_words(self) -> str:
         return f"{abs(self.next_vmg):.2f} kn {'upwind' if self.next_vmg >= 0 else 'downwind'}"
+
+    def __repr__(self) -> str:
+        lines = ["SIMULATED log: these figures say nothing about real boats."] if self.log.simulated else []
+        lines.append(f"Forecast for {self.log.pace.horizon}, method {self.method}")
+        for outlook in self.outlooks:
+            name, value = outlook.name.capitalize(), outlook.words(outlook.next)
+            lines.append(f"  {name:<9}{value:<10}{outlook.range_in_words}".rstrip())
+        if not np.isnan(self.next_vmg):
+            lines.append(f"  {'VMG':<9}{self.vmg_in_words}")
+        lines += ["", "Tested on the last 20% of the log"]
+        lines += [f"  {outlook.name.capitalize():<9}{outlook.evidence}" for outlook in self.outlooks]
+        if self.kernels is not None:
+            table = self.kernels.to_string(index=False, float_format="{:.4f}".format)
+            lines += ["", "Kernels at C = 2 and gamma = 0.02, on speed scaled to 0..1", table]
+        return "\n".join(lines)
 
     def summary(self) -> dict[str, Any]:
         """The figures as plain values."""
