@@ -1,4 +1,7 @@
-"""How large a table may be. Each check runs before the memory is spent."""
+"""How large a table may be. Each check runs before the memory is spent.
+
+An xls sheet needs no check: the format ends at 65,536 rows and 256 columns.
+"""
 
 import re
 import zipfile
@@ -17,6 +20,8 @@ MOST_WORKBOOK_CELLS = 40_000_000
 _CHUNK = 1 << 22
 _DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d+)"')
 _ADDRESS = re.compile(rb'<c r="([A-Z]{1,3})(\d+)')
+_ROWS_REPEATED = re.compile(rb'number-rows-repeated="(\d{1,18})"')
+_CELLS_REPEATED = re.compile(rb'number-columns-repeated="(\d{1,18})"')
 _SPLIT = "Split it, or remove what is not needed."
 _STRAYS = "Delete any stray rows and columns beyond the table, or save the table alone as CSV."
 
@@ -64,27 +69,40 @@ def check_archive(name: str, archive: zipfile.ZipFile) -> None:
             f"{MOST_UNPACKED_BYTES / 1e6:,.0f} MB. {_STRAYS}"
         )
     for part in archive.namelist():
-        if part.startswith("xl/worksheets/") and part.endswith(".xml"):
-            with archive.open(part) as sheet:
-                _check_extent(name, sheet)
+        if part == "content.xml" or (part.startswith("xl/worksheets/") and part.endswith(".xml")):
+            with archive.open(part) as xml:
+                for rows, columns in _ods_extents(xml) if part == "content.xml" else _xlsx_extents(xml):
+                    # Formatted empty cells may count in an extent, so it is held only to what it could cost.
+                    _check(name, "cells", rows * columns, MOST_WORKBOOK_CELLS, _STRAYS)
 
 
-def _check_extent(name: str, sheet: IO[bytes]) -> None:
-    """Formatted empty cells count in the extent, so it is held only to what it could cost."""
-    rows = columns = 0
-    for letters, row in _far_cells(sheet):
-        rows = max(rows, int(row))
+def _xlsx_extents(sheet: IO[bytes]) -> Iterator[tuple[int, int]]:
+    """The rows and columns that a sheet declares, or failing that, how far it reaches after each row."""
+    declared = _DIMENSION.search(sheet.read(4096))
+    sheet.seek(0)
+    last_cells = (_ADDRESS.match(row, row.rfind(b'<c r="')) for row in _pieces(sheet, b"</row>"))
+    columns = 0
+    for letters, row in (cell.groups() for cell in ([declared] if declared else last_cells) if cell):
         columns = max(columns, sum((letter - 64) * 26**place for place, letter in enumerate(letters[::-1])))
-        _check(name, "cells", rows * columns, MOST_WORKBOOK_CELLS, _STRAYS)
+        yield int(row), columns
 
 
-def _far_cells(sheet: IO[bytes]) -> Iterator[tuple[bytes, bytes]]:
-    """The far corner that a sheet declares, or failing that, the last cell of each row."""
-    chunk = sheet.read(_CHUNK)
-    if corner := _DIMENSION.search(chunk, 0, 4096):
-        yield corner[1], corner[2]
-        return
-    while chunk:
-        ends = (_ADDRESS.match(row, row.rfind(b'<c r="')) for row in chunk.split(b"</row>"))
-        yield from {end[1]: end[2] for end in ends if end}.items()
-        chunk = sheet.read(_CHUNK)
+def _ods_extents(content: IO[bytes]) -> Iterator[tuple[int, int]]:
+    """How far each sheet reaches after each filled row. Cells have no address here, only repeats."""
+    rows = columns = 0
+    for row in _pieces(content, b"</table:table-row>"):
+        if b"<table:table " in row:
+            rows = columns = 0
+        rows += 1 + sum(int(count) - 1 for count in _ROWS_REPEATED.findall(row))
+        if (last_value := row.rfind(b"office:value-type")) >= 0:
+            cells = row[row.rfind(b"<table:table-row") : row.find(b">", last_value)]
+            repeats = sum(int(count) - 1 for count in _CELLS_REPEATED.findall(cells))
+            columns = max(columns, cells.count(b"<table:table-cell") + repeats)
+            yield rows, columns
+
+
+def _pieces(file: IO[bytes], end: bytes) -> Iterator[bytes]:
+    rest = b""
+    while chunk := file.read(_CHUNK):
+        *whole, rest = (rest[-_CHUNK:] + chunk).split(end)
+        yield from whole

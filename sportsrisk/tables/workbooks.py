@@ -49,9 +49,7 @@ def read_workbook(name: str, data: bytes, wanted: str | None, conventions: Conve
     except (CalamineError, zipfile.BadZipFile, zlib.error, OSError) as error:
         if isinstance(error, PasswordError) or _ENCRYPTED in data:
             raise InputError(f"{name} is protected by a password. Save a copy without one.") from error
-        # calamine gives no reason when it refuses an ods file for its extent.
-        extent = ", or has a stray cell far beyond its table" if b"opendocument" in data[:200] else ""
-        raise InputError(f"{name} is damaged or cut off{extent}. Save or download it again.") from error
+        raise InputError(f"{name} is damaged or cut off. Save or download it again.") from error
 
     place = f'{name}, sheet "{worksheet.name}"' if several else name
     layout = find_layout(place, _head(worksheet))

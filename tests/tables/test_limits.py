@@ -1,5 +1,6 @@
 import io
 import tracemalloc
+import zipfile
 
 import openpyxl
 import pytest
@@ -56,3 +57,25 @@ def test_a_workbook_that_declares_no_extent_is_refused_before_it_is_loaded(monke
     monkeypatch.setattr("sportsrisk.tables.workbooks.CalamineWorkbook", None)
     with pytest.raises(InputError, match="40,000,000 cells"):
         read_sheet(buffer.getvalue())
+
+
+def ods_of(*rows):
+    """Each row is its repeats, and the empty cells before its one value, or None for an empty row."""
+
+    def row(repeats, gap):
+        empty = '<table:table-cell table:number-columns-repeated="{}"/>'.format
+        value = '<table:table-cell office:value-type="string"><text:p>x</text:p></table:table-cell>'
+        cells = "" if gap is None else empty(gap) + value
+        return f'<table:table-row table:number-rows-repeated="{repeats}">{cells}{empty(16_000)}</table:table-row>'
+
+    archive = zipfile.ZipFile(io.BytesIO(), "w")
+    archive.writestr(
+        "content.xml", f'<table:table table:name="a">{"".join(row(*r) for r in rows)}</table:table>'
+    )
+    return archive
+
+
+def test_an_ods_sheet_is_measured_to_its_last_value_before_it_is_loaded():
+    limits.check_archive("a.ods", ods_of((3, 99), (1_000_000, None)))
+    with pytest.raises(InputError, match="40,000,000 cells"):
+        limits.check_archive("a.ods", ods_of((3, 1), (900_000, None), (1, 99)))
