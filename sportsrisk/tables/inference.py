@@ -33,7 +33,10 @@ _DATE_HEADER = re.compile(r"\b(date|datum|dato|fecha|dob|birthday|birthdate|born
 _POSITION_HEADER = re.compile(r"latitud|longitud|(lat|lon|lng)$")
 _ID_DIGITS = r"^\s*(0\d+|\d{16,})\s*$"
 _CODE = re.compile(r"\S*[^\W\d]\S*\d\S*|\w+ \d+")
-_CLOCK = re.compile(r"\d{1,2}:\d\d(:\d\d)?(\.\d+)?( ?[ap]m)?", re.IGNORECASE)
+_COMPOUNDS = {
+    "time": re.compile(r"\d{1,2}:\d\d(:\d\d)?([.,]\d+)?( ?[ap]m)?", re.IGNORECASE),
+    "pair": re.compile(r"\d{2,3} ?/ ?\d{2,3}( ?mm ?hg)?", re.IGNORECASE),
+}
 
 
 def infer_variable(header: str, cells: Cells, kind: Kind | None = None) -> Variable:
@@ -53,6 +56,17 @@ def infer_variable(header: str, cells: Cells, kind: Kind | None = None) -> Varia
 def in_unit(variable: Variable, unit: str) -> Variable:
     """An inferred variable in this unit, accepting the others of its dimension."""
     return replace(variable, unit=unit, units={other: 1 / size for other, size in convertible(unit).items()})
+
+
+def compound_form(counts: Counter[str]) -> str:
+    """`time` for answers such as 12:30, `pair` for 120/80, or nothing. As levels, they would lose their order."""
+    for form, pattern in _COMPOUNDS.items():
+        if (
+            sum(count for text, count in counts.items() if pattern.fullmatch(text))
+            > _CLEAN_SHARE * counts.total()
+        ):
+            return form
+    return ""
 
 
 def _kind(header: str, cells: Cells) -> Kind:
@@ -125,7 +139,7 @@ def _worded_kind(words: str, counts: Counter[str]) -> Kind:
         scale_order(counts) or (distinct <= _MOST_BANDS and band_order(counts))
     ):
         return "ordinal"
-    if all(_CLOCK.fullmatch(text) for text in counts):
+    if compound_form(counts):
         return "text"
     if _lists_answers(words, counts):
         return "multi"

@@ -7,7 +7,7 @@ import numpy as np
 
 from sportsrisk.tables import Choices, Sheet, describe
 from sportsrisk.tables.cells import Cells
-from sportsrisk.tables.inference import PEOPLE
+from sportsrisk.tables.inference import PEOPLE, compound_form
 from sportsrisk.tables.levels import answer_counts
 from sportsrisk.tables.matching import chosen_units, mapped_headers
 from sportsrisk.tables.misfits import holds_something_else
@@ -16,9 +16,14 @@ from sportsrisk.tables.words import header_words
 from sportsrisk.tasks.identity import ATHLETE, DATE, IDENTITY, SEASON
 from sportsrisk.tasks.task import Task
 
-IGNORED, OUTCOME = "left out by you", "the outcome"
+IGNORED, OUTCOME = "left out", "the outcome"
 LEAST_ATHLETES = 10
+ROWS_JUDGED = 500
 _NEVER_FACTORS = {"id": "an id or a name", "date": "a date", "text": "free text"}
+_TO_USE = {
+    "time": "times such as 12:30: to use them, give them in seconds",
+    "pair": "pairs such as 120/80: to use them, give each number a column",
+}
 _NAMES_A_PERSON = re.compile(rf"({PEOPLE}).*|(full )?name")
 _ANSWER = re.compile(
     r"(prediction|probability|note|risk|reason_\d|verdict|status|advice|decided_by|gauge|incentives"
@@ -51,14 +56,18 @@ def assign_columns(
         elif variable.name in declared and variable.kind in (declared[variable.name], *FACTOR_KINDS):
             continue
         elif variable.kind not in FACTOR_KINDS:
-            left_out[header] = _NEVER_FACTORS[variable.kind] if _is_filled(sheet.columns[header]) else "empty"
+            left_out[header] = _why_no_factor(variable, sheet.columns[header])
         elif task.closed:
             left_out[header] = f"not a variable of the {task.name} task"
     return described, left_out
 
 
-def _is_filled(cells: Cells) -> bool:
-    return not cells.blank(np.arange(len(cells))).all()
+def _why_no_factor(variable: Variable, cells: Cells) -> str:
+    filled = np.flatnonzero(~cells.blank(np.arange(len(cells))))
+    if not len(filled):
+        return "empty"
+    form = compound_form(answer_counts(cells.take(filled[:ROWS_JUDGED]))) if variable.kind == "text" else ""
+    return _TO_USE.get(form, _NEVER_FACTORS[variable.kind])
 
 
 def _corrections(

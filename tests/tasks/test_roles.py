@@ -130,3 +130,13 @@ def test_an_athlete_in_the_frames_index_keeps_their_rows_together_and_is_no_fact
     dataset = prepare("injury", table, "hurt")
     assert len(set(dataset.sample.groups)) == 40
     assert name not in [factor.name for factor in dataset.schema.factors]
+
+
+def test_times_and_pairs_are_no_factors_and_a_note_says_how_to_use_them():
+    table = squad(ROWS).assign(
+        run=[f"{11 + row % 3}:{row % 60:02}" if row else "DNF" for row in range(ROWS)],
+        pressure=[f"{110 + row % 7 * 5}/{70 + row % 3 * 5}" for row in range(ROWS)],
+    )
+    (remark,) = prepare("injury", table, "hurt").remarks()
+    assert "run (times such as 12:30: to use them, give them in seconds)" in remark
+    assert "pressure (pairs such as 120/80: to use them, give each number a column)" in remark
