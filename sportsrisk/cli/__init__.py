@@ -1,5 +1,7 @@
 """The command line. Results go to standard output; progress, notes and errors go to standard error."""
 
+import atexit
+import gc
 import sys
 
 import typer
@@ -36,6 +38,9 @@ def main(arguments: list[str] | None = None) -> None:
 
     So is one from the system, such as a full disk under standard output.
     """
+    # Imports make many objects and little garbage: looking for it, then and at exit, is a fifth of a short job.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         app(arguments, prog_name="sportsrisk")
     except (SportsriskError, OSError) as error:

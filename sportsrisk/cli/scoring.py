@@ -40,9 +40,13 @@ class Inputs:
     ] = False
 
     def open(self, reading: Reading) -> tuple[Model, Sheet, Choices]:
-        with ThreadPoolExecutor(1) as pool:  # Loading a model is mostly imports; Arrow reads without the GIL.
-            load, table = sportsrisk.load, pool.submit(reading.open, self.file)
+        """Arrow reads without the GIL, so a long file is read while the model's libraries and kernels load."""
+        from sportsrisk.tasks.model_file import load
+
+        with ThreadPoolExecutor(1) as pool:
+            table = pool.submit(reading.open, self.file)
             model = load(self.model_file)
+            model.warm_up()
         return model, table.result(), replace(reading.choices(), allow_absent=self.allow_absent)
 
 

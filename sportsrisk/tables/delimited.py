@@ -82,12 +82,12 @@ def _as_utf8(name: str, data: bytes) -> tuple[bytes, list[str]]:
     )
     if not (encoding := found["encoding"]) or _MARKUP.match(data):
         raise not_a_table(name)
+    if encoding.lower() in ("ascii", "utf-8"):
+        return data, []
     text = data.decode(encoding, "replace").removeprefix("\ufeff")
-    if encoding.lower().startswith(("ascii", "utf")):
-        return text.encode(), []
-    words = list(dict.fromkeys(word[0] for word in islice(_ACCENTED_WORD.finditer(text), 100)))
-    note = f'The text was read as {encoding}, as in {quoted(words[:5])}. If that looks wrong, save it as "CSV UTF-8".'
-    return text.encode(), [note]
+    words = list(dict.fromkeys(word[0] for word in islice(_ACCENTED_WORD.finditer(text), 100)))[:5]
+    note = f'The text was read as {encoding}, as in {quoted(words)}. If that looks wrong, save it as "CSV UTF-8".'
+    return text.encode(), [] if encoding.lower().startswith("utf") else [note]
 
 
 def _head(data: bytes, separator: str, size: int = _HEAD_BYTES) -> list[list[str]]:
@@ -133,14 +133,14 @@ def _columns(
         return "skip"
 
     names = [str(position) for position in range(usual)]
-    quotes = data.count(b'"')
+    has_quotes = b'"' in data
     table = pyarrow.csv.read_csv(
         pa.BufferReader(data),
         # Only on one thread are the rows that are set aside given their numbers.
         pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=1 << 23),
         pyarrow.csv.ParseOptions(
             delimiter=separator,
-            newlines_in_values=quotes > 0,
+            newlines_in_values=has_quotes,
             ignore_empty_lines=False,
             invalid_row_handler=set_aside,
         ),
@@ -158,7 +158,7 @@ def _columns(
         for position, column in enumerate(columns):
             cells = [row[position] or None if position < len(row) else None for row in ragged.values()]
             columns[position] = pa.concat_arrays([column, pa.array(cells, pa.string())]).take(order)
-    if quotes % 2:
+    if has_quotes and data.count(b'"') % 2:
         _check_quotes(name, columns)
     return columns, lengths
 

@@ -73,7 +73,7 @@ def read_variables(sheet: Sheet, variables: Iterable[Variable], choices: Choices
             values[name], findings = _other_values(sheet, variable, header)
         problems += [problem for finding in findings for problem in _problems(sheet, name, header, finding)]
     return Readings(
-        pd.DataFrame(values, index=pd.RangeIndex(len(sheet))),
+        pd.DataFrame(values, index=pd.RangeIndex(len(sheet)), copy=False),
         {name: marks for name, marks in bounds.items() if marks.any()},
         headers,
         {name: unit for name, unit in units.items() if unit},

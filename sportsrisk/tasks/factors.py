@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from sportsrisk.learners.columns import Column
+from sportsrisk.progress import parallel_map
 from sportsrisk.tables import Choices, Readings, Sheet, match_columns, read_variables
 from sportsrisk.tables.variables import Variable
 from sportsrisk.tasks.identity import IDENTITY
@@ -56,9 +57,12 @@ def with_derived(task: Task, values: pd.DataFrame) -> pd.DataFrame:
 def to_matrix(values: pd.DataFrame, factors: tuple[Variable, ...]) -> np.ndarray:
     columns = [_as_floats(values, factor) for factor in factors]
     X = np.empty((len(values), len(factors)))
-    # In blocks that fit the processor's cache, since columns are turned into rows.
-    for start in range(0, len(X) if columns else 0, BLOCK_ROWS):
+
+    def fill(start: int) -> None:
+        """In blocks that fit the processor's cache, since columns are turned into rows."""
         X[start : start + BLOCK_ROWS] = np.array([column[start : start + BLOCK_ROWS] for column in columns]).T
+
+    parallel_map(fill, range(0, len(X) if columns else 0, BLOCK_ROWS))
     return X
 
 

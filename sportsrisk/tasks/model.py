@@ -142,6 +142,10 @@ class Model:
     def matrix(self, table: object, choices: Choices = Choices()) -> np.ndarray:
         return self.intake(table, choices).X
 
+    def warm_up(self) -> None:
+        """Load what the first answer would otherwise wait for."""
+        self.predictor.probabilities(np.array(self.profile.background, dtype=float))
+
     def was_trained_on(self, X: np.ndarray) -> bool:
         """Whether these are the very rows that it learnt from, on which it looks better than it is."""
         return self.source.rows <= len(X) <= 10 * self.source.rows and self.data_digest.startswith(
