@@ -40,7 +40,7 @@ if not board:
 
 st.markdown(f"**{headline(board)}** The most urgent come first.{' Click a name to see why.' * is_doctor}")
 with st.container(horizontal=True, vertical_alignment="center"):
-    view = st.pills("Show", VIEWS, default="Everyone", required=True, label_visibility="collapsed")
+    view = st.pills("Show", VIEWS, default="Everyone", required=True, label_visibility="collapsed", wrap=True)
     wanted = st.text_input(
         "Find an athlete", placeholder="Find an athlete", label_visibility="collapsed", width=200
     )

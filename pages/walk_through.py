@@ -8,6 +8,7 @@ import streamlit as st
 from sportsrisk.club.models import list_models
 from sportsrisk.club.results import latest_results
 from sportsrisk.dashboard import cases, session, widgets
+from sportsrisk.dashboard.demo import ensure_demo_model
 from sportsrisk.dashboard.model_picker import show_verdict
 from sportsrisk.dashboard.walk import show_votes
 
@@ -24,9 +25,7 @@ if not sources:
     if models:
         st.info("Nobody has been scored yet. Score this season's screening first.")
         widgets.link("score")
-    elif session.in_demo():
-        st.info("The Demo's models are still being trained. This page fills in by itself.")
-    else:
+    elif ensure_demo_model("injury"):
         st.info("There is no injury model yet. Train one on last season's screening.")
         widgets.link("train")
     st.stop()

@@ -46,12 +46,6 @@ def add_results(actor: Actor, task: str, new: Sequence[Result], source: Source) 
         return insert_results(tx, task, new, source)
 
 
-def history(actor: Actor, task: str) -> pd.DataFrame:
-    """One row for each measurement of a task, with its latest scoring, oldest first."""
-    with transaction(actor, audit=("viewed", f"{task} results")) as tx:
-        return read_history(tx, task)
-
-
 def latest_results(actor: Actor, task: str) -> pd.DataFrame:
     """The newest result of each athlete who is still in the squad, by name. See `read_scorings`."""
     with transaction(actor, audit=("viewed", f"{task} results")) as tx:

@@ -64,7 +64,13 @@ REGION = Variable(
     "category",
     aliases=("body part", "body area", "location", "site", "injury location"),
     levels=REGIONS,
-    level_aliases={word: region for region, words in _REGION_WORDS.items() for word in words.split(", ")},
+    level_aliases={
+        f"{side}{word}": region
+        for region in REGIONS
+        for word in (region, *_REGION_WORDS.get(region, "").split(", "))
+        if word
+        for side in ("", "left ", "right ", "L ", "R ")
+    },
 )
 SETTING = Variable(
     "setting",

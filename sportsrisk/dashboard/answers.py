@@ -195,8 +195,11 @@ def _show_rows(shown: pd.DataFrame) -> None:
         config[name] = st.column_config.ProgressColumn(
             _heading(name), format="percent", min_value=0, max_value=1, width=130
         )
+    if config["note"]:
+        config["note"] = st.column_config.TextColumn("Note", width=520)
     config["row"] = st.column_config.TextColumn("Athlete", pinned=True)
-    first = [name for name in ("row", "clearance", "clearance_advice", "status") if name in shown]
+    grounds = ("status", "note") if "status" in shown else ("clearance", "clearance_advice")
+    first = [name for name in ("row", *grounds) if name in shown]
     order = [*first, *shown.columns.drop(first)]
     st.dataframe(shown, column_order=order, column_config=config, hide_index=True)
 

@@ -80,8 +80,8 @@ def show_reasons(case: Case) -> None:
         st.caption("This athlete has no score, so there are no reasons.")
         return
     st.caption(
-        "Red bars raise the chance of injury and blue bars lower it. They are associations in the training "
-        f"data (SHAP values), not causes. {widgets.plain(case.model.caveat())}"
+        "Red bars raise the chance of injury and blue bars lower it, in percentage points. They are "
+        f"associations in the training data (SHAP values), not causes. {widgets.plain(case.model.caveat())}"
     )
     work = partial(case.model.reasons, case.table, case.row + 1, case.choices)
     if reasons := jobs.run(f"reasons:{case.source}:{case.row}", work, "Finding the reasons"):

@@ -92,10 +92,12 @@ def confirm_columns(
 def ask_units(sheet: Sheet, key: str, doubts: Sequence[ScaleDoubt]) -> None:
     """For the columns that seem to be on another scale than the model knows."""
     for doubt in doubts:
-        st.warning(
-            widgets.plain(f"{doubt.finding} Its rows are not scored until you say which unit it is in."),
-            icon=":material/straighten:",
+        remedy = (
+            "Correct the cell and upload the file again, or confirm the column's unit."
+            if doubt.strays
+            else "Its rows are not scored until you say which unit it is in."
         )
+        st.warning(widgets.plain(f"{doubt.finding} {remedy}"), icon=":material/straighten:")
         label = f"Unit of {widgets.plain(doubt.header)}"
         _unit_box(label, doubt.variable, doubt.header, Memory.of(sheet, key), "doubt")
 
@@ -103,22 +105,25 @@ def ask_units(sheet: Sheet, key: str, doubts: Sequence[ScaleDoubt]) -> None:
 def _settle_absent(sheet: Sheet, absent: Sequence[Variable], found: dict[str, str], memory: Memory) -> bool:
     spare = [header for header in sheet.headers if header not in found.values()]
     st.warning(
-        f"This file does not seem to have {len(absent)} of the columns that the model was trained with. Say where "
-        "each is, or that it was not measured.",
+        f"This file does not seem to have {len(absent)} of the columns that the model was trained with. Check "
+        "that it is the right file for this model. Then say where each is, or that it was not measured.",
         icon=":material/help:",
     )
-    for variable in absent[:LISTED_AT_ONCE]:
-        guess, widget = nearest(variable.label, spare), f"{memory.key}:absent:{variable.name}"
-        st.selectbox(
-            widgets.plain(variable.title),
-            [*sorted(spare, key=lambda header: header != guess), ABSENT],
-            None,
-            key=widget,
-            placeholder=f"Is it {guess}?" if guess else "Choose its column",
-            on_change=memory.write,
-            args=["mapping", variable.name, widget],
-        )
-    return st.checkbox("They were not measured: score without them", key=f"{memory.key}:accepted")
+    accepted = st.checkbox("They were not measured: score without them", key=f"{memory.key}:accepted")
+    with st.container(horizontal=True):
+        for variable in () if accepted else absent[:LISTED_AT_ONCE]:
+            guess, widget = nearest(variable.label, spare), f"{memory.key}:absent:{variable.name}"
+            st.selectbox(
+                widgets.plain(variable.title),
+                [*sorted(spare, key=lambda header: header != guess), ABSENT],
+                None,
+                key=widget,
+                placeholder=f"Is it {guess}?" if guess else "Choose its column",
+                on_change=memory.write,
+                args=["mapping", variable.name, widget],
+                width=330,
+            )
+    return accepted
 
 
 def _edit_columns(sheet: Sheet, variables: list[Variable], found: dict[str, str], memory: Memory) -> None:

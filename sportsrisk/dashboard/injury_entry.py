@@ -116,14 +116,15 @@ def _ask_for_hours(squad: list[str]) -> None:
 
 
 def _amend(injury_id: int, returned_on: pd.Timestamp) -> None:
+    """Each button is keyed by the injury, so that a double click cannot reach the next one in the list."""
     actor, is_out = session.actor(), pd.isna(returned_on)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         known = date.today() if is_out else returned_on.date()
         label = "First day back in full training"
         back = st.date_input(label, known, _EARLIEST, "today", key=f"back:{injury_id}", width=220)
-        if st.button("Save return", type="primary"):
+        if st.button("Save return", f"return:{injury_id}", type="primary"):
             injury_log.set_return(actor, injury_id, back)
-        elif not is_out and st.button("Still out"):
+        elif not is_out and st.button("Still out", f"out:{injury_id}"):
             injury_log.set_return(actor, injury_id, None)
         elif widgets.confirmed(
             "Remove", "This removes the entry and its diagnosis for good.", f"injury:{injury_id}"

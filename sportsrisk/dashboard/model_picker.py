@@ -4,6 +4,7 @@ import streamlit as st
 
 from sportsrisk.club.models import SavedModel, get_model, list_models
 from sportsrisk.dashboard import session, widgets
+from sportsrisk.dashboard.demo import ensure_demo_model
 from sportsrisk.tasks import TASK_NAMES, get_task
 from sportsrisk.tasks.model import Model
 from sportsrisk.validation.verdict import SIGNIFICANCE
@@ -12,6 +13,8 @@ from sportsrisk.validation.verdict import SIGNIFICANCE
 def pick_model(task: str | None = None, page: str = "results") -> tuple[int, Model] | None:
     """One of a task's models, or of any task's; at first the one in use. Without any, it says what to do."""
     listed = list_models(session.actor(), task)
+    if not listed and not ensure_demo_model("injury"):
+        return None
     if not listed:
         st.info(
             "There is no model here yet. Train one on a spreadsheet with known outcomes.",

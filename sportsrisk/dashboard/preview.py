@@ -33,10 +33,12 @@ CELLS_LISTED, OUTCOMES_OFFERED = 200, 20
 def review_table(task: Task, sheet: Sheet) -> Dataset | None:
     """The dataset as the user has settled it; None until the outcome is known."""
     key = f"review:{task.name}:{uploads.table_identity(sheet)}"
+    question = st.container()
     with uploads.asking(sheet):
         label, positive, identity = _ask_roles(task, sheet, key)
     if label is None:
-        _offer_outcomes(task, sheet, key)
+        with question:
+            _offer_outcomes(task, sheet, key)
         return None
     if task.binary and positive is None and len(outcome_spellings(sheet, label, task.outcome)[0]) == 2:
         st.info("Say which value means injured.", icon=":material/arrow_upward:")
@@ -77,8 +79,8 @@ def _prepared(
 
 def _offer_outcomes(task: Task, sheet: Sheet, key: str) -> None:
     """A button for each column that could be the outcome, where they are few."""
-    question = "Which column says who got injured?" if task.binary else "Which column holds the outcome?"
-    st.info(question, icon=":material/help:")
+    held = "says who got injured" if task.binary else "holds the outcome"
+    st.info(f"Choose the column that {held}.", icon=":material/help:")
     possible = [
         header
         for header, variable in sheet.inferred.items()

@@ -3,9 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import date
-from hashlib import sha256
 
-import numpy as np
 import streamlit as st
 
 from sportsrisk.club.athletes import MOST_IN_ONE_IMPORT, similar_names
@@ -22,7 +20,6 @@ from sportsrisk.tables import Choices, Sheet, describe
 from sportsrisk.tasks.identity import ATHLETE, DATE
 
 MOST_QUESTIONS = 100
-KEYED_ROWS = 500
 
 
 def save_to_squad(task: str, sheet: Sheet, choices: Choices, scoring: Scoring | None = None) -> None:
@@ -47,9 +44,9 @@ def save_to_squad(task: str, sheet: Sheet, choices: Choices, scoring: Scoring | 
             if not choices.mapping[DATE.name] and day is None:
                 raise InputError("Give the date on which these were measured.")
             if task == "load":
-                return check_and_store(
-                    actor, sheet, Reading(choices, matches=source.matches, day=day)
-                ).receipt
+                model = scoring.model if scoring else None
+                reading = Reading(choices, model=model, matches=source.matches, day=day)
+                return check_and_store(actor, sheet, reading).receipt
             if scoring is None:
                 results = read_screenings(task, sheet, None, None, choices, day)
             else:
@@ -121,12 +118,6 @@ def offer_undo(receipt: Receipt, key: str) -> None:
                     undo_import(session.actor(), receipt.import_id)
                     st.session_state[undone] = receipt.import_id
                     st.rerun()
-
-
-def sheet_key(sheet: Sheet) -> str:
-    """A widget key that changes with the sheet, so that no answer about one file is applied to the next."""
-    first_rows = sheet.take(np.arange(min(len(sheet), KEYED_ROWS))).cells
-    return sha256(f"{sheet!r}{first_rows.to_csv()}".encode()).hexdigest()[:12]
 
 
 def _ask_who(name: str, alike: list[str], key: str) -> str | None:

@@ -33,6 +33,7 @@ ARGUMENTS = {
     "action": "viewed",
     "definition": Definition(),
     "limits": {},
+    "key": "columns",
     "left_on": date.today(),
     "model": SimpleNamespace(simulated=False, to_bytes=bytes),
     "name": "lee",

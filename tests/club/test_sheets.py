@@ -23,7 +23,7 @@ def test_a_physios_own_injury_sheet_is_understood():
     log = sheet(
         "Player;Injury date;Body part;Session;Return date;Days out;Notes",
         "Ana;13.03.2023;Hamstrings;Game;20.03.2023;7;grade 2",
-        "Bo;13.03.2023;soleus;;;6;",
+        "Bo;13.03.2023;Left soleus;;;6;",
         "Cy;14.03.2023;Groin;Practice;;;",
     )
     assert read_injuries(log, Choices()) == [
