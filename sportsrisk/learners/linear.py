@@ -19,6 +19,8 @@ _PENALTIES = np.logspace(3, -2, 8)
 # Enough to keep the intercept finite for a class that an inner fold lacks.
 _INTERCEPT_PENALTY = 1e-3
 _FOLDS = 3
+# The largest gradient left, about in standard errors: while choosing the penalty, and in the final fit.
+_ROUGHLY, _CLOSELY = 0.03, 0.001
 
 
 class RidgeClassifier(LikeliestMixin, ClassifierMixin, BaseEstimator):
@@ -49,7 +51,7 @@ class RidgeClassifier(LikeliestMixin, ClassifierMixin, BaseEstimator):
 
         fold = inner_folds(y, groups, _FOLDS, np.random.default_rng(self.random_state))
         self.penalty_, start = _choose_penalty(design, targets, fold[:, None] != np.arange(_FOLDS))
-        weights = _solve(design, targets, np.ones((len(y), 1)), self.penalty_, start)[0]
+        weights = _solve(design, targets, np.ones((len(y), 1)), self.penalty_, start, _CLOSELY)[0]
         self.coef_, self.intercept_ = axes @ weights[:, :-1].T, weights[:, -1]
         return self
 
@@ -79,10 +81,11 @@ class RidgeClassifier(LikeliestMixin, ClassifierMixin, BaseEstimator):
 def _choose_penalty(design: np.ndarray, targets: np.ndarray, fitted: np.ndarray) -> tuple[float, np.ndarray]:
     """The best penalty, and the folds' mean weights under it. `fitted` marks each fold's rows."""
     best = weights = np.zeros((fitted.shape[1], targets.shape[1], design.shape[1]))
+    weights[..., -1] = np.log(targets.mean(axis=0))
     chosen, least_loss = _PENALTIES[0], np.inf
     for penalty in _PENALTIES:
-        weights = _solve(design, targets, fitted, penalty, weights)
-        loss = -(_log_chances(design, weights) * targets.T * ~fitted.T[:, None]).sum()
+        weights = _solve(design, targets, fitted, penalty, weights, _ROUGHLY)
+        loss = -(np.log(_chances(design, weights)) * targets.T * ~fitted.T[:, None]).sum()
         if loss >= least_loss:
             break
         chosen, least_loss, best = penalty, loss, weights
@@ -90,27 +93,42 @@ def _choose_penalty(design: np.ndarray, targets: np.ndarray, fitted: np.ndarray)
 
 
 def _solve(
-    design: np.ndarray, targets: np.ndarray, fitted: np.ndarray, penalty: float, start: np.ndarray
+    design: np.ndarray,
+    targets: np.ndarray,
+    fitted: np.ndarray,
+    penalty: float,
+    start: np.ndarray,
+    tolerance: float,
 ) -> np.ndarray:
     """The weights, as (folds, classes, columns), that minimise each fold's penalised log loss."""
     penalties = np.r_[np.full(design.shape[1] - 1, penalty), _INTERCEPT_PENALTY]
-    # The columns are orthogonal, so this scale makes the loss curve about equally in every direction.
-    scale = (np.square(design).sum(axis=0) / (2 * targets.shape[1]) + penalties) ** -0.5
     counted = np.ascontiguousarray(fitted.T[:, None], dtype=float)
-    wanted = counted * targets.T
+    wanted = counted * targets.T @ design
+    # The columns are orthogonal, so this scale makes the loss curve about equally in every direction.
+    chances = _chances(design, start)
+    scale = (_times(counted * chances * (1 - chances), np.square(design)) + penalties) ** -0.5
 
     def loss(point: np.ndarray) -> tuple[float, np.ndarray]:
         weights = point.reshape(start.shape) * scale
-        log_chances = _log_chances(design, weights)
-        gradient = (counted * np.exp(log_chances) - wanted) @ design + penalties * weights
-        return (penalties * weights**2).sum() / 2 - (wanted * log_chances).sum(), (gradient * scale).ravel()
+        scores = _times(weights, design.T)
+        top = scores.max(axis=1, keepdims=True)
+        np.exp(np.subtract(scores, top, out=scores), out=scores)
+        total = scores.sum(axis=1, keepdims=True)
+        scores *= counted / total
+        gradient = _times(scores, design) - wanted + penalties * weights
+        value = np.vdot(counted, np.log(total) + top) + np.vdot(weights, penalties * weights / 2 - wanted)
+        return value, (gradient * scale).ravel()
 
-    result = minimize(loss, (start / scale).ravel(), jac=True, method="L-BFGS-B", options={"gtol": 1e-3})
+    options = {"gtol": tolerance}
+    result = minimize(loss, (start / scale).ravel(), jac=True, method="L-BFGS-B", options=options)
     return result.x.reshape(start.shape) * scale
 
 
-def _log_chances(design: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """As (folds, classes, rows)."""
-    scores = weights @ design.T
-    scores -= scores.max(axis=1, keepdims=True)
-    return scores - np.log(np.exp(scores).sum(axis=1, keepdims=True))
+def _chances(design: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """As (folds, classes, rows), and never quite 0."""
+    return softmax(_times(weights, design.T), axis=1).clip(1e-300)
+
+
+def _times(stack: np.ndarray, matrix: np.ndarray) -> np.ndarray:
+    """`stack @ matrix` as one product, which reads the matrix once and not once a fold."""
+    return (stack.reshape(-1, stack.shape[-1]) @ matrix).reshape(*stack.shape[:-1], -1)
