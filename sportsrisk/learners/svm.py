@@ -18,7 +18,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from sportsrisk.errors import InputError
 from sportsrisk.learners.inner_folds import inner_folds
 from sportsrisk.learners.platt import fit_temperature
-from sportsrisk.learners.svm_folds import Fold, margins, votes
+from sportsrisk.learners.svm_contests import margins, pair_decisions, votes
+from sportsrisk.learners.svm_folds import Fold
 from sportsrisk.learners.svm_strategies import STRATEGIES, Lattice
 from sportsrisk.progress import parallel_map, report
 
@@ -180,16 +181,17 @@ class SVMSearchClassifier(ClassifierMixin, _SVMSearch):
 
     def predict(self, X: np.ndarray) -> np.ndarray:
         """The class that wins most of its one-against-one contests."""
-        X = self._checked(X)
-        return self.classes_[self.best_estimator_.predict(X)]
+        wins = votes(self._decisions(X), len(self.classes_))
+        return self.classes_[wins.argmax(axis=1)]
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
         """Probabilities, calibrated on the winner's held-out decisions in the search."""
+        scores = margins(self._decisions(X), len(self.classes_))
+        return softmax(self.slope_ * scores + self.offsets_, axis=1)
+
+    def _decisions(self, X: np.ndarray) -> np.ndarray:
         X = self._checked(X)
-        decisions = self.best_estimator_.decision_function(X)
-        # With two classes scikit-learn drops the pair axis and favours the second class.
-        decisions = -decisions[:, None] if decisions.ndim == 1 else decisions
-        return softmax(self.slope_ * margins(decisions, len(self.classes_)) + self.offsets_, axis=1)
+        return pair_decisions(self.best_estimator_[-1], self.best_estimator_[:-1].transform(X))
 
     def _encode(self, y: np.ndarray) -> np.ndarray:
         check_classification_targets(y)

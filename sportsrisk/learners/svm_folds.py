@@ -55,21 +55,3 @@ class Fold:
         if exponent.min() < _LEAST_EXPONENT:
             np.clip(exponent, _LEAST_EXPONENT, 0.0, out=exponent)
         return np.exp(exponent, out=exponent)
-
-
-def votes(decisions: np.ndarray, classes: int) -> np.ndarray:
-    """How many of its contests each class wins. LIBSVM answers with the first that has most."""
-    return (_contests(decisions, classes) > 0).sum(axis=-1)
-
-
-def margins(decisions: np.ndarray, classes: int) -> np.ndarray:
-    """Each class's worst result against any other: positive only for one that beats them all."""
-    return _contests(decisions, classes).min(axis=-1)
-
-
-def _contests(decisions: np.ndarray, classes: int) -> np.ndarray:
-    first, second = np.triu_indices(classes, 1)
-    contests = np.full((*decisions.shape[:-1], classes, classes), np.inf)
-    contests[..., first, second] = decisions
-    contests[..., second, first] = -decisions
-    return contests

@@ -15,6 +15,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from sportsrisk.errors import InputError
 from sportsrisk.learners import SVMSearchClassifier, SVMSearchRegressor
 from sportsrisk.learners.smo import held_out_path
+from sportsrisk.learners.svm_contests import pair_decisions
 from sportsrisk.learners.svm_strategies import MOST_GENERATIONS, STRATEGIES, Lattice
 from sportsrisk.progress import Cancelled, listening
 
@@ -55,6 +56,14 @@ def test_every_step_of_the_path_is_libsvms_solution(classify, seed):
         machine = (SVC() if classify else SVR(epsilon=epsilon)).set_params(C=cost, gamma=0.5, tol=1e-7)
         answer = machine.fit(X[:70], y).decision_function if classify else machine.fit(X[:70], y).predict
         np.testing.assert_allclose(decisions, answer(X[70:]), atol=1e-3)
+
+
+@pytest.mark.parametrize("classes", [2, 3, 5])
+def test_pair_decisions_are_libsvms(classes):
+    X, y = make_classification(700, 8, n_informative=5, n_classes=classes, random_state=classes)
+    machine = SVC(gamma=0.2, decision_function_shape="ovo").fit(X[:150], y[:150])
+    expected = machine.decision_function(X)
+    np.testing.assert_allclose(pair_decisions(machine, X), -expected[:, None] if classes == 2 else expected)
 
 
 @pytest.mark.parametrize("load", [load_wine, load_breast_cancer])
