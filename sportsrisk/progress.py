@@ -9,6 +9,8 @@ from typing import TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+# Each holds its own copy of the libraries, about 250 MB.
+_MOST_PROCESSES = 4
 
 
 class Cancelled(BaseException):
@@ -45,6 +47,14 @@ def report(
         listener(Update(message, fraction, curves or {}))
 
 
+@contextmanager
+def quietly() -> Iterator[None]:
+    """Keep the news of the block from the listener, which can still cancel it."""
+    listener = _listener.get()
+    with listening(listener and (lambda _: listener(Update()))):
+        yield
+
+
 def parallel_map(
     function: Callable[[Item], Result], items: Iterable[Item], message: str = "", workers: int = -1
 ) -> list[Result]:
@@ -67,3 +77,27 @@ def parallel_map(
     # BLAS's own threads would spin against these.
     with threadpool_limits(1, "blas"):
         return Parallel(workers, prefer="threads")(delayed(copy_context().run)(run, item) for item in jobs)
+
+
+def process_map(function: Callable[[Item], Result], items: Iterable[Item], message: str) -> list[Result]:
+    """`parallel_map` over processes, for many short jobs that would queue for the interpreter's lock.
+
+    The processes take seconds to start and stay for five minutes. A cancel waits for the jobs under way.
+    """
+    from joblib import Parallel, cpu_count, delayed, parallel_config
+
+    jobs, results = list(items), []
+    report(message, 0.0)
+    with parallel_config("loky", inner_max_num_threads=1):
+        # Without `max_nbytes=None`, large arrays of health data would travel through temporary files.
+        pool = Parallel(min(cpu_count(), _MOST_PROCESSES), return_as="generator", max_nbytes=None)
+        arriving = pool(delayed(function)(item) for item in jobs)
+    try:
+        for result in arriving:
+            results.append(result)
+            report(message, len(results) / len(jobs))
+    finally:
+        # Dropping the generator would kill the processes, which another user's comparison may share.
+        jobs.clear()
+        list(arriving)
+    return results

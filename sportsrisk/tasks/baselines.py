@@ -38,11 +38,11 @@ def on_coded_factors(problem: Problem, classifier: Any) -> Any:
     return make_pipeline(OneHotCoder(problem.columns), classifier)
 
 
-BASE_RATE = Method("base_rate", "Base rate for everyone", _base_rate, calibrated=True)
+BASE_RATE = Method("base_rate", "The same answer for everyone", _base_rate, calibrated=True)
 BASELINES = {
     method.name: method
     for method in (
-        Method("ridge", "Ridge logistic regression", _ridge),
+        Method("ridge", "Logistic regression (ridge)", _ridge),
         Method("random_forest", "Random forest", _random_forest),
         Method("gradient_boosting", "Gradient boosting", _gradient_boosting),
     )

@@ -72,7 +72,7 @@ class Task:
     stratum : the category within which missing numbers are imputed.
     binary : the outcome is an event that happened or not, and is flagged above a threshold.
     splits, repeats : the cross-validation. From `holdout_from` rows, one split of `holdout` serves.
-    workers : threads across folds; 1 where the learner already uses every core.
+    workers : threads across folds; 2 where the learner has threads of its own, or needs much memory.
     details : tables about the final fit (curves, surfaces) that are saved with the model.
     finish : (answers, readings of `variables`, classes) to the answers that users get; safety rules go here.
     rival : class names that rules give each row; a model must beat them to be supported.

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from sportsrisk.learners.information import bin_factors, binned_gain, gain_by_chance
-from sportsrisk.progress import parallel_map, report
+from sportsrisk.progress import parallel_map, quietly, report
 from sportsrisk.tasks.dataset import Dataset, prepare
 from sportsrisk.tasks.evidence import Evidence, Source
 from sportsrisk.tasks.model import Model
@@ -48,10 +48,7 @@ def train(
     -----
     UserWarning : for rows and cells that were left out.
     """
-    dataset = prepare(task, table, label, **reading)
-    for note in dataset.remarks():
-        warnings.warn(note, stacklevel=2)
-    return fit_model(dataset, method, seed)
+    return fit_model(_with_warnings(prepare(task, table, label, **reading)), method, seed)
 
 
 def compare(
@@ -64,7 +61,7 @@ def compare(
     **reading: Any,
 ) -> Comparison:
     """Judge all of a task's methods, or those named, on the same folds. Arguments are as for `train`."""
-    return compare_methods(prepare(task, table, label, **reading), methods, seed)
+    return compare_methods(_with_warnings(prepare(task, table, label, **reading)), methods, seed)
 
 
 def fit_model(dataset: Dataset, method: str = "recommended", seed: int = 0) -> Model:
@@ -77,7 +74,10 @@ def fit_model(dataset: Dataset, method: str = "recommended", seed: int = 0) -> M
     )
 
     def fit(split: Split | None) -> Any:
-        return judge_split(recipe, sample, split) if split else fit_predictor(recipe, sample)[0]
+        if split is None:
+            return fit_predictor(recipe, sample)[0]
+        with quietly():
+            return judge_split(recipe, sample, split)
 
     message = f"Training and testing the {chosen.name} model"
     predictor, *judged = parallel_map(fit, [None, *splits, *later_splits], message, task.workers)
@@ -116,21 +116,25 @@ def compare_methods(dataset: Dataset, methods: Iterable[str] | None = None, seed
         [(name, method.title, *(method.family or (None, None))) for name, method in chosen.items()],
         columns=["name", "title", "scheme", "tree"],
     )
-    return replace(comparison, table=comparison.table.merge(described))
+    return replace(comparison, table=comparison.table.merge(described), cautions=dataset.cautions)
 
 
 def recipe_for(task: Task, method: Method, problem: Problem) -> Recipe:
     return Recipe(lambda: method.build(problem), method.calibrated, method.decides, task.binary, problem.seed)
 
 
+def _with_warnings(dataset: Dataset) -> Dataset:
+    for note in dataset.remarks():
+        warnings.warn(note, stacklevel=3)
+    return dataset
+
+
 def _plan(dataset: Dataset, repeats: int, seed: int) -> tuple[list[Split], str]:
     """The splits to judge on, and their description."""
     task, y, groups = dataset.task, dataset.sample.y, dataset.sample.groups
     if len(y) >= task.holdout_from and groups.max() >= 100:
-        return grouped_holdout(y, groups, task.holdout, seed), f"a stratified {task.holdout:.0%} held out"
-    scheme = f"stratified {task.splits}-fold cross-validation" + (
-        f", {repeats} times over" if repeats > 1 else ""
-    )
+        return grouped_holdout(y, groups, task.holdout, seed), f"holding out {task.holdout:.0%} of the people"
+    scheme = f"{task.splits}-fold cross-validation" + (f", {repeats} times over" if repeats > 1 else "")
     return grouped_folds(y, groups, task.splits, seed, repeats), scheme
 
 
@@ -189,6 +193,6 @@ def _rarest(dataset: Dataset) -> tuple[str, int]:
     sample = dataset.sample
     if dataset.task.binary:
         counts, event = sample.athletes_by_class(), dataset.task.outcome.label.lower()
-        return f"athletes {'' if counts.argmin() else 'not '}{event}", int(counts.min())
+        return f"athletes who were {'' if counts.argmin() else 'not '}{event}", int(counts.min())
     counts = np.bincount(sample.y, minlength=sample.class_count)
-    return f"results of the class '{dataset.classes[counts.argmin()]}'", int(counts.min())
+    return f"cases of '{dataset.classes[counts.argmin()]}'", int(counts.min())

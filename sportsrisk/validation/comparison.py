@@ -7,11 +7,14 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from sportsrisk.progress import parallel_map
+from sportsrisk.progress import parallel_map, process_map, quietly
 from sportsrisk.validation.fitting import Recipe, judge_split
 from sportsrisk.validation.folds import Split
 from sportsrisk.validation.held_out import Fold, Sample
 from sportsrisk.validation.performance import fold_metrics, mean_confusion
+
+# Many fits on a small table are mostly Python, and pay for starting processes. Threads suit the rest.
+_MANY_JOBS, _SMALL_TABLE_CELLS = 200, 500_000
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,12 @@ class Comparison:
     table: pd.DataFrame
     confusions: dict[str, list[list[int]]]
     winner: Winner | None
+    cautions: tuple[str, ...] = ()
+
+    def __repr__(self) -> str:
+        columns = ["name", "auc", "auc_low", "auc_high", "brier", "accuracy", "sensitivity", "specificity"]
+        table = self.table[columns].to_string(index=False, float_format="{:.3f}".format)
+        return "\n".join([*self.cautions, table, *([str(self.winner)] if self.winner else [])])
 
 
 def compare_recipes(
@@ -51,14 +60,7 @@ def compare_recipes(
     workers: int = -1,
 ) -> Comparison:
     """Judge every recipe on `splits`, and the choice of a winner among `candidates`."""
-    judged = iter(
-        parallel_map(
-            lambda job: judge_split(job[0], sample, job[1]),
-            product(recipes.values(), splits),
-            f"Comparing {len(recipes)} methods",
-            workers,
-        )
-    )
+    judged = iter(_judge_all(recipes.values(), sample, splits, workers))
     folds = {name: [next(judged) for _ in splits] for name in recipes}
     metrics = {name: fold_metrics(folds[name], sample, len(splits) > 1) for name in recipes}
     table = pd.DataFrame([{"name": name, **figures} for name, figures in metrics.items()])
@@ -72,6 +74,22 @@ def compare_recipes(
         {name: mean_confusion(folds[name], sample).tolist() for name in recipes},
         winner,
     )
+
+
+def _judge_all(
+    recipes: Collection[Recipe], sample: Sample, splits: Sequence[Split], workers: int
+) -> list[Fold]:
+    def judge(job: tuple[Recipe, Split]) -> Fold:
+        with quietly():
+            return judge_split(job[0], sample, job[1])
+
+    jobs, message = list(product(recipes, splits)), f"Comparing {len(recipes)} methods"
+    if len(jobs) >= _MANY_JOBS and sample.X.size <= _SMALL_TABLE_CELLS:
+        return process_map(judge, jobs, message)
+    # Building imports the learners. Threads that import one package from different ends can get it half made.
+    for recipe in recipes:
+        recipe.build()
+    return parallel_map(judge, jobs, message, workers)
 
 
 def _inner_winners(folds_by_method: Sequence[Sequence[Fold]]) -> list[Fold]:

@@ -21,6 +21,9 @@ class Verdict:
     headline: str
     detail: str
 
+    def __str__(self) -> str:
+        return f"{self.headline}. {self.detail}"
+
     @property
     def gives_answers(self) -> bool:
         """Otherwise every prediction is `undetermined`."""
@@ -57,7 +60,9 @@ def decide_verdict(
             f"On athletes it had not seen, the model was right {metrics['accuracy']:.0%} of the time and the "
             f"rules {metrics['rules_accuracy']:.0%}. It has not been shown to add anything, so the rules decide.",
         )
-    evidence = f"On people it had not seen, the model beat chance, with {auc}."
+    # The test is one-sided, so it can be passed while the two-sided interval reaches 0.50.
+    beat = "beat" if round(metrics["auc_low"], 2) > 0.5 else "only just beat"
+    evidence = f"On people it had not seen, the model {beat} chance, with {auc}."
     if rarest[1] < ENOUGH_CASES:
         return Verdict(
             "too_few_cases",

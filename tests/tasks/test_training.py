@@ -128,6 +128,13 @@ def test_compare_lists_the_68_methods_and_the_baselines_on_the_same_folds():
     assert (table["held_out_rows"] == 60).all()
 
 
+def test_a_comparison_in_python_names_a_leak_above_its_table():
+    table = squad().assign(days_out=lambda rows: (rows["hurt"] == "yes") * 14.0)
+    shown = repr(sportsrisk.compare("injury", table, "hurt", methods=["ridge", "base_rate"])).splitlines()
+    assert shown[0].startswith("Suspected leak: days_out")
+    assert [line.split()[0] for line in shown[1:]] == ["name", "ridge", "base_rate"]
+
+
 @pytest.mark.parametrize("labels", [("no", "yes"), (0, 1), ("zero", "few")])
 def test_the_estimator_takes_a_raw_frame_in_scikit_learns_own_validation(labels):
     table = squad()

@@ -26,6 +26,12 @@ def test_the_first_verdict_that_applies_wins(metrics, leaks, cases, code):
     assert decide_verdict(metrics, leaks, ("athletes injured", cases)).code == code
 
 
+@pytest.mark.parametrize(("low", "is_close"), [(0.49, True), (0.503, True), (0.52, False)])
+def test_a_pass_whose_interval_reaches_chance_is_called_close(low, is_close):
+    verdict = decide_verdict(GOOD | {"auc_low": low}, [], ("athletes injured", 60))
+    assert ("only just beat chance" in str(verdict)) == is_close
+
+
 @pytest.mark.parametrize(
     ("later", "words"), [(None, "No later season"), (GOOD, "held up"), (LUCKY, "did not clearly")]
 )

@@ -76,8 +76,8 @@ def _mlp(problem: Problem) -> Any:
 METHODS = {
     method.name: method
     for method in (
-        Method("recommended", "Recommended", _recommended, calibrated=True),
-        Method("paper", "AE-CNN, as in the paper", _paper, calibrated=True, decides=True),
+        Method("recommended", "Recommended model", _recommended, calibrated=True),
+        Method("paper", "The paper's model (AE-CNN)", _paper, calibrated=True, decides=True),
         Method("cnn", "CNN without the autoencoder", _cnn, calibrated=True, decides=True),
         Method("naive_bayes", "Naive Bayes", _naive_bayes),
         Method("knn", "Nearest neighbours (KNN)", _knn, personal=True),

@@ -13,5 +13,5 @@ def _recommended(problem: Problem) -> Any:
     return BlendClassifier(problem.columns, random_state=problem.seed)
 
 
-RECOMMENDED = Method("recommended", "Recommended: ADTrees blended with ridge", _recommended, calibrated=True)
+RECOMMENDED = Method("recommended", "Recommended model (trees and regression)", _recommended, calibrated=True)
 METHODS = {RECOMMENDED.name: RECOMMENDED, PAPER.name: PAPER, **BASELINES, **SCHEMES}

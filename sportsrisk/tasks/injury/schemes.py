@@ -39,7 +39,7 @@ def _method(scheme: str, tree: str) -> Method:
     family = SCHEME_TITLES[scheme], TREE_TITLES[tree]
     name, title = tree if scheme == "plain" else f"{scheme}_{tree}", f"{family[0]} ({family[1]})"
     if (scheme, tree) == ("cs_smote_bagging", "adtree"):
-        name, title = "paper", "The paper's ten ADTrees"
+        name, title = "paper", "The paper's model (ten trees that vote)"
     return Method(name, title, partial(_committee, scheme, tree), decides=True, family=family)
 
 

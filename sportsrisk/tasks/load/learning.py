@@ -36,7 +36,7 @@ NETWORKS = {
 
 def methods() -> Mapping[str, Method]:
     own = (
-        Method("recommended", "Ensemble of monotone networks", _monotone, calibrated=True),
+        Method("recommended", "Recommended model (small networks)", _monotone, calibrated=True),
         *(
             Method(name, title, partial(_coded_network, name), decides=True)
             for name, title in NETWORKS.items()

@@ -19,7 +19,7 @@ TASK = Task(
     repeats=1,
     holdout=0.4,
     holdout_from=2000,
-    workers=1,
+    workers=2,
     details=details,
     finish=add_incentives,
 )

@@ -12,9 +12,12 @@ def methods() -> Mapping[str, Method]:
     """An SVM calibrates itself in its search. It is personal: its support vectors are respondents."""
     svm_method = partial(Method, calibrated=True, personal=True)
     own = (
-        svm_method("recommended", "Tuned SVM averaged with ridge", _recommended),
+        svm_method("recommended", "Recommended model (SVM and regression)", _recommended),
         svm_method(
-            "paper", "SVM, genetic search (the paper)", partial(_svm, strategy="genetic"), decides=True
+            "paper",
+            "The paper's model (SVM, genetic search)",
+            partial(_svm, strategy="genetic"),
+            decides=True,
         ),
         svm_method("grid_svm", "SVM, grid search", _svm, decides=True),
         svm_method("plain_svm", "SVM, default C and γ", partial(_svm, strategy="none"), decides=True),
