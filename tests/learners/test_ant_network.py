@@ -43,13 +43,14 @@ def test_the_fast_sigmoid_gives_the_textbook_output(scale):
     assert found == pytest.approx(textbook_output(X * scale, weights), abs=1e-11)
 
 
+@pytest.mark.parametrize(("precision", "slack"), [(np.float64, 1e-6), (np.float32, 2e-4)])
 @pytest.mark.parametrize("seed", range(8))
-def test_gradients_agree_with_finite_differences(seed):
+def test_gradients_agree_with_finite_differences(seed, precision, slack):
     X, targets, weights = case(seed)
     velocity = np.zeros_like(weights)
-    errors = descend(as_inputs(X), targets, weights.copy(), velocity, 1.0, 0.0, 0.0, 1)
-    assert -velocity == pytest.approx(summed_gradient(X, targets, weights), abs=1e-6)
-    assert errors[0] == pytest.approx(np.mean((targets - textbook_output(X, weights)) ** 2) / 2)
+    errors = descend(as_inputs(X, precision), targets, weights.copy(), velocity, 1.0, 0.0, 0.0, 1)
+    assert -velocity == pytest.approx(summed_gradient(X, targets, weights), abs=slack)
+    assert errors[0] == pytest.approx(np.mean((targets - textbook_output(X, weights)) ** 2) / 2, abs=slack)
 
 
 def test_momentum_follows_the_textbook_update():

@@ -94,7 +94,7 @@ class BackpropClassifier(LikeliestMixin, ClassifierMixin, BaseEstimator):
     def _train(
         self, X: np.ndarray, targets: np.ndarray, hidden: int, rng: np.random.Generator, effort: float = 1.0
     ) -> tuple[np.ndarray, np.ndarray]:
-        inputs, epochs = as_inputs(X), max(1, round(effort * self.epochs))
+        inputs, epochs = as_inputs(X, np.float32), max(1, round(effort * self.epochs))
         weights = self._start(inputs, targets, weight_count(X.shape[1], hidden), rng, effort)
         velocity, curves = np.zeros_like(weights), []
         settings = self.learning_rate * min(1.0, PAPER_ROWS / len(X)), self.momentum, self.tolerance
