@@ -11,8 +11,8 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from sportsrisk.learners.columns import FLOATS_OR_NAN, Column, checked_columns
+from sportsrisk.learners.dealing import deal_folds
 from sportsrisk.learners.fine_bins import FineBins
-from sportsrisk.learners.inner_folds import inner_folds
 from sportsrisk.learners.mixins import check_two_classes
 from sportsrisk.learners.platt import fit_platt
 from sportsrisk.learners.scorecard import Scorecard
@@ -107,7 +107,7 @@ def _fit_ridges(
     shapes: Shapes, binned: np.ndarray, y: np.ndarray, groups: np.ndarray, rng: np.random.Generator
 ) -> tuple[float, np.ndarray, np.ndarray]:
     """The mean intercept and tables of a ridge for each inner fold, and each row's held-out score."""
-    fold, scores = inner_folds(y, groups, _FOLDS, rng), np.zeros(len(y))
+    fold, scores = deal_folds(y, groups, _FOLDS, rng), np.zeros(len(y))
     intercepts, tables = [], []
     for number in range(_FOLDS):
         report()
@@ -129,7 +129,7 @@ def _grow_trees(
     trees, scores = [], np.zeros(len(y))
     for _ in range(deals):
         report()
-        fold = inner_folds(y, groups, _FOLDS, rng)
+        fold = deal_folds(y, groups, _FOLDS, rng)
         for number in range(_FOLDS):
             held = fold == number
             rows = _training_rows(held, _MOST_ROWS_A_TREE, rng)

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import log_softmax
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 
-from sportsrisk.learners.inner_folds import inner_folds
+from sportsrisk.learners.dealing import deal_folds
 from sportsrisk.learners.platt import fit_temperature
 
 _LEAST_CHANCE = 1e-6
@@ -78,6 +78,6 @@ def held_out_masks(
 ) -> list[np.ndarray]:
     """A mask for each inner fold. Groups stay whole, and no fold takes the last rows of a class."""
     groups = np.arange(len(y)) if groups is None else np.asarray(groups)
-    fold = inner_folds(y, groups, count, rng)
+    fold = deal_folds(y, groups, count, rng)
     masks = [fold == number for number in range(count)]
     return [held & ~np.isin(groups, groups[~np.isin(y, y[~held])]) for held in masks]

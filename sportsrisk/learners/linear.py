@@ -11,7 +11,7 @@ from sklearn.utils.metaestimators import available_if
 
 from sportsrisk.learners.coding import OneHotCoder
 from sportsrisk.learners.columns import Column
-from sportsrisk.learners.inner_folds import inner_folds
+from sportsrisk.learners.dealing import deal_folds
 from sportsrisk.learners.mixins import LikeliestMixin
 from sportsrisk.learners.trees.codes import sum_by_source
 
@@ -49,7 +49,7 @@ class RidgeClassifier(LikeliestMixin, ClassifierMixin, BaseEstimator):
         design = np.column_stack([coded @ axes, np.ones(len(y))])
         targets = np.eye(len(self.classes_))[y]
 
-        fold = inner_folds(y, groups, _FOLDS, np.random.default_rng(self.random_state))
+        fold = deal_folds(y, groups, _FOLDS, np.random.default_rng(self.random_state))
         self.penalty_, start = _choose_penalty(design, targets, fold[:, None] != np.arange(_FOLDS))
         weights = _solve(design, targets, np.ones((len(y), 1)), self.penalty_, start, _CLOSELY)[0]
         self.coef_, self.intercept_ = axes @ weights[:, :-1].T, weights[:, -1]

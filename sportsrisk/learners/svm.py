@@ -16,7 +16,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from sportsrisk.errors import InputError
-from sportsrisk.learners.inner_folds import inner_folds
+from sportsrisk.learners.dealing import deal_folds
 from sportsrisk.learners.platt import fit_temperature
 from sportsrisk.learners.svm_contests import margins, pair_decisions, votes
 from sportsrisk.learners.svm_folds import Fold
@@ -120,7 +120,7 @@ class _SVMSearch(BaseEstimator, ABC):
         labels = y if is_classifier(self) else np.zeros(len(y), int)
         repeated = groups is not None and 1 < len(np.unique(groups)) < len(y)
         if isinstance(self.cv, int) and (repeated or np.bincount(labels).min() < self.cv):
-            fold = inner_folds(
+            fold = deal_folds(
                 labels, groups if repeated else None, self.cv, np.random.default_rng(self._seed)
             )
             return list(PredefinedSplit(fold).split())

@@ -14,6 +14,8 @@ from sportsrisk.validation.held_out import Fold, Sample
 from sportsrisk.validation.predictor import Calibration, Predictor, raw_scores
 
 INNER_SPLITS = 3
+# With this many rows of every class, one inner fold settles the calibration's few numbers.
+ENOUGH_TO_CALIBRATE = 200
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,8 @@ def _calibrate(recipe: Recipe, sample: Sample) -> tuple[Calibration, float]:
     if not splits:
         # Too few athletes to test the scores on, so they earn no trust: everyone gets the base rates.
         return _fit_line(np.zeros(_score_shape(sample)), sample, np.arange(len(sample.y))), np.nan
+    if np.bincount(sample.y[splits[0].test], minlength=sample.class_count).min() >= ENOUGH_TO_CALIBRATE:
+        splits = splits[:1]
     scores = [
         raw_scores(_fit(recipe, sample.take(split.train)), sample.X[split.test], sample.class_count)
         for split in splits

@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from sportsrisk.learners.dealing import deal_folds, queue_places
+
 # A season's screenings, late signings included, fall within nine months.
 SEASON = np.timedelta64(270, "D")
 LEAST_PER_CLASS = 3
@@ -31,18 +33,18 @@ def link_rows(X: np.ndarray, y: np.ndarray, athletes: np.ndarray) -> np.ndarray:
 
 
 def grouped_folds(y: np.ndarray, groups: np.ndarray, splits: int, seed: int, repeats: int = 1) -> list[Split]:
-    """Stratified folds, `repeats` times over. Athletes are dealt in turn, so rare classes spread evenly."""
+    """Stratified folds, `repeats` times over."""
     random = np.random.default_rng(seed)
     folds = []
     for _ in range(repeats):
-        fold_of_row = _places(y, groups, random) % splits
+        fold_of_row = deal_folds(y, groups, splits, random)
         folds += [_split(fold_of_row == fold) for fold in np.unique(fold_of_row)]
     return folds
 
 
 def grouped_holdout(y: np.ndarray, groups: np.ndarray, share: float, seed: int) -> list[Split]:
     """One stratified split that holds out `share` of the athletes."""
-    places = _places(y, groups, np.random.default_rng(seed))
+    places = queue_places(y, groups, np.random.default_rng(seed))
     return [_split(np.floor((places + 1) * share) > np.floor(places * share))]
 
 
@@ -69,16 +71,6 @@ def later_season(y: np.ndarray, groups: np.ndarray, dates: np.ndarray, splits: i
 def _pairs_alike_by_chance(X: np.ndarray) -> float:
     shares = (np.unique(column, return_counts=True)[1] / len(X) for column in X.T)
     return float(len(X) ** 2 / 2 * np.prod([share @ share for share in shares]))
-
-
-def _places(y: np.ndarray, groups: np.ndarray, random: np.random.Generator) -> np.ndarray:
-    """Each row's athlete's place in a queue: shuffled, then sorted by the rarest class that they have."""
-    athletes, athlete_of_row = np.unique(groups, return_inverse=True)
-    rarity = np.argsort(np.argsort(np.bincount(y), kind="stable"))
-    stratum = np.full(len(athletes), len(rarity))
-    np.minimum.at(stratum, athlete_of_row, rarity[y])
-    queue = np.lexsort((random.random(len(athletes)), stratum))
-    return np.argsort(queue)[athlete_of_row]
 
 
 def _split(held_out: np.ndarray) -> Split:

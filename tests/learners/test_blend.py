@@ -7,7 +7,7 @@ from sklearn.preprocessing import StandardScaler
 
 from sportsrisk.errors import InputError
 from sportsrisk.learners import BlendClassifier, Column, RidgeClassifier, smooth_ridge
-from sportsrisk.learners.inner_folds import inner_folds
+from sportsrisk.learners.dealing import deal_folds
 from sportsrisk.learners.platt import logistic_fit
 from tests.learners.trees.samples import mixed_rows
 
@@ -133,7 +133,7 @@ def test_with_one_penalty_the_averaged_ridge_is_scikit_learns(factors, monkeypat
 def test_inner_folds_keep_groups_whole_and_share_out_events():
     groups = np.arange(200) // 2
     y = (groups < 20).astype(int)
-    fold = inner_folds(y, groups.astype(str), 5, np.random.default_rng(0))
+    fold = deal_folds(y, groups.astype(str), 5, np.random.default_rng(0))
     assert np.array_equal(fold[::2], fold[1::2])
     assert np.bincount(fold, y).tolist() == [8] * 5
 

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 from sklearn.base import BaseEstimator
+from sklearn.linear_model import LogisticRegression
 
 from sportsrisk.validation.comparison import compare_recipes
-from sportsrisk.validation.fitting import Recipe, judge_split
+from sportsrisk.validation.fitting import Recipe, fit_predictor, judge_split
 from sportsrisk.validation.folds import grouped_folds, grouped_holdout, later_season, link_rows
 from sportsrisk.validation.held_out import Sample
 
@@ -84,3 +85,19 @@ def test_the_best_of_many_useless_methods_looks_good_but_its_nested_figure_does_
         )
     assert np.mean([winner.apparent_auc for winner in winners]) > 0.62
     assert np.mean([winner.nested["auc"] for winner in winners]) == pytest.approx(0.5, abs=0.07)
+
+
+@pytest.mark.parametrize(("rows", "fits"), [(1140, 4), (1260, 2)])
+def test_one_inner_fold_calibrates_once_it_holds_200_rows_of_each_class(rows, fits):
+    sizes = []
+
+    class Counted(LogisticRegression):
+        def fit(self, X, y):
+            sizes.append(len(y))
+            return super().fit(X, y)
+
+    y = np.arange(rows) % 2
+    X = np.random.default_rng(0).normal(y)[:, None]
+    predictor, _ = fit_predictor(Recipe(Counted), Sample(X, y, np.arange(rows), 2))
+    assert sizes == [rows * 2 // 3] * (fits - 1) + [rows]
+    assert predictor.probabilities(np.array([[0.5]]))[0, 1] == pytest.approx(0.5, abs=0.05)
