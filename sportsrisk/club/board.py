@@ -7,7 +7,7 @@ from datetime import date
 from functools import cache, cached_property, partial
 from typing import Any, NamedTuple
 
-from sqlalchemy import Select, bindparam, func, select
+from sqlalchemy import Date, Select, bindparam, case, func, select
 
 from sportsrisk.club.access import Actor
 from sportsrisk.club.athletes import IN_SQUAD
@@ -26,6 +26,7 @@ class Cell(NamedTuple):
     status : the doctor's decision on the latest result, or else that result's own status.
     level : its urgency. A stale status that was reassuring counts as unknown.
     held_since : the day of an earlier stop that no doctor has lifted, and that therefore is the status.
+    advised_on : the day on which the doctor wrote the advice, if it is their own.
     previous : the label of the status before, if it was another.
     verdict : the verdict's code, if a model gave the status.
     """
@@ -41,6 +42,7 @@ class Cell(NamedTuple):
     decided: bool = False
     waiting: bool = False
     held_since: date | None = None
+    advised_on: date | None = None
     previous: str = ""
     verdict: str = ""
 
@@ -95,8 +97,15 @@ class Standing:
     def advice(self, task: str) -> str:
         """What the coach is told of one check. Good blood never reads as leave to train while restricted."""
         cell = self.cells[task]
-        stands = cell.level is Level.STOP or (cell.decided and not self.stopped)
+        stands = cell.level is Level.STOP or self._advised_knowingly(cell)
         return cell.advice if stands or task == "injury" else self.restriction or cell.advice
+
+    def _advised_knowingly(self, cell: Cell) -> bool:
+        """Whether the doctor wrote this advice after every restriction began, and so with it in mind."""
+        exercise = self.cells["exercise"]
+        began = (self.out_since, exercise.taken_on if exercise.level is Level.ATTENTION else None)
+        written = cell.advised_on
+        return bool(written and not self.stopped and all(day < written for day in began if day))
 
     @property
     def unknown(self) -> bool:
@@ -171,6 +180,7 @@ class _Latest(NamedTuple):
     verdict: str | None
     decided_status: str | None
     decided_advice: str | None
+    advised_on: date | None
     status_before: str | None
     overridden_before: bool | None
 
@@ -196,6 +206,7 @@ def _latest_two() -> Select:
             *last.c["id", "taken_on", "status", "advice"],
             models.c.verdict,
             *decision.c["status", "advice"],
+            case((decision.c.advice != "", func.date(decision.c.decided_at, "localtime", type_=Date))),
             func.coalesce(decision_before.c.status, before.c.status),
             decision_before.c.overrides,
         )
@@ -233,6 +244,7 @@ def _cell(task: str, today: date, latest: _Latest, held_since: date | None) -> C
         # An override ends with its result, so the doctor is asked again even if the new one looks well.
         waiting=not decided and (status.level <= Level.ATTENTION or bool(latest.overridden_before)),
         held_since=held_since,
+        advised_on=None if lapsed else latest.advised_on,
         previous=check.status(latest.status_before or "").label if changed else "",
         verdict=(latest.verdict or "") if from_model else "",
     )

@@ -21,7 +21,7 @@ def decide(actor: Actor, result_id: int, status: str, reason: str = "", advice: 
     An override needs a `reason`, which only doctors see. The coach is told `advice`, or the status's default.
     This is the only call that lifts a stop, and it does so for every stop that stands in that check.
     """
-    with transaction(actor, audit=("changed", f"decision on result {result_id}")) as tx:
+    with transaction(actor, write=True) as tx:
         whose = tx.select(results, *results.c["athlete_id", "task", "status"]).filter_by(id=result_id)
         result = tx.execute(whose).first()
         if result is None or (cell := read_cell(tx, result.athlete_id, result.task)).result_id != result_id:
@@ -41,6 +41,7 @@ def decide(actor: Actor, result_id: int, status: str, reason: str = "", advice: 
             account=tx.user.name,
             decided_at=now(),
         )
+        tx.audit("changed", f"athlete {result.athlete_id} decision on result {result_id}")
         if status == check.stop:
             tx.insert(stops, result_id=result_id)
         else:

@@ -92,8 +92,10 @@ def add_exposure(actor: Actor, new: Sequence[Exposure], source: Source) -> Recei
 
 def set_return(actor: Actor, injury_id: int, returned_on: date | None) -> None:
     """Record or correct the first day back in full training. None means still out."""
-    with transaction(actor, audit=("changed", f"injury {injury_id} return")) as tx:
-        _check_return("This athlete", _one_injury(tx, injury_id).injured_on, returned_on)
+    with transaction(actor, write=True) as tx:
+        injury = _one_injury(tx, injury_id)
+        _check_return("This athlete", injury.injured_on, returned_on)
+        tx.audit("changed", f"athlete {injury.athlete_id} return from injury {injury_id}")
         tx.execute(
             tx.update(injuries).filter_by(id=injury_id).values(returned_on=returned_on, closed_by=None)
         )

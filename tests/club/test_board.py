@@ -8,7 +8,7 @@ from sportsrisk.club.decisions import decide, load_training_table
 from sportsrisk.club.dossier import get_dossier
 from sportsrisk.club.imports import Source, undo_import
 from sportsrisk.club.injury_log import Injury, add_injuries
-from sportsrisk.club.statuses import CHECKS, STALE_ADVICE, Level
+from sportsrisk.club.statuses import CHECKS, OUT_ADVICE, STALE_ADVICE, Level
 from sportsrisk.errors import InputError
 from sportsrisk.tasks.exercise.clearance import Status as Clearance
 from tests.squad import CLUB, ago, cell_of, id_of, latest_inputs, store
@@ -152,3 +152,14 @@ def test_the_last_decision_on_each_sample_is_its_label_unless_it_is_refer():
     table = load_training_table(CLUB)
     assert table.columns[:3].tolist() == ["athlete", "date", "ck"]
     assert table.iloc[:, 2:].to_numpy().tolist() == [[101.0, "reduce"]]
+
+
+@pytest.mark.parametrize(
+    ("words", "hurt_days_ago", "told"),
+    [("", 3, OUT_ADVICE), ("Full sprints.", 0, OUT_ADVICE), ("Pool only.", 3, "Pool only.")],
+)
+def test_only_the_doctors_own_later_words_outrank_an_injury(words, hurt_days_ago, told):
+    store("Al", "raise", 5)
+    decide(CLUB, cell_of("Al").result_id, "raise", advice=words)
+    add_injuries(CLUB, [Injury("Al", ago(hurt_days_ago), "knee")], Source())
+    assert squad_board(CLUB)[0].advice("load") == told
