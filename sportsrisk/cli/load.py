@@ -22,7 +22,11 @@ if TYPE_CHECKING:
 
 ModelFile = Annotated[
     Path | None,
-    Option("--model", help="A load model. It takes part only if supported, and only adds caution."),
+    Option(
+        "--model",
+        metavar="MODEL",
+        help="A load model. It takes part only if supported, and only adds caution.",
+    ),
 ]
 SexCodes = Annotated[
     list[str] | None,
@@ -43,25 +47,21 @@ NoClub = Annotated[
 
 def check_load(
     file: options.TableFile,
+    reading: options.Reading,
     model: ModelFile = None,
     out: options.SheetOut = None,
     limits: LimitChanges = None,
     no_club: NoClub = False,
-    maps: options.Maps = None,
-    units: options.Units = None,
     sex_codes: SexCodes = None,
-    sheet: options.SheetName = None,
-    decimal: options.Decimal = None,
-    day_first: options.DayFirst = None,
 ) -> None:
     """Add raise, hold, reduce or refer to each row of blood markers. It needs no model."""
     from sportsrisk.tasks.load.advice import tally
     from sportsrisk.tasks.load.check import Request, require_markers, sex_codes_in, why_not
 
     changes = {name: _number(name, text) for name, text in _pairs(limits, "--limit NAME=VALUE").items()}
-    choices, codes = options.parse_choices(maps, units), _pairs(sex_codes, "--sex-code CODE=SEX")
+    choices, codes = reading.choices(), _pairs(sex_codes, "--sex-code CODE=SEX")
     fitted = sportsrisk.load(model) if model else None
-    table = options.open_sheet(file, sheet, decimal, day_first)
+    table = reading.open(file)
     checked = _check(table, Request(choices, codes, fitted, changes), no_club)
     require_markers(table, checked.given)
 

@@ -15,33 +15,31 @@ def _column(what: str) -> Any:
 
 def forecast(
     file: Annotated[Path, Argument(metavar="FILE", help="A boat's log: a table, GPX or NMEA 0183.")],
+    reading: options.Reading,
     time: Annotated[str | None, _column("the time")] = None,
     speed: Annotated[str | None, _column("the boat's speed")] = None,
     heading: Annotated[str | None, _column("the heading or course")] = None,
     wind_speed: Annotated[str | None, _column("the true wind speed")] = None,
     wind_direction: Annotated[str | None, _column("the true wind direction")] = None,
-    method: Annotated[str, Option(help="recommended, or paper.")] = "recommended",
-    out: Annotated[Path | None, Option(help="A .csv or .xlsx file for the readings and forecasts.")] = None,
+    method: Annotated[str, Option(metavar="NAME", help="recommended, or paper.")] = "recommended",
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="A .csv or .xlsx file for the readings and forecasts.")
+    ] = None,
     as_json: options.AsJson = False,
-    maps: options.Maps = None,
-    units: options.Units = None,
-    sheet: options.SheetName = None,
-    decimal: options.Decimal = None,
-    day_first: options.DayFirst = None,
 ) -> None:
     """Forecast a boat's next speed and heading, tested on the last 20% of its log."""
     from sportsrisk.tables import table_bytes, write_whole
     from sportsrisk.tasks.race.tracks import open_log
 
     result = sportsrisk.forecast(
-        open_log(file, sheet=sheet, decimal=decimal, day_first=day_first),
+        open_log(file, sheet=reading.sheet, decimal=reading.decimal, day_first=reading.day_first),
         time=time,
         speed=speed,
         heading=heading,
         wind_speed=wind_speed,
         wind_direction=wind_direction,
         method=method,
-        choices=options.parse_choices(maps, units),
+        choices=reading.choices(),
     )
     options.emit_notes([*result.log.sources_in_words, *result.log.notes])
     if out:

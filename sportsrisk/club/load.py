@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
+from sqlalchemy import select
 
 from sportsrisk.club.access import Actor
 from sportsrisk.club.athletes import find_athletes
@@ -22,7 +23,7 @@ from sportsrisk.club.models import read_active_model
 from sportsrisk.club.names import tidy
 from sportsrisk.club.origin import is_simulated
 from sportsrisk.club.results import Result, insert_results, read_history
-from sportsrisk.club.store import Transaction, transaction
+from sportsrisk.club.store import Transaction, record, transaction
 from sportsrisk.errors import InputError
 from sportsrisk.tables import Choices, Readings, Sheet, as_sheet
 from sportsrisk.tasks.identity import ATHLETE, DATE
@@ -91,17 +92,23 @@ def check_and_store(actor: Actor, table: Sheet | pd.DataFrame, reading: Reading 
 
 
 def score(actor: Actor, model: Model, intake: Intake, policy: Policy) -> tuple[pd.DataFrame, str]:
-    """A load model's answers under the club's load check, and a sentence on whose thresholds judged them."""
+    """A load model's answers under the club's load check, and a sentence on whose thresholds judged them.
+
+    Real blood is judged by Club's thresholds and referrals, even where it was uploaded in the Demo.
+    """
     from sportsrisk.tasks.answers import model_answers
 
+    record(actor, "doctor", "viewed", "load model's answers")
+    if not is_simulated(intake.sheet, intake.choices):
+        actor = replace(actor, workspace="club")
     checked = preview(actor, intake.sheet, Reading(intake.choices, model=model))
     return overrule(model_answers(model, intake, policy), checked.answers), checked.basis
 
 
 def last_change(actor: Actor) -> int:
-    """A number that moves whenever the workspace's records do. No check may be kept beyond it."""
-    with transaction(actor, "coach") as tx:
-        changes = tx.select(audit_log, audit_log.c.id).where(audit_log.c.action.in_(["changed", "erased"]))
+    """A number that moves whenever either workspace's records do. No check may be kept beyond it."""
+    with transaction(actor) as tx:
+        changes = select(audit_log.c.id).where(audit_log.c.action.in_(["changed", "erased"]))
         return tx.execute(changes.order_by(audit_log.c.id.desc()).limit(1)).scalar() or 0
 
 
@@ -166,8 +173,8 @@ class _Check:
         new = [name for name in self.names if name not in ids]
         unsettled = [name for name in new if tidy(name) not in self.matches]
         answers = restrict(self.tx, answers, self.given.values, ids, unsettled)
-        said = (*assumptions(self.sheet, self.readings), *self._on_names(new))
-        return ClubChecked(answers, self.given, self._basis(), said, self.without_model)
+        said = tuple(assumptions(self.sheet, self.readings))
+        return ClubChecked(answers, self.given, " ".join(self._basis(new)), said, self.without_model)
 
     def results(self) -> list[Result]:
         require_markers(self.sheet, self.given)
@@ -192,17 +199,15 @@ class _Check:
             for i, (row, inputs) in enumerate(zip(rows.itertuples(), self._inputs(), strict=True))
         ]
 
-    def _basis(self) -> str:
-        changed = len(self.changed_limits)
+    def _basis(self, new: list[str]) -> Iterator[str]:
+        whose, changed = "club" if self.tx.workspace == "club" else "Demo", len(self.changed_limits)
         which = f"the doctor has changed {changed}" if changed else "all still at their defaults"
-        return f"The club's thresholds were used ({which}), with its referrals and baselines."
-
-    def _on_names(self, new: list[str]) -> Iterator[str]:
+        yield f"The {whose}'s thresholds were used ({which}), with its referrals and baselines."
         if ATHLETE.name not in self.given.headers:
             yield "No column names the athlete, so nobody's referral could be looked up."
         elif new:
             more = f" and {len(new) - _MOST_NAMED:,} more" if len(new) > _MOST_NAMED else ""
-            yield f"The club has no records of {', '.join(new[:_MOST_NAMED])}{more}."
+            yield f"It has no records of {', '.join(new[:_MOST_NAMED])}{more}."
 
     def _with_records(self) -> Readings:
         """The readings with known athletes under their ids, and with what the club has on record of them."""
@@ -223,8 +228,8 @@ class _Check:
         for row, text in self.given.values[v.SYMPTOMS.name].dropna().items():
             inputs[row][v.SYMPTOMS.name] = text
         if v.BUN.name in self.given.units:  # read back without its unit, a BUN would be in doubt
-            for record in inputs:
-                record[v.BUN.name] = record[v.BUN.name] and f"{record[v.BUN.name]} {v.BUN.unit}"
+            for cells in inputs:
+                cells[v.BUN.name] = cells[v.BUN.name] and f"{cells[v.BUN.name]} {v.BUN.unit}"
         for cell in problems[~problems["variable"].isin(v.ABOUT_THE_ATHLETE)].itertuples():
             inputs[cell.row][cell.variable] = f"{cell.text} (left out)"
         return inputs

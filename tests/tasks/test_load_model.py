@@ -8,11 +8,16 @@ import pytest
 
 import sportsrisk
 from sportsrisk.charts.load import detail_figures
+from sportsrisk.cli import main
+from sportsrisk.club import load
+from sportsrisk.club.load_settings import set_limits
 from sportsrisk.learners import AntColonyClassifier
+from sportsrisk.tasks.answers import Policy
 from sportsrisk.tasks.dataset import prepare
 from sportsrisk.tasks.load import TASK, learning
 from sportsrisk.tasks.load.advice import BANDS
 from sportsrisk.tasks.task import Problem
+from tests.squad import CLUB, DEMO, store
 
 CAUTION = {"refer": 0, "reduce": 1, "": 2, "hold": 3, "raise": 4}
 OTHER_UNITS = {
@@ -164,3 +169,23 @@ def test_the_papers_network_trains_and_survives_its_file():
     restored = sportsrisk.load(paper.to_bytes())
     assert isinstance(restored.estimator[-1], AntColonyClassifier)
     assert restored.score(table).equals(paper.score(table))
+
+
+def test_scoring_is_never_more_permissive_than_the_clubs_load_check(model, tmp_path):
+    table = pd.DataFrame(
+        {"athlete": ["Referred", "Strict"], "sex": "m", "ck": 150, "urea": [4, 4.6], "hb": 155}
+    )
+    table.to_csv(file := tmp_path / "blood.csv", index=False)
+    model.save(saved := tmp_path / "load.model")
+    before = load.last_change(CLUB)
+    store("Referred", "refer", days_ago=3)
+    set_limits(CLUB, {"urea_hold": 4.2, "urea_reduce": 4.5})
+    assert load.last_change(DEMO) > before
+
+    with pytest.raises(SystemExit):
+        main(["score", str(saved), str(file), "--out", str(out := tmp_path / "scored.csv")])
+    in_the_demo, basis = load.score(DEMO, model, model.intake(table), Policy())
+    for answers in (pd.read_csv(out), in_the_demo):
+        assert answers["status"].tolist() == ["refer", "reduce"]
+        assert answers["prediction"][0] == "refer" and pd.isna(answers["probability"][0])
+    assert basis.startswith("The club's thresholds were used (the doctor has changed 2)")

@@ -259,5 +259,5 @@ def test_haemoglobin_alone_never_gives_raise(public_data):
 def test_python_is_told_what_was_assumed_and_what_a_model_is():
     with pytest.warns(UserWarning, match="read as typed: Hb in g/L"):
         check({"Hb": 150}, without=[HB])
-    with pytest.raises(InputError, match="sportsrisk.load"):
+    with pytest.raises(InputError, match="second argument is a model"):
         check({}, model="load.model")
