@@ -5,12 +5,16 @@ import streamlit as st
 from sportsrisk.dashboard import widgets
 from sportsrisk.dashboard.load_form import show_form
 
+ONE, SQUAD = "One athlete", "A squad's file"
+
 widgets.header("Load check")
-one, squad = st.tabs(["One athlete", "A squad's file"], key="load.tab", on_change="rerun")
+if st.session_state.pop("load.moved", False):
+    st.session_state["load.tab"] = SQUAD
+one, squad = st.tabs([ONE, SQUAD], key="load.tab", on_change="rerun")
 with one:
     show_form()
 if squad.open:
     from sportsrisk.dashboard.load_file import show_file_check
 
     with squad:
-        show_file_check()
+        show_file_check(moved_key="load.moved")

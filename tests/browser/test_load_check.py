@@ -21,7 +21,7 @@ def test_a_coach_checks_an_athlete_and_then_a_squad_on_a_phone(server, visit, tm
     advice = tab.main.get_by_text("Reduce the load and allow more recovery.").bounding_box()
     assert advice["y"] + advice["height"] < VISIBLE_HEIGHT
     assert tab.main.locator(".js-plotly-plot").get_by_text("Reduce", exact=True).is_visible()
-    assert "The rules decided." in tab.text and "Stored." in tab.text
+    assert "The rules decided." in tab.text and "Saved." in tab.text
 
     tab.main.get_by_text("Dark urine").click()
     assert "Reduce the load" not in tab.settle().text
@@ -31,6 +31,18 @@ def test_a_coach_checks_an_athlete_and_then_a_squad_on_a_phone(server, visit, tm
     file.write_text("Name,CK,BUN (mg/dL),Hb\nWell,150,14,150\nPlayer One,150,14,150\nSore,2500,14,150\n")
     tab.click("A squad's file", "tab").upload(file)
     assert "1 refer, 1 reduce, 1 raise" in tab.text
-    expect(tab.main.locator("[role=grid] tbody td:first-child")).to_have_text(["Player One", "Sore", "Well"])
-    assert "3 new" in tab.click("Store these results").text
+    expect(tab.main.get_by_role("tabpanel").last.locator("strong")).to_have_text(
+        ["squad.csv", "Player One", "Sore", "Well"]
+    )
+    assert "3 new" in tab.click("Save to the squad").text
     assert "Hb (g/dL)" in tab.open("load_check").text
+
+
+def test_the_demo_has_examples_and_leaves_real_blood_to_club(phone, tmp_path):
+    phone.open("load_check").click("Try an example")
+    assert "Reduce the load" in phone.click("Try an example").text and "Not saved" in phone.text
+    assert "The Demo's thresholds" in phone.click("A squad's file", "tab").click("Try a simulated").text
+
+    (file := tmp_path / "squad.csv").write_text("Name,CK,Urea,Hb\nWell,150,5,150\n")
+    phone.upload(file)
+    expect(phone.main.get_by_text("The club's thresholds were used")).to_be_visible()

@@ -20,6 +20,8 @@ from sportsrisk.tasks.load.thresholds import Limits
 if TYPE_CHECKING:
     from sportsrisk.tables import Readings
 
+UNKNOWN_SEX = "when sex is not known"
+
 
 @dataclass(frozen=True)
 class Tracked:
@@ -105,7 +107,7 @@ def _ranges(markers: Mapping[str, Marker], values: pd.DataFrame, limits: Limits)
     for whom, rows, sexes in (
         ("for men", (sex == "male").to_numpy(), ("men",)),
         ("for women", (sex == "female").to_numpy(), ("women",)),
-        ("when sex is not known", sex.isna().to_numpy(), ("men", "women")),
+        (UNKNOWN_SEX, sex.isna().to_numpy(), ("men", "women")),
     ):
         limit = min(limits[f"ck_reduce_{each}"] for each in sexes)
         over = rows & (ck > limit) & (ck < limits["ck_refer"])

@@ -1,0 +1,53 @@
+"""A squad's load statuses, grouped by what the coach is to do, with the worst first."""
+
+import pandas as pd
+import streamlit as st
+
+from sportsrisk.club.load import ClubChecked
+from sportsrisk.dashboard import widgets
+from sportsrisk.tasks.identity import ATHLETE, DATE
+from sportsrisk.tasks.load.advice import RESTRICTED, tally, worst_first
+
+_MOST_IN_A_GROUP = 40
+_EXPLAINED = ("refer", "")
+_BADGES = {
+    "refer": ":red-badge[:material/front_hand: Refer]",
+    RESTRICTED: ":gray-badge[:material/block: Restricted]",
+    "reduce": ":orange-badge[:material/arrow_downward: Reduce]",
+    "hold": ":blue-badge[:material/equal: Hold]",
+    "raise": ":green-badge[:material/arrow_upward: Raise]",
+    "": ":gray-badge[:material/help: No status]",
+}
+
+
+@st.fragment
+def show_list(checked: ClubChecked, lines: list[int]) -> None:
+    """Each athlete's latest results, and any earlier referral. `lines` are the rows' numbers in their file."""
+    answers = checked.given.values[[ATHLETE.name, DATE.name]].join(checked.answers).assign(line=lines)
+    superseded = answers[DATE.name] < answers.groupby(ATHLETE.name)[DATE.name].transform("max")
+    current = answers[~superseded | (answers["status"] == "refer")]
+    st.subheader(tally(current).removesuffix("."), anchor=False)
+    if len(current) < len(answers):
+        st.caption("Each athlete's latest result, and any earlier referral. The download has every row.")
+    with_reasons = st.toggle("Show every reason", key="load.reasons", persist_state="session")
+    dated = current[DATE.name].nunique() > 1
+    for (status, advice), rows in current.loc[worst_first(current)].groupby(["status", "advice"], sort=False):
+        with st.container(border=True, gap="xsmall"):
+            st.markdown(f"{_BADGES[status]} {widgets.plain(advice)}")
+            st.markdown(_athletes(rows.head(_MOST_IN_A_GROUP), dated, with_reasons or status in _EXPLAINED))
+            if len(rows) > _MOST_IN_A_GROUP:
+                st.caption(f"And {len(rows) - _MOST_IN_A_GROUP:,} more, who are in the download.")
+    st.caption(widgets.plain(" ".join([checked.basis, checked.without_model, *checked.assumptions])))
+
+
+def _athletes(rows: pd.DataFrame, dated: bool, with_reasons: bool) -> str:
+    """The names; `with_reasons`, a paragraph for each reason with everyone whom it fits."""
+    names = "**" + rows[ATHLETE.name].fillna("Row " + rows["line"].astype(str)).map(widgets.plain) + "**"
+    if dated:
+        names += rows[DATE.name].dt.strftime(" (%d %b %Y)").fillna("")
+    if not with_reasons:
+        return ", ".join(names)
+    return "\n\n".join(
+        ", ".join(alike) + (f" :small[{widgets.plain(note)}]" if note else "")
+        for note, alike in names.groupby(rows["note"], sort=False)
+    )
