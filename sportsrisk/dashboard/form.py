@@ -1,13 +1,15 @@
 """One person's fields, drawn from declared variables. Every one starts blank."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
 
-from sportsrisk.dashboard import widgets
-from sportsrisk.tables import Variable
+from sportsrisk.dashboard import session, widgets
+from sportsrisk.tables import Variable, template_bytes
+from sportsrisk.tasks.identity import ATHLETE
+from sportsrisk.tasks.task import Task
 
 NONE = "none"
 BLANK = "Not answered"
@@ -15,9 +17,26 @@ BLANK = "Not answered"
 
 @dataclass(frozen=True)
 class Form:
-    """Fields whose values outlast a change of page. Call `fill` and `clear` from a callback."""
+    """Fields whose values outlast a change of page."""
 
     name: str
+
+    def buttons(self, variables: Sequence[Variable], simulated: Callable[[int], Mapping[str, Any]]) -> None:
+        """Above the fields. In the Demo, the form opens on the first `simulated` person and steps through them."""
+        shown = f"{self.name}.simulated"
+
+        def fill_next() -> None:
+            st.session_state[shown] = number = st.session_state.get(shown, -1) + 1
+            self._fill(variables, simulated(number))
+
+        with st.container(horizontal=True, gap="xsmall"):
+            if session.in_demo():
+                if shown not in st.session_state:
+                    fill_next()
+                st.button(
+                    "Next simulated person", icon=":material/science:", on_click=fill_next, type="primary"
+                )
+            st.button("Clear the form", icon=":material/ink_eraser:", on_click=self._clear)
 
     def fields(self, variables: Iterable[Variable], columns: int = 2) -> dict[str, Any]:
         """Draw a field for each variable, and return what a spreadsheet's cells would hold."""
@@ -47,20 +66,28 @@ class Form:
                     cells |= {v.name: _as_cell(st.session_state.get(self.key(v.name))) for v in members}
         return cells
 
-    def fill(self, variables: Iterable[Variable], cells: Mapping[str, Any]) -> None:
+    def key(self, field: str) -> str:
+        """Any widget with this key is cleared with the form."""
+        return f"{self.name}.field.{field}"
+
+    def _fill(self, variables: Iterable[Variable], cells: Mapping[str, Any]) -> None:
         """Set every field, to blank where `cells` has nothing that it can show."""
-        self.clear()
+        self._clear()
         for variable in variables:
             st.session_state[self.key(variable.name)] = _as_shown(variable, cells.get(variable.name))
 
-    def clear(self) -> None:
+    def _clear(self) -> None:
         """Blank every field, so that nothing of one person is left for the next."""
         for key in [str(key) for key in st.session_state if str(key).startswith(self.key(""))]:
             st.session_state[key] = [] if isinstance(st.session_state[key], list) else None
 
-    def key(self, field: str) -> str:
-        """Any widget with this key is cleared with the form."""
-        return f"{self.name}.field.{field}"
+
+def offer_template(task: Task) -> None:
+    """The form's questions as a blank spreadsheet."""
+    columns = (ATHLETE, *task.variables, task.outcome)
+    widgets.download(
+        "Download the template", lambda: template_bytes(columns), f"{task.name}.xlsx", marked=False
+    )
 
 
 def _field(variable: Variable, key: str) -> Any:

@@ -33,7 +33,9 @@ def test_clearance_needs_no_model_and_no_model_softens_it(club):
     save_model(CLUB, sportsrisk.train("exercise", table, "adverse_event", method="ridge"), "Past events")
     club.fill("Resting diastolic", 80)
     shown = club.fill("Age", 67).text
-    assert "If an adverse event happens, the likeliest kind is" in shown and "runs on: CPU" in shown
+    assert "If an adverse event happens, the likeliest kind is" in shown
+    assert "Age: 67" in club.click("Why", "tab").text
+    shown += club.click("With another plan", "tab").text
     assert "Each column adds up to 100" in shown and "Medical clearance needed" in shown
     assert not re.search(r"\d ?%", shown)
 

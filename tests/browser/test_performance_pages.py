@@ -57,7 +57,7 @@ def test_a_log_is_forecast_once_its_speed_column_is_named(demo, tmp_path):
     path = tmp_path / "boat.log"
     simulate(150, 3).iloc[:, 1:4].rename(columns={"Boat speed (kn)": "Fahrt"}).to_csv(path, index=False)
     demo.upload(path)
-    assert "no column was found for speed" in demo.text
+    assert "No column was found for speed" in demo.text
 
     demo.choose("Boat speed", "Fahrt")
     expected = sportsrisk.forecast(path, speed="Fahrt").speed
@@ -65,8 +65,7 @@ def test_a_log_is_forecast_once_its_speed_column_is_named(demo, tmp_path):
     assert "No wind data" in demo.text
     assert "A simulated log" not in demo.text
 
-    demo.main.get_by_text("Compare with the paper's SVR").click()
-    assert "The paper's four kernels" in demo.settle().text
-    assert "Minutes shown" in demo.click("Forecast against actual", role="tab").text
+    assert "The paper's four kernels" in demo.click("The paper's method", role="tab").text
+    assert "Minutes shown" in demo.click("Against actual", role="tab").text
     assert "Errors on the last 20%" in demo.click("Errors", role="tab").text
     assert len(pd.read_csv(demo.download("Download readings").path())) == 150

@@ -16,7 +16,7 @@ from sportsrisk.tasks import training
 from sportsrisk.tasks.dataset import prepare
 from sportsrisk.tasks.exercise import TASK, simulate
 from sportsrisk.tasks.exercise.clearance import Status
-from sportsrisk.tasks.exercise.person import shares_by_plan, standing_out, warm_up
+from sportsrisk.tasks.exercise.person import planned_factors, shares_by_plan, standing_out, uses_network
 from sportsrisk.tasks.exercise.variables import EVENT, FACTORS
 
 pytestmark = pytest.mark.filterwarnings("ignore:Not factors")
@@ -72,7 +72,7 @@ def test_a_small_table_says_so_and_uses_a_simpler_method(small_model):
     assert "too small for a network" in summary["choice"] and not summary["uses_network"]
     assert small_model.metrics["accuracy"] > small_model.metrics["majority_accuracy"]
     assert {factor.name for factor in small_model.factors} == {factor.name for factor in FACTORS}
-    assert warm_up(small_model) == "CPU"
+    assert not uses_network(small_model)
 
 
 def test_scores_lead_with_clearance_and_never_speak_of_probability(small_model):
@@ -90,7 +90,7 @@ def test_scores_lead_with_clearance_and_never_speak_of_probability(small_model):
 def test_no_other_plan_is_shown_for_a_factor_that_the_model_dropped(small_model):
     gain = small_model.details["gain"]
     model = replace(small_model, details={"gain": gain.assign(kept=gain["factor"] != "duration")})
-    assert list(shares_by_plan(model, simulate(1))) == ["intensity"]
+    assert [factor.name for factor in planned_factors(model)] == ["intensity"]
 
 
 def test_other_plans_include_the_planned_one():
@@ -98,7 +98,7 @@ def test_other_plans_include_the_planned_one():
     model = sportsrisk.train("exercise", table, EVENT.name, method="naive_bayes")
     person = simulate(1, seed=4).assign(duration=1.25)
     own = model.probabilities(person).iloc[0]
-    tables = shares_by_plan(model, person)
+    tables = {factor.name: shares_by_plan(model, person, factor) for factor in planned_factors(model)}
     assert set(tables) == {"intensity", "duration"}
     for name, table in tables.items():
         assert table.loc[person[name][0]].tolist() == pytest.approx(own.tolist())

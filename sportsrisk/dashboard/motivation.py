@@ -1,0 +1,109 @@
+"""A motivation model's answers: one respondent's type, and a group's mix."""
+
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from sportsrisk.charts.motivation import type_bars
+from sportsrisk.club.statuses import chance_in_words
+from sportsrisk.dashboard import jobs, session, uploads, widgets
+from sportsrisk.dashboard.columns import confirm_columns
+from sportsrisk.dashboard.form import Form
+from sportsrisk.tables import Choices, Sheet, answers_bytes, as_sheet
+from sportsrisk.tasks.model import Model
+from sportsrisk.tasks.motivation import PROFILES, TASK
+
+_FORM = Form(TASK.name)
+_DEMO_GROUP = 120
+_SURE = 0.6
+_MOST_ADVISED = 3
+
+
+@st.fragment
+def show_respondent(model: Model) -> None:
+    _FORM.buttons(TASK.variables, lambda number: _demo_group().frame.iloc[number % _DEMO_GROUP].to_dict())
+    answer, questions = st.columns(2, gap="large")
+    with questions:
+        st.subheader("Their answers", anchor=False)
+        cells = _FORM.groups(model.schema.inputs, "Questions", opened=0, columns=1)
+    with answer:
+        _show_type(model, as_sheet(pd.DataFrame([cells])))
+
+
+def show_group(model_id: int, model: Model) -> None:
+    uploaded = uploads.upload_sheet("The group's answers, a row for each person", TASK.name)
+    if uploaded is not None:
+        sheet, choices = uploaded, confirm_columns(uploaded, model.schema.readable(TASK), "score:motivation")
+        key = f"{uploads.identity(sheet)}:{choices}"
+    elif session.in_demo():
+        sheet, choices, key = _demo_group(), Choices(), "demo"
+        st.caption("Until you upload one, this is a simulated group.")
+    else:
+        st.info("Upload the group's questionnaires to see its mix of types.", icon=":material/info:")
+        return
+    answers = jobs.run(f"motivation:{model_id}:{key}", partial(model.answers, sheet, choices), "Scoring")
+    if answers is not None:
+        _show_mix(answers)
+        export = partial(answers_bytes, sheet, answers, ".xlsx", model.about())
+        widgets.download(
+            "Download each person's type", export, "motivation-types.xlsx", marked=uploaded is None
+        )
+
+
+@st.cache_resource(show_spinner=False)
+def _demo_group() -> Sheet:
+    return as_sheet(TASK.simulate(_DEMO_GROUP, 1).drop(columns=TASK.outcome.name))
+
+
+def _show_type(model: Model, sheet: Sheet) -> None:
+    intake = model.intake(sheet)
+    if not intake.scoreable[0]:
+        st.info("Answer more of the questions to see this person's type.", icon=":material/edit_note:")
+        return
+    chances = intake.probabilities(model.predictor)
+    name = model.classes[model.predictor.decisions(intake.X, chances)[0]]
+    shares = pd.Series(chances[0], model.classes).sort_values(ascending=False)
+    shares = shares[[name, *shares.index.drop(name)]]
+    with st.container(border=True):
+        st.subheader(widgets.plain(name), anchor=False)
+        doubt = (
+            "" if shares[name] >= _SURE else f" It could well be {widgets.plain(shares.index[1])} instead."
+        )
+        st.markdown(f"**The model is {chance_in_words(shares[name])} sure.**{doubt}")
+        if name in PROFILES:
+            st.markdown(_incentives(name))
+        else:
+            st.caption("This type is your survey's own, so there are no incentives on file for it.")
+    figure = type_bars(shares, shares.map(chance_in_words))
+    widgets.chart(figure, key="motivation.one", alt="The chance of each type")
+    if note := intake.notes[0]:
+        st.caption(widgets.plain(note))
+
+
+def _show_mix(answers: pd.DataFrame) -> None:
+    counts = answers["prediction"].value_counts()
+    if counts.empty:
+        why = widgets.plain(answers["note"].iloc[0])
+        st.warning(f"No row could be given a type. {why}", icon=":material/block:")
+        return
+    chart, advice = st.columns(2, gap="large")
+    with chart:
+        st.subheader(f"The mix of {counts.sum():,} respondents", anchor=False)
+        labels = [f"{count:,} ({count / counts.sum():.0%})" for count in counts]
+        widgets.chart(type_bars(counts, labels), key="motivation.mix", alt="Respondents of each type")
+        st.caption("Each counts towards their likeliest type, which tends to understate rare types.")
+        if unscored := len(answers) - counts.sum():
+            st.caption(f"Rows without a type: {unscored:,}. The download says why.")
+    with advice:
+        known = [name for name in counts.index if name in PROFILES]
+        st.subheader("What will reach most of them", anchor=False)
+        if not known:
+            st.caption("These types are your survey's own, so there are no incentives on file for them.")
+        for name in known[:_MOST_ADVISED]:
+            st.markdown(f"**{name}.** {_incentives(name)}")
+
+
+def _incentives(name: str) -> str:
+    profile = PROFILES[name]
+    return "\n".join([profile.moved_by, *(f"- {incentive}" for incentive in profile.incentives)])
