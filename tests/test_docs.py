@@ -8,9 +8,10 @@ from pathlib import Path
 from types import ModuleType
 
 import pytest
+from typer.main import get_command
 
 import sportsrisk
-from sportsrisk.cli import main
+from sportsrisk.cli import app, main
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -37,6 +38,11 @@ def test_commands_succeed(page, tmp_path, monkeypatch, capsys):
         with pytest.raises(SystemExit) as stop:
             main(arguments)
         assert stop.value.code == 0, f"{line}: {capsys.readouterr().err}"
+
+
+def test_the_manual_runs_every_command_that_ends_by_itself():
+    shown = {line for page in PAGES for line in re.findall(r"sportsrisk (\S+)", "".join(blocks(page, "sh")))}
+    assert set(get_command(app).commands) - shown == {"serve"}
 
 
 @pytest.mark.parametrize("page", pages_with("python"))

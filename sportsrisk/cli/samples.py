@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from sportsrisk.cli.options import Seed, TaskName, emit_notes
 from sportsrisk.errors import InputError
@@ -22,7 +22,7 @@ def template(
 
 
 def example(
-    task: TaskName,
+    task: Annotated[str, Argument(metavar="TASK", help="injury, exercise, load, motivation or race.")],
     out: Annotated[Path, Option(metavar="FILE", help="The .csv or .xlsx file to write.")],
     rows: Annotated[
         int | None, Option(metavar="N", help="By default, as many as the task's paper had.")
@@ -34,4 +34,5 @@ def example(
 
     table = tasks.example(task, rows, seed)
     tables.write_whole(out, tables.table_bytes(table, out.suffix))
-    emit_notes([f"Wrote {len(table):,} simulated rows to {out}. The outcome is '{table.columns[-1]}'."])
+    outcome = "" if task.casefold() == tasks.RACE else f" The outcome is '{table.columns[-1]}'."
+    emit_notes([f"Wrote {len(table):,} simulated rows to {out}.{outcome}"])

@@ -1,4 +1,4 @@
-"""A model or a comparison, as the commands print it."""
+"""A model or a comparison, as JSON."""
 
 from dataclasses import asdict
 from typing import Any
@@ -21,7 +21,7 @@ def model_as_json(model: Model) -> dict[str, Any]:
         "simulated": model.simulated,
         "personal_data": model.personal,
         "verdict": model.verdict.code,
-        "verdict_text": f"{model.verdict.headline}. {model.verdict.detail}",
+        "verdict_text": str(model.verdict),
         "suspected_leaks": model.source.leaks,
         "validation": model.evidence.scheme,
         "metrics": model.metrics,
@@ -41,10 +41,3 @@ def comparison_as_json(dataset: Dataset, comparison: Comparison) -> dict[str, An
         "methods": [{**method, "metrics": metrics} for method, metrics in zip(named, figures, strict=True)],
         "pick_the_winner": asdict(comparison.winner) if comparison.winner else None,
     }
-
-
-def comparison_in_words(dataset: Dataset, comparison: Comparison) -> str:
-    columns = ["name", "auc", "auc_low", "auc_high", "brier", "accuracy", "sensitivity", "specificity"]
-    lines = list(dataset.cautions)
-    lines.append(comparison.table[columns].to_string(index=False, float_format="{:.3f}".format))
-    return "\n".join([*lines, str(comparison.winner)] if comparison.winner else lines)

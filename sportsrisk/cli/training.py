@@ -79,7 +79,7 @@ def compare(
     as_json: AsJson = False,
 ) -> None:
     """Judge every method of a task on the same folds."""
-    from sportsrisk.cli.summaries import comparison_as_json, comparison_in_words
+    from sportsrisk.cli.summaries import comparison_as_json
     from sportsrisk.tasks.training import compare_methods
 
     dataset = _dataset(task, file, roles, reading)
@@ -88,7 +88,7 @@ def compare(
     if as_json:
         emit_json(comparison_as_json(dataset, comparison))
     else:
-        print(comparison_in_words(dataset, comparison))
+        print(comparison)
 
 
 def _dataset(task: str, file: Path, roles: Roles, reading: Reading) -> Dataset:

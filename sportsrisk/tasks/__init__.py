@@ -12,21 +12,32 @@ if TYPE_CHECKING:
     import pandas as pd
 
 TASK_NAMES = ("injury", "exercise", "load", "motivation")
+RACE, RACE_SECONDS = "race", 1800
 MOST_EXAMPLE_ROWS = 2_000_000
 
 
 def get_task(name: str) -> Task:
     """The task of that name, imported on first use."""
     if name.casefold() not in TASK_NAMES:
-        raise InputError(f"There is no task '{name}'. Choose from: {', '.join(TASK_NAMES)}.")
+        raise InputError(
+            f"There is no task '{name}' to train. Choose from: {', '.join(TASK_NAMES)}. A race log needs no "
+            "training: use `forecast`."
+        )
     return import_module(f"{__name__}.{name.casefold()}").TASK
 
 
 def example(task: str, rows: int | None = None, seed: int = 0) -> pd.DataFrame:
-    """Simulated rows, marked as such, with the outcome last. They say nothing about real people."""
-    definition = get_task(task)
+    """Simulated rows, marked as such, with the outcome last. They say nothing about real people.
+
+    `task` is "injury", "exercise", "load", "motivation", or "race" for a boat's log, which has no outcome.
+    """
     if rows is not None and not 1 <= rows <= MOST_EXAMPLE_ROWS:
         raise InputError(f"An example has from 1 to {MOST_EXAMPLE_ROWS:,} rows, not {rows:,}.")
+    if task.casefold() == RACE:
+        from sportsrisk.tasks.race.simulate import simulate
+
+        return simulate(rows or RACE_SECONDS, seed)
+    definition = get_task(task)
     return definition.simulate(rows or definition.example_rows, seed)
 
 

@@ -236,7 +236,7 @@ def _check_enough_athletes(
     athletes = sample.athletes_by_class()
     second = np.argsort(-athletes, kind="stable")[1]
     if athletes[second] < LEAST_ATHLETES_PER_CLASS:
-        doubt = f' {grouping} If that is the wrong column, name another with --id, or none with --id "".'
+        doubt = f' {grouping} If that is the wrong column, name the right one (--id COL), or none (--id "").'
         raise InputError(
             f"{sheet.name}, column '{label}': only {athletes[second]} athlete(s) have the outcome "
             f"'{classes[second]}'. Testing a model needs at least {LEAST_ATHLETES_PER_CLASS}, one for each fold. "
