@@ -7,7 +7,7 @@ DEPENDENCIES := pyproject.toml requirements.txt constraints.txt
 GPU = $(shell nvidia-smi --list-gpus >/dev/null 2>&1 && echo '[gpu]')
 WORKERS ?= 2
 
-.PHONY: run test install bench lint constraints
+.PHONY: run test install bench lint constraints test-wheel
 
 run: install
 	$(BIN)/sportsrisk serve $(ARGS)
@@ -25,6 +25,15 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The wheel, installed for PYTHON in a clean environment outside the checkout: five tasks, and every page.
+test-wheel: $(VENV)/.installed-dev
+	folder=$$(mktemp -d) && trap 'rm -rf "$$folder"' EXIT && \
+	$(BIN)/hatchling build --target wheel --directory "$$folder" && \
+	$(BIN)/uv venv --python $(PYTHON) "$$folder/venv" && \
+	$(BIN)/uv pip install --quiet --python "$$folder/venv" --constraint constraints.txt "$$folder"/*.whl pytest playwright && \
+	cp -R tests "$$folder" && cd "$$folder" && \
+	venv/bin/python -m pytest -ra tests/from_the_wheel.py tests/browser/test_pages.py $(ARGS)
 
 # Pins new dependencies and keeps the other pins. ARGS=--upgrade moves them all.
 # h5py is left to TensorFlow, whose wheels for different Pythons ask for different versions of it.
