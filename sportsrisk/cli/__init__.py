@@ -3,9 +3,11 @@
 import atexit
 import gc
 import sys
+from typing import Annotated
 
 import typer
 
+from sportsrisk import __version__
 from sportsrisk.cli import club, load, race, samples, scoring, training
 from sportsrisk.cli.options import with_groups_spread
 from sportsrisk.errors import SportsriskError
@@ -31,6 +33,20 @@ users = typer.Typer(help="Accounts for the dashboard.", no_args_is_help=True)
 for action in (club.user_add, club.user_list, club.user_password, club.user_remove):
     users.command(action.__name__.removeprefix("user_"))(action)
 app.add_typer(users, name="user", rich_help_panel="Club")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"sportsrisk {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _common(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the release.")
+    ] = False,
+) -> None: ...
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -26,28 +26,6 @@ READING = "Reading the file"
 
 TaskName = Annotated[str, Argument(metavar="TASK", help="injury, exercise, load or motivation.")]
 TableFile = Annotated[Path, Argument(metavar="FILE", help="A CSV, TSV, Excel or OpenDocument table.")]
-Maps = Annotated[
-    list[str] | None,
-    Option(
-        "--map", metavar="VARIABLE=HEADER", help="Which column holds a variable.", rich_help_panel=READING
-    ),
-]
-Units = Annotated[
-    list[str] | None,
-    Option("--unit", metavar="HEADER=UNIT", help="The unit of a column.", rich_help_panel=READING),
-]
-SheetName = Annotated[
-    str | None,
-    Option("--sheet", metavar="NAME", help="The workbook's sheet to read.", rich_help_panel=READING),
-]
-Decimal = Annotated[
-    str | None,
-    Option("--decimal", metavar="MARK", help="The decimal mark, '.' or ','.", rich_help_panel=READING),
-]
-DayFirst = Annotated[
-    bool | None,
-    Option("--day-first/--month-first", help="The order in dates like 01/02/2026.", rich_help_panel=READING),
-]
 SheetOut = Annotated[
     Path | None,
     Option("--out", metavar="FILE", help="A .csv or .xlsx file. Without it, CSV goes to standard output."),
@@ -58,21 +36,43 @@ Seed = Annotated[
 ]
 
 
+def _reading(flag: str, metavar: str | None, help: str) -> Any:
+    return Option(flag, metavar=metavar, help=help, rich_help_panel=READING)
+
+
 @dataclass(frozen=True)
 class Reading:
     """The options of every command that reads a table."""
 
-    maps: Maps = None
-    units: Units = None
-    sheet: SheetName = None
-    decimal: Decimal = None
-    day_first: DayFirst = None
+    maps: Annotated[
+        list[str] | None, _reading("--map", "VARIABLE=HEADER", "Which column holds a variable.")
+    ] = None
+    units: Annotated[list[str] | None, _reading("--unit", "HEADER=UNIT", "The unit of a column.")] = None
+    sheet: Annotated[str | None, _reading("--sheet", "NAME", "The workbook's sheet to read.")] = None
+    decimal: Annotated[str | None, _reading("--decimal", "MARK", "The decimal mark, '.' or ','.")] = None
+    day_first: Annotated[
+        bool | None, _reading("--day-first/--month-first", None, "The order in dates like 01/02/2026.")
+    ] = None
 
     def open(self, file: Path) -> Sheet:
-        return open_sheet(file, self.sheet, self.decimal, self.day_first)
+        """Read a table, and say on standard error what was skipped or assumed."""
+        from sportsrisk.tables import read_sheet
+
+        table = read_sheet(file, sheet=self.sheet, decimal=self.decimal, day_first=self.day_first)
+        emit_notes(table.notes)
+        return table
 
     def choices(self) -> Choices:
-        return parse_choices(self.maps, self.units)
+        """`--map` and `--unit` as the readers take them. A header may itself hold an equals sign."""
+        from sportsrisk.tables import Choices
+
+        maps, units = self.maps or [], self.units or []
+        for pair in maps + units:
+            if "=" not in pair:
+                raise InputError(
+                    f"'{pair}' needs an equals sign: --map VARIABLE=HEADER or --unit HEADER=UNIT."
+                )
+        return Choices(dict(pair.split("=", 1) for pair in maps), dict(pair.rsplit("=", 1) for pair in units))
 
 
 def with_groups_spread(command: Callable[..., None]) -> Callable[..., None]:
@@ -97,28 +97,6 @@ def with_groups_spread(command: Callable[..., None]) -> Callable[..., None]:
     run.__signature__ = inspect.Signature(spread)  # type: ignore[attr-defined]
     run.__annotations__ = {option.name: option.annotation for option in spread}
     return run
-
-
-def open_sheet(file: Path, sheet: str | None, decimal: str | None, day_first: bool | None) -> Sheet:
-    """Read a table, and say on standard error what was skipped or assumed."""
-    from sportsrisk.tables import read_sheet
-
-    table = read_sheet(file, sheet=sheet, decimal=decimal, day_first=day_first)
-    emit_notes(table.notes)
-    return table
-
-
-def parse_choices(maps: list[str] | None, units: list[str] | None) -> Choices:
-    """`--map` and `--unit` as the readers take them. A header may itself hold an equals sign."""
-    from sportsrisk.tables.variables import Choices
-
-    for pair in (maps or []) + (units or []):
-        if "=" not in pair:
-            raise InputError(f"'{pair}' needs an equals sign: --map VARIABLE=HEADER or --unit HEADER=UNIT.")
-    return Choices(
-        mapping=dict(pair.split("=", 1) for pair in maps or []),
-        units=dict(pair.rsplit("=", 1) for pair in units or []),
-    )
 
 
 def emit_notes(notes: Iterable[str]) -> None:

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from importlib.metadata import version
 from io import StringIO
 
 import pandas as pd
@@ -126,3 +127,7 @@ def test_a_full_disk_is_one_message(run, trained, monkeypatch):
     monkeypatch.setattr("sportsrisk.cli.scoring.emit_sheet", write)
     status, _, notes = run("score a.model new.csv")
     assert (status, notes.endswith("No space left on device\n")) == (2, True)
+
+
+def test_the_release_is_the_installed_one(run):
+    assert run("--version")[:2] == (0, f"sportsrisk {version('sportsrisk')}\n")
