@@ -29,6 +29,8 @@ _SYMPTOM = re.compile(
     r"|tachycard|claudicat|leg pain|murmur|unusual tired|warning symptom|^yes\b",
     re.IGNORECASE,
 )
+_BOTH_PRESSURES = re.compile(r"\s*(\d{2,3}) ?/ ?(\d{2,3})(?: ?mm ?hg)?\s*", re.IGNORECASE)
+_LEAST_DIASTOLIC = 30
 _DENIAL = re.compile(r"(no|not|never|denies|without)\b", re.IGNORECASE)
 
 
@@ -74,6 +76,9 @@ def _chosen(variable: Variable, values: Mapping[str, Any]) -> tuple[str, ...] | 
 
 def _with_bad_cells(answers: Answers, cells: Mapping[str, str]) -> Answers:
     """Quote every unreadable answer, and take from it whatever looks like a warning sign."""
+    if both := _both_pressures(cells.get(v.SYSTOLIC.name, "")):
+        answers = replace(answers, systolic=both[0], diastolic=max(both[1], answers.diastolic or 0))
+        cells = {name: text for name, text in cells.items() if name != v.SYSTOLIC.name}
     if not cells:
         return answers
     symptoms = _mentions(_SYMPTOM, cells.get(v.SYMPTOMS.name, ""))
@@ -89,6 +94,13 @@ def _with_bad_cells(answers: Answers, cells: Mapping[str, str]) -> Answers:
         diastolic=max((n for n in first[1:] + second if n >= DIASTOLIC_STOP), default=answers.diastolic),
         unclear=tuple(f"{SCREENED[name].label.lower()} reads “{text}”" for name, text in cells.items()),
     )
+
+
+def _both_pressures(text: str) -> tuple[float, float] | None:
+    """A reading as doctors write it, 120/80. In kPa or cmHg, as in 19/12, it is left unread."""
+    found = _BOTH_PRESSURES.fullmatch(text)
+    systolic, diastolic = map(float, found.groups()) if found else (0, 0)
+    return (systolic, diastolic) if systolic > diastolic >= _LEAST_DIASTOLIC else None
 
 
 def _with(answered: tuple[str, ...] | None, found: tuple[str, ...]) -> tuple[str, ...] | None:

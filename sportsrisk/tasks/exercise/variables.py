@@ -88,7 +88,7 @@ SYSTOLIC = Variable(
     "systolic",
     "Resting systolic pressure",
     unit="mmHg",
-    # A single column of "185/95" lands here, so that a dangerous reading in it is still seen.
+    # A single column of "185/95" lands here, and the screening takes both numbers from it.
     aliases=_words(
         "sbp, systolic bp, systolic blood pressure, resting systolic, resting sbp,"
         "blood pressure, resting blood pressure, bp, resting bp"

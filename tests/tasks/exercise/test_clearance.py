@@ -132,6 +132,8 @@ def test_a_sheet_without_the_questions_is_not_screened():
         ({"known_disease": "maybe"}, Status.UNCLEAR),
         ({"known_disease": "yes", "exercises_regularly": "sometimes", "intensity": "light"}, Status.NEEDED),
         ({"known_disease": "yes", "intensity": "flat out"}, Status.NEEDED),
+        ({"systolic": "120/80", "diastolic": None}, Status.NOT_NEEDED),
+        ({"systolic": "19/12", "diastolic": None}, Status.UNCLEAR),
         ({"systolic": "190/95", "diastolic": None}, Status.STOP),
         ({"systolic": "150/115", "diastolic": None}, Status.STOP),
         ({"systolic": "1850"}, Status.STOP),
