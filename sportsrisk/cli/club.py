@@ -113,7 +113,9 @@ def user_list() -> None:
     from sportsrisk.club.access import OWNER
     from sportsrisk.club.accounts import list_accounts
 
-    for account in list_accounts(OWNER):
+    if not (accounts := list_accounts(OWNER)):
+        typer.echo("There are no accounts, so nobody signs in. Add one with `sportsrisk user add`.", err=True)
+    for account in accounts:
         typer.echo(f"{account.name}\t{account.role}")
 
 

@@ -99,6 +99,17 @@ def with_groups_spread(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
+def check_model_path(out: Path, table: Path) -> None:
+    """`--out squad.csv` for a model is a slip, which would replace a spreadsheet."""
+    from sportsrisk.tables.writing import check_writable
+
+    check_writable(out, inputs=[table])
+    if out.suffix.lower() in (".csv", ".tsv", ".xlsx", ".xls", ".ods"):
+        raise InputError(
+            f"{out} is a name for a table, and this is a model. Choose one such as {out.stem}.model."
+        )
+
+
 def emit_notes(notes: Iterable[str]) -> None:
     for note in notes:
         print(note, file=sys.stderr)

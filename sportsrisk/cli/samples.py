@@ -17,6 +17,7 @@ def template(
 
     if out.suffix.lower() != ".xlsx":
         raise InputError(f"{out} cannot hold drop-down lists. End the name in .xlsx.")
+    _spare_records(out)
     tables.write_whole(out, tasks.template(task))
     emit_notes([f"Wrote {out}."])
 
@@ -32,7 +33,28 @@ def example(
     """Write simulated rows to practise on. The outcome is the last column."""
     from sportsrisk import tables, tasks
 
+    _spare_records(out)
     table = tasks.example(task, rows, seed)
     tables.write_whole(out, tables.table_bytes(table, out.suffix))
     outcome = "" if task.casefold() == tasks.RACE else f" The outcome is '{table.columns[-1]}'."
     emit_notes([f"Wrote {len(table):,} simulated rows to {out}.{outcome}"])
+
+
+def _spare_records(out: Path) -> None:
+    """The manual's examples go by names, such as squad.csv, that a user's own table may have."""
+    from sportsrisk.tables import read_sheet
+    from sportsrisk.tables.layout import NoRowsError
+    from sportsrisk.tasks.identity import ORIGIN, SIMULATED
+
+    if not out.is_file():
+        return
+    try:
+        origins = set(read_sheet(out).cells.get(ORIGIN.name, ()))
+    except NoRowsError:
+        return
+    except InputError:
+        origins = set()
+    if origins != {SIMULATED}:
+        raise InputError(
+            f"{out} is not an example or an empty template, and would be lost. Choose another name, or delete it first."
+        )

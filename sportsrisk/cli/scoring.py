@@ -17,10 +17,12 @@ from sportsrisk.cli.options import (
     Reading,
     SheetOut,
     TableFile,
+    check_model_path,
     emit_json,
     emit_notes,
     emit_sheet,
 )
+from sportsrisk.errors import InputError
 
 if TYPE_CHECKING:
     from sportsrisk.tables import Choices, Sheet
@@ -104,13 +106,13 @@ def check(
 ) -> None:
     """Test a saved model on a new season's outcomes."""
     from sportsrisk.cli.summaries import model_as_json
-    from sportsrisk.tables import write_whole
     from sportsrisk.tasks.figures import model_in_words
 
     model, table, choices = inputs.open(reading)
     checked = model.check(table, label, choices)
     if out:
-        write_whole(out, checked.to_bytes(), inputs=[inputs.file])
+        check_model_path(out, inputs.file)
+        checked.save(out)
     if as_json:
         emit_json(model_as_json(checked))
     else:
@@ -124,5 +126,9 @@ def card(
     from sportsrisk.charts.model_card import model_card
     from sportsrisk.tables import write_whole
 
+    if out.suffix.lower() not in (".html", ".htm"):
+        raise InputError(
+            f"A card is a web page, which a browser can print as a PDF. End {out}'s name in .html."
+        )
     write_whole(out, model_card(sportsrisk.load(model_file)), inputs=[model_file])
     emit_notes([f"Wrote {out}."])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -14,6 +15,7 @@ from sportsrisk.cli.options import (
     Seed,
     TableFile,
     TaskName,
+    check_model_path,
     emit_json,
     emit_notes,
     showing_progress,
@@ -52,10 +54,9 @@ def train(
 ) -> None:
     """Train a model, test it on rows that it has not seen, and say whether it deserves belief."""
     from sportsrisk.cli.summaries import model_as_json
-    from sportsrisk.tables.writing import check_writable
     from sportsrisk.tasks.training import fit_model
 
-    check_writable(out, inputs=[file])
+    check_model_path(out, file)
     dataset = _dataset(task, file, roles, reading)
     with showing_progress():
         model = fit_model(dataset, method, seed)
@@ -64,6 +65,11 @@ def train(
         emit_json(model_as_json(model))
     else:
         print(model)
+    if dataset.leaks:
+        ignore = shlex.join(
+            part for header in (*dataset.leaks, *dataset.akin) for part in ("--ignore", header)
+        )
+        emit_notes([f"To train without them, add {ignore}. To vouch for one, add --keep COL."])
     emit_notes([f"Wrote {out}." + (" It holds personal data: guard it as such." if model.personal else "")])
 
 

@@ -6,9 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sportsrisk.errors import InputError
 from sportsrisk.tables.cells import Cells, Conventions
-from sportsrisk.tables.layout import Layout, is_value
+from sportsrisk.tables.layout import Layout, NoRowsError, is_value
 from sportsrisk.tables.numbers import as_mask, matching
 from sportsrisk.tables.sheet import Heading, Sheet, unique_headers, with_conventions
 from sportsrisk.tables.words import MISSING, tidy
@@ -33,7 +32,7 @@ def build_sheet(name: str, layout: Layout, columns: list[Cells], conventions: Co
     skipped = np.union1d(_interruptions(headings, columns), _foot(columns, rows)).astype(np.intp)
     rows = rows[~np.isin(rows, skipped)]
     if not len(rows):
-        raise InputError(f"{name} has headers but no rows below them. Add a row for each record.")
+        raise NoRowsError(f"{name} has headers but no rows below them. Add a row for each record.")
 
     notes = list(layout.notes)
     for row in skipped[:_FOOT_ROWS]:

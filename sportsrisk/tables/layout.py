@@ -28,6 +28,10 @@ class Layout:
     notes: list[str]
 
 
+class NoRowsError(InputError):
+    """The file is empty, or holds only headers."""
+
+
 def find_layout(name: str, head: list[Row]) -> Layout:
     """Find the header among a table's first rows, which are all of one length."""
     typed, head = head, [[cell.strip() for cell in row] for row in head]
@@ -59,7 +63,7 @@ def find_layout(name: str, head: list[Row]) -> Layout:
 
 
 def no_table_in(name: str) -> InputError:
-    return InputError(f"{name} is empty. It needs a row of headers, then a row for each record.")
+    return NoRowsError(f"{name} is empty. It needs a row of headers, then a row for each record.")
 
 
 def is_value(cell: str) -> bool:

@@ -87,7 +87,12 @@ class Dataset:
             counts = ", ".join(f'{count:,} in "{header}"' for header, count in rest.items())
             remarks.append(f"More cells were left out: {counts}.")
         used = {variable.name for variable in self.schema.inputs}
-        idle = {header: "no usable variation" for header, v in self.described.items() if v.name not in used}
+        refused = problems["header"].value_counts()
+        idle = {
+            header: "its cells were left out" if refused.get(header, 0) > 1 else "it does not vary"
+            for header, variable in self.described.items()
+            if variable.name not in used
+        }
         if unasked := [
             f"{header} ({why})"
             for header, why in (idle | self.left_out).items()

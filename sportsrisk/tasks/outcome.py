@@ -138,5 +138,6 @@ def _check_class_count(
         odd = counts.index[-1]
         raise InputError(
             f"{sheet.name}, {sheet.address(int((keys == odd).argmax()), header)}: '{spelling[odd]}' is one of "
-            f"{len(counts)} different outcomes. The column must hold just two, such as yes and no: correct it."
+            f"{len(counts)} different outcomes. The column must hold just two, such as yes and no: correct it, "
+            "or choose another column."
         )

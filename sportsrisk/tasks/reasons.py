@@ -48,7 +48,10 @@ class Reasons:
     reasons: tuple[Reason, ...]
 
     def __str__(self) -> str:
-        lines = [f"What moved the {self.scale} of '{self.target}' from {self.base:.3f} to {self.score:.3f}:"]
+        lines = [
+            f"The probability of the outcome '{self.target}' is {self.probability:.1%}.",
+            f"What moved its {self.scale} from a typical {self.base:.3f} to {self.score:.3f}, strongest first:",
+        ]
         lines += [f"  {one.contribution:+.3f}  {one.factor}: {one.value}" for one in self.reasons[:10]]
         if rest := self.reasons[10:]:
             lines.append(

@@ -131,3 +131,34 @@ def test_a_full_disk_is_one_message(run, trained, monkeypatch):
 
 def test_the_release_is_the_installed_one(run):
     assert run("--version")[:2] == (0, f"sportsrisk {version('sportsrisk')}\n")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "example injury --out own.xlsx",
+        "template injury --out own.xlsx",
+        "train injury last.csv --label hurt --out own.xlsx",
+        "card a.model --out own.xlsx",
+    ],
+)
+def test_a_users_own_table_is_not_replaced_by_something_else(run, tmp_path, line):
+    squad(60).to_csv("last.csv", index=False)
+    squad(5).to_excel("own.xlsx", index=False)
+    before = (tmp_path / "own.xlsx").read_bytes()
+    status, _, notes = run(line)
+    assert (status, "own.xlsx" in notes, (tmp_path / "own.xlsx").read_bytes()) == (2, True, before)
+
+
+def test_an_example_or_an_empty_template_is_replaced(run):
+    lines = ["template load --out a.xlsx", "example load --out a.xlsx --rows 9", "template load --out a.xlsx"]
+    assert [run(line)[0] for line in lines] == [0, 0, 0]
+
+
+def test_a_leak_is_answered_with_the_option_that_leaves_it_out(run):
+    table = squad(80)
+    table.assign(**{"days out": 9 * (table["hurt"] == "yes")}).to_csv("last.csv", index=False)
+    assert (
+        "add --ignore 'days out'."
+        in run("train injury last.csv --label hurt --method ridge --out a.model")[2]
+    )

@@ -120,7 +120,7 @@ def test_columns_of_a_frame_may_be_numbered():
 def test_columns_that_cannot_serve_are_named():
     table = squad(ROWS).assign(urea=RANDOM.choice(["3-5", "5-7"], ROWS), pitch="grass")
     assert prepare("load", table, "hurt").remarks() == [
-        "Not factors: urea (not in the form that the rules read), pitch (no usable variation)."
+        "Not factors: urea (not in the form that the rules read), pitch (it does not vary)."
     ]
 
 
