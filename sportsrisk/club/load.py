@@ -17,7 +17,7 @@ from sportsrisk.club.athletes import find_athletes
 from sportsrisk.club.base import audit_log
 from sportsrisk.club.imports import Receipt, Source
 from sportsrisk.club.inputs import input_records
-from sportsrisk.club.load_restrictions import restrict
+from sportsrisk.club.load_restrictions import under_new_referrals, under_the_board
 from sportsrisk.club.load_settings import read_changed_limits
 from sportsrisk.club.models import read_active_model
 from sportsrisk.club.names import tidy
@@ -172,7 +172,8 @@ class _Check:
         ids = find_athletes(self.tx, self.names, self.matches)  # storing may have added some
         new = [name for name in self.names if name not in ids]
         unsettled = [name for name in new if tidy(name) not in self.matches]
-        answers = restrict(self.tx, answers, self.given.values, ids, unsettled)
+        answers = under_new_referrals(answers, self.readings.values, self.history)
+        answers = under_the_board(self.tx, answers, self.given.values, ids, unsettled)
         said = tuple(assumptions(self.sheet, self.readings))
         return ClubChecked(answers, self.given, " ".join(self._basis(new)), said, self.without_model)
 

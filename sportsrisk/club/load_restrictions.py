@@ -1,18 +1,22 @@
 """Good blood lifts no referral, stop or injury: a restricted athlete's latest result says so instead."""
 
 from collections.abc import Collection, Mapping
+from datetime import date
 
 import numpy as np
 import pandas as pd
 
 from sportsrisk.club.board import Standing, read_standings
 from sportsrisk.club.names import resemblances, tidy
+from sportsrisk.club.statuses import CHECKS
 from sportsrisk.club.store import Transaction
 from sportsrisk.tasks.identity import ATHLETE, DATE
 from sportsrisk.tasks.load.advice import BY_SAFETY, RESTRICTED
 
+_REFER = "refer"
 
-def restrict(
+
+def under_the_board(
     tx: Transaction, answers: pd.DataFrame, values: pd.DataFrame, ids: Mapping[str, int], unsettled: list[str]
 ) -> pd.DataFrame:
     """The answers to these `values`, under the Squad board's restrictions.
@@ -20,27 +24,53 @@ def restrict(
     `ids` has the names that are someone's. Of the `unsettled`, nobody has said whose they are, so one that
     resembles a restricted athlete's is taken for theirs.
     """
-    restricted = {
-        one.athlete_id: one for one in _standings(tx, set(ids.values()), unsettled) if one.restriction
-    }
-    guessed = _lookalikes(unsettled, restricted.values())
-    names, days, answers = values[ATHLETE.name], values[DATE.name], answers.copy()
+    restricted = [one for one in _standings(tx, set(ids.values()), unsettled) if one.restriction]
+    if not restricted:
+        return answers
+    guessed = _lookalikes(unsettled, restricted)
+    names, answers = values[ATHLETE.name], answers.copy()
     whose = names.map({**ids, **guessed})
-    open_to_it = ~(days < days.groupby(whose).transform("max")) & (answers["status"] != "refer")
-    for athlete_id, standing in restricted.items():
-        rows = open_to_it & (whose == athlete_id)
-        if rows.any():
-            status, why = _status_and_why(standing)
-            doubt = np.where(names[rows].isin(guessed), f"This may be {standing.name}. ", "")
-            answers.loc[rows, "note"] = (doubt + (f"{why} " + answers.loc[rows, "note"])).str.strip()
-            overruled = {
-                "status": status,
-                "advice": standing.restriction,
-                "decided_by": BY_SAFETY,
-                "gauge": np.nan,
-            }
-            answers.loc[rows, list(overruled)] = tuple(overruled.values())
+    open_to_it = _latest_unreferred(answers, whose, values[DATE.name])
+    for standing in restricted:
+        if (rows := open_to_it & (whose == standing.athlete_id)).any():
+            cell, status, why = standing.cells["load"], RESTRICTED, "The blood result does not lift this."
+            if cell.status == _REFER:
+                status, why = _REFER, _stands(cell.held_since or cell.taken_on)
+            doubts = np.where(names[rows].isin(guessed), f"This may be {standing.name}. ", "")
+            _overrule(answers, rows, status, standing.restriction, [doubt + why for doubt in doubts])
     return answers
+
+
+def under_new_referrals(answers: pd.DataFrame, values: pd.DataFrame, history: pd.DataFrame) -> pd.DataFrame:
+    """A referral in the table itself stands too, unless it is on record: then the board has the last word."""
+    referred = values.loc[answers["status"] == _REFER, [ATHLETE.name, DATE.name]].dropna()
+    recorded = history[history["status"] == _REFER]
+    seen = set(zip(recorded["athlete_id"], recorded["date"], strict=True))
+    new = [(who, day) for who, day in referred.itertuples(index=False) if (who, day.normalize()) not in seen]
+    if not new:
+        return answers
+    answers, since = answers.copy(), values[ATHLETE.name].map(dict(sorted(new, key=lambda one: one[1])))
+    rows = _latest_unreferred(answers, values[ATHLETE.name], values[DATE.name]) & since.notna()
+    advice = CHECKS["load"].status(_REFER).advice
+    _overrule(answers, rows, _REFER, advice, [_stands(day) for day in since[rows]])
+    return answers
+
+
+def _latest_unreferred(answers: pd.DataFrame, whose: pd.Series, days: pd.Series) -> pd.Series:
+    return ~(days < days.groupby(whose, sort=False).transform("max")) & (answers["status"] != _REFER)
+
+
+def _overrule(
+    answers: pd.DataFrame, rows: pd.Series, status: str, advice: str, whys: Collection[str]
+) -> None:
+    notes = [f"{why} {note}".strip() for why, note in zip(whys, answers.loc[rows, "note"], strict=True)]
+    answers.loc[rows, ["status", "advice", "decided_by", "gauge"]] = status, advice, BY_SAFETY, np.nan
+    answers.loc[rows, "note"] = notes
+
+
+def _stands(since: date | None) -> str:
+    day = pd.Timestamp(since)
+    return f"The referral of {day.day} {day:%B} stands until the doctor lifts it."
 
 
 def _standings(tx: Transaction, athlete_ids: set[int], unsettled: list[str]) -> list[Standing]:
@@ -50,15 +80,7 @@ def _standings(tx: Transaction, athlete_ids: set[int], unsettled: list[str]) -> 
     return squad + [standing for athlete_id in others for standing in read_standings(tx, athlete_id)]
 
 
-def _lookalikes(names: list[str], restricted: Collection[Standing]) -> dict[str, int]:
+def _lookalikes(names: list[str], restricted: list[Standing]) -> dict[str, int]:
     ids = {standing.name: standing.athlete_id for standing in restricted}
-    found = {name: resemblances([tidy(name)], ids).get(tidy(name)) for name in names if ids}
+    found = {name: resemblances([tidy(name)], ids).get(tidy(name)) for name in names}
     return {name: ids[alike[0]] for name, alike in found.items() if alike}
-
-
-def _status_and_why(standing: Standing) -> tuple[str, str]:
-    cell = standing.cells["load"]
-    if cell.status != "refer":
-        return RESTRICTED, "The blood result does not lift this."
-    since = pd.Timestamp(cell.held_since or cell.taken_on)
-    return "refer", f"The referral of {since.day} {since:%B} stands until the doctor lifts it."

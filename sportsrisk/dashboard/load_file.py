@@ -18,7 +18,8 @@ from sportsrisk.tasks.load.check import has_markers, read_blood, sex_codes_in
 from sportsrisk.tasks.load.simulator import simulate_season
 
 _UPLOAD = "load.file"
-_COLUMNS = (ATHLETE, DATE, *v.VARIABLES)
+_FIRST = (ATHLETE, DATE, v.SEX, v.CK, v.UREA, v.BUN, v.HAEMOGLOBIN)
+_COLUMNS = (*_FIRST, *(variable for variable in v.VARIABLES if variable not in _FIRST))
 _EXAMPLE_SQUAD = 24
 _MOST_SEX_CODES = 4
 
@@ -33,10 +34,11 @@ def show_file_check(moved_key: str) -> None:
         simulated = is_simulated(sheet, Choices(mapping))
     if session.in_demo() and not simulated:
         _move_to_club(moved_key)
+    notice = st.empty()
     choices = confirm_columns(sheet, _COLUMNS, "load.columns")
     readings = read_blood(sheet, load.Reading(choices))
     if not has_markers(readings):
-        st.info("No marker was recognised. Under Columns and units, say which column holds CK, urea or Hb.")
+        notice.warning("No marker was recognised. Say which column holds CK, urea or haemoglobin.")
         return
     key, day = f"load.{uploads.identity(sheet)}", None
     sex_codes = _ask_sex_codes(sex_codes_in(readings), key)

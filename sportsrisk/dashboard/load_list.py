@@ -22,13 +22,13 @@ _BADGES = {
 
 @st.fragment
 def show_list(checked: ClubChecked, lines: list[int]) -> None:
-    """Each athlete's latest results, and any earlier referral. `lines` are the rows' numbers in their file."""
+    """Each athlete's latest result, which any standing referral overrules. `lines` are the rows' numbers in their file."""
     answers = checked.given.values[[ATHLETE.name, DATE.name]].join(checked.answers).assign(line=lines)
     superseded = answers[DATE.name] < answers.groupby(ATHLETE.name)[DATE.name].transform("max")
-    current = answers[~superseded | (answers["status"] == "refer")]
+    current = answers[~superseded]
     st.subheader(tally(current).removesuffix("."), anchor=False)
     if len(current) < len(answers):
-        st.caption("Each athlete's latest result, and any earlier referral. The download has every row.")
+        st.caption("Each athlete's latest result. The download has every row.")
     with_reasons = st.toggle("Show every reason", key="load.reasons", persist_state="session")
     dated = current[DATE.name].nunique() > 1
     for (status, advice), rows in current.loc[worst_first(current)].groupby(["status", "advice"], sort=False):

@@ -13,7 +13,7 @@ def choose_columns(sheet: Sheet, key: str) -> Choices | None:
         name: st.session_state.get(f"race.column:{key}:{name}", header) for name, header in found.items()
     }
     if absent := lacking(headers):
-        st.warning(f"No column was found for {' or '.join(absent)}. Choose it below.", icon=":material/help:")
+        st.warning(f"No column was found for {', '.join(absent)}. Choose below.", icon=":material/help:")
     section = st.expander(
         "Columns and units", bool(lacking(found)), key=f"race.open:{key}", on_change="rerun"
     )

@@ -6,11 +6,12 @@ import pytest
 from sportsrisk.charts.load import trend_figures
 from sportsrisk.club import load
 from sportsrisk.club.athletes import list_athletes, set_left
+from sportsrisk.club.decisions import decide
 from sportsrisk.club.load_settings import get_limits, set_limits
 from sportsrisk.club.statuses import CHECKS
 from sportsrisk.errors import InputError, NotAllowedError
 from tests.people import sign_in_as
-from tests.squad import ago, history, id_of, store
+from tests.squad import ago, cell_of, history, id_of, store
 
 
 def blood(weeks_ago=0, **changes):
@@ -87,6 +88,14 @@ def test_good_blood_is_no_leave_to_train_for_an_athlete_stopped_by_the_exercise_
     store("Player One", CHECKS["exercise"].stop, task="exercise")
     shown = answer(coach, blood())
     assert shown["status"] == "restricted" and "no exercise" in shown["advice"] and pd.isna(shown["gauge"])
+
+
+def test_a_referral_earlier_in_the_same_table_stands_until_it_is_lifted(doctor):
+    table = pd.concat([blood(0.5, ck=9000), blood(), blood(athlete="Other", sex="male")])
+    assert load.preview(doctor, table).answers["status"].tolist() == ["refer", "refer", "raise"]
+    load.check_and_store(doctor, table)
+    decide(doctor, cell_of("Player One").result_id, "raise", "Seen, and well.")
+    assert load.preview(doctor, table).answers["status"].tolist() == ["refer", "raise", "raise"]
 
 
 def test_a_name_that_may_be_a_referred_athletes_is_referred_until_someone_says_who_it_is(coach):
