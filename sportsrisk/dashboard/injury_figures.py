@@ -11,7 +11,6 @@ from sportsrisk.club.injury_log import REGIONS, Log
 from sportsrisk.club.outcomes import INJURED, UNINJURED, Definition, FollowUp, define_outcome
 from sportsrisk.club.surveillance import SEVERITY, rates, severity_by_region
 from sportsrisk.dashboard import session, widgets
-from sportsrisk.dashboard.training import use_injury_log
 from sportsrisk.errors import InputError
 from sportsrisk.tables import table_bytes
 
@@ -84,6 +83,8 @@ def show_labels(follow_up: FollowUp) -> None:
                 "screenings-with-outcomes.xlsx",
             )
             if st.button("Train on them", type="primary", icon=":material/model_training:"):
+                from sportsrisk.dashboard.training import use_injury_log  # It loads the learners.
+
                 use_injury_log()
                 st.session_state["train.task"] = "injury"
                 widgets.go_to("train")
