@@ -3,9 +3,12 @@
 import traceback
 from types import SimpleNamespace
 
+import numpy as np
+import pandas as pd
 import pytest
 
 import sportsrisk
+from sportsrisk.tables import write_whole
 from tests.squads import squad
 
 
@@ -36,3 +39,35 @@ def test_an_error_gives_its_remedy_in_python_and_leaves_the_message_alone(model)
 def test_completion_offers_every_public_name():
     assert "check_load" in dir(sportsrisk)
     assert all(callable(getattr(sportsrisk, name)) for name in dir(sportsrisk))
+
+
+def test_an_ordered_categorical_keeps_its_order_and_a_duration_is_no_id():
+    table = squad()
+    table["size"] = pd.qcut(table.pop("Wingspan"), 3, ["small", "mid", "big"])
+    table["run"] = pd.to_timedelta(range(600, 840), "s")
+    with pytest.warns(UserWarning, match="run .times such as"):
+        model = sportsrisk.train("injury", table, "hurt", method="ridge")
+    assert (model.factors[-1].kind, model.factors[-1].levels) == ("ordinal", ("small", "mid", "big"))
+    assert not np.isnan(model.matrix(table.astype({"size": str}))).any()
+
+
+@pytest.mark.parametrize(
+    ("slip", "message"),
+    [
+        (lambda model, table: sportsrisk.train(table, "hurt", "injury"), "first argument is the task"),
+        (lambda model, table: sportsrisk.train("injury", table, table["hurt"]), "named by its header"),
+        (lambda model, table: model.score(table, sportsrisk.Policy(follow_up=3)), "policy=Policy"),
+        (lambda model, table: model.explain(table, "P0-0001"), "from 1 to 240"),
+        (lambda model, table: model.reasons(table, 1, target="maybe"), "Choose from: no, yes"),
+        (lambda model, table: sportsrisk.read_table(table), "path or its bytes"),
+    ],
+)
+def test_a_usual_slip_is_answered_in_words(model, slip, message):
+    with pytest.raises(sportsrisk.InputError, match=message):
+        slip(model, squad())
+
+
+def test_a_path_may_start_from_the_home_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    write_whole("~/a.csv", b"a,b\n1,2\n")
+    assert sportsrisk.read_table("~/a.csv").equals(pd.read_csv(tmp_path / "a.csv"))

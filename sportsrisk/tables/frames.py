@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from sportsrisk.errors import InputError
-from sportsrisk.tables.cells import Cells, Conventions
+from sportsrisk.tables.cells import Cells, Conventions, cell_text
 from sportsrisk.tables.numbers import as_mask
 from sportsrisk.tables.sheet import Heading, Sheet, unique_headers, with_conventions
 from sportsrisk.tables.words import tidy
@@ -41,7 +41,8 @@ def from_frame(frame: pd.DataFrame) -> Sheet:
     if not len(frame.columns):
         raise InputError("The table has no columns.")
     headings = [
-        Heading(tidy(text), position, text) for position, text in enumerate(map(_header, frame.columns))
+        Heading(tidy(text), position, text, order=_order(dtype))
+        for position, (text, dtype) in enumerate(zip(map(_header, frame.columns), frame.dtypes, strict=True))
     ]
     columns = with_conventions([_cells(series) for _, series in frame.items()], Conventions())
     headers = unique_headers(headings, columns)
@@ -80,6 +81,12 @@ def _cells(series: pd.Series) -> Cells:
         return Cells.of(series.to_numpy(object, na_value=None).tolist())
     codes, distinct = series.factorize()
     return replace(Cells.of([*distinct, None]).take(codes % (len(distinct) + 1)), whole=None)
+
+
+def _order(dtype: object) -> tuple[str, ...]:
+    if isinstance(dtype, pd.CategoricalDtype) and dtype.ordered:
+        return tuple(tidy(cell_text(level)) for level in dtype.categories)
+    return ()
 
 
 def _header(label: object) -> str:

@@ -34,7 +34,7 @@ _POSITION_HEADER = re.compile(r"latitud|longitud|(lat|lon|lng)$")
 _ID_DIGITS = r"^\s*(0\d+|\d{16,})\s*$"
 _CODE = re.compile(r"\S*[^\W\d]\S*\d\S*|\w+ \d+")
 _COMPOUNDS = {
-    "time": re.compile(r"\d{1,2}:\d\d(:\d\d)?([.,]\d+)?( ?[ap]m)?", re.IGNORECASE),
+    "time": re.compile(r"(\d+ days?,? )?\d{1,2}:\d\d(:\d\d)?([.,]\d+)?( ?[ap]m)?", re.IGNORECASE),
     "pair": re.compile(r"\d{2,3} ?/ ?\d{2,3}( ?mm ?hg)?", re.IGNORECASE),
 }
 

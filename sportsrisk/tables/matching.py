@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
+from dataclasses import replace
 from difflib import get_close_matches
 
 import numpy as np
@@ -23,6 +24,8 @@ _HINT = re.compile(r"/|=|\d\s*(-|–|to)\s*\d|select|optional|yyyy", re.IGNORECA
 
 def find_header(sheet: Sheet, wanted: object) -> str:
     """The header that the user means, whatever its case, spacing or unit."""
+    if not isinstance(wanted, Hashable):
+        raise InputError(f"A column is named by its header, not given as a {type(wanted).__name__}.")
     wanted = str(wanted)  # A data frame's labels may be numbers.
     if wanted in sheet.columns:
         return wanted
@@ -124,9 +127,11 @@ def describe(sheet: Sheet, declared: Iterable[Variable], choices: Choices = Choi
             text in sheet.columns or _has_twin_in(sheet, header, matched)
         )
         variable = infer_variable(header, cells, kind or ("text" if is_spare else None))
-        described[header] = (
-            in_unit(variable, units[header]) if header in units and variable.kind == "number" else variable
-        )
+        if header in units and variable.kind == "number":
+            variable = in_unit(variable, units[header])
+        elif (order := sheet.headings[header].order) and variable.levels and not kind:
+            variable = replace(variable, kind="ordinal", levels=order)
+        described[header] = variable
     return described
 
 

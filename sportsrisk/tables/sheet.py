@@ -22,21 +22,23 @@ _ROWS_SEARCHED_FOR_MARKS = 500
 
 @dataclass(frozen=True)
 class Heading:
-    """A column's header, tidied and as typed, its place in the file, and any header that spans it."""
+    """A column's header, tidied and as typed, its place in the file, and any header that spans it.
+
+    `order` holds the levels of a data frame's ordered `Categorical`.
+    """
 
     text: str
     position: int
     typed: str
     group: str = ""
+    order: tuple[str, ...] = ()
 
     @property
     def letter(self) -> str:
         """The column's name in a spreadsheet."""
-        letters, rest = "", self.position + 1
-        while rest:
-            rest, digit = divmod(rest - 1, 26)
-            letters = chr(ord("A") + digit) + letters
-        return letters
+        from xlsxwriter.utility import xl_col_to_name
+
+        return xl_col_to_name(self.position)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

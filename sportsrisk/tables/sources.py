@@ -1,6 +1,7 @@
 """The way in for every table: a file, its bytes or a data frame."""
 
 import io
+import os
 import warnings
 from pathlib import Path
 from typing import BinaryIO
@@ -17,6 +18,7 @@ from sportsrisk.tables.questions import ChoiceNeededError
 from sportsrisk.tables.readings import read_variables
 from sportsrisk.tables.sheet import Sheet
 from sportsrisk.tables.workbooks import OLE_SIGNATURE, ZIP_SIGNATURE, read_workbook
+from sportsrisk.tables.writing import from_home
 
 _WARNINGS_SHOWN = 5
 
@@ -41,9 +43,11 @@ def read_sheet(
     """
     if decimal not in (None, ".", ","):
         raise InputError(f'The decimal mark must be "." or ",", not "{decimal}".')
+    if not isinstance(source, str | os.PathLike | bytes):
+        raise InputError(f"Give a file's path or its bytes, not a {type(source).__name__}.")
     name = name or ("the file" if isinstance(source, bytes) else Path(source).name or str(source))
     try:
-        with io.BytesIO(source) if isinstance(source, bytes) else _open(Path(source)) as file:
+        with io.BytesIO(source) if isinstance(source, bytes) else _open(from_home(source)) as file:
             data = _within_limits(name, file)
     except OSError as error:
         raise InputError(

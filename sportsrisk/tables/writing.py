@@ -57,6 +57,11 @@ def with_answers(frame: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFrame:
     return joined.set_axis(frame.index)
 
 
+def from_home(path: str | Path) -> Path:
+    """With `~` expanded. `Path.expanduser` would raise for a file called `~old.csv`."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def write_whole(path: str | Path, data: bytes, *, inputs: Iterable[str | Path] = ()) -> None:
     """Write a file whole or not at all, readable by its owner alone, and never over one of `inputs`."""
     with _draft_of(path, inputs) as draft:
@@ -64,7 +69,7 @@ def write_whole(path: str | Path, data: bytes, *, inputs: Iterable[str | Path] =
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(Path(path).resolve())
+        draft.replace(from_home(path).resolve())
 
 
 def check_writable(path: str | Path, *, inputs: Iterable[str | Path] = ()) -> None:
@@ -76,7 +81,7 @@ def check_writable(path: str | Path, *, inputs: Iterable[str | Path] = ()) -> No
 @contextmanager
 def _draft_of(path: str | Path, inputs: Iterable[str | Path]) -> Iterator[Path]:
     """An empty file on the same disk as `path`, which is gone afterwards."""
-    target = Path(path).resolve()
+    target = from_home(path).resolve()
     try:
         if target.exists() and any(Path(source).exists() and target.samefile(source) for source in inputs):
             raise InputError(

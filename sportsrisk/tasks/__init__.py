@@ -18,6 +18,8 @@ MOST_EXAMPLE_ROWS = 2_000_000
 
 def get_task(name: str) -> Task:
     """The task of that name, imported on first use."""
+    if not isinstance(name, str):
+        raise InputError(f"The first argument is the task's name: {', '.join(TASK_NAMES)}.")
     if name.casefold() not in TASK_NAMES:
         raise InputError(
             f"There is no task '{name}' to train. Choose from: {', '.join(TASK_NAMES)}. A race log needs no "

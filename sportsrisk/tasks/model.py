@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from sportsrisk.errors import InputError, python_remedies
-from sportsrisk.tables import Choices, Readings, as_sheet, with_answers, write_whole
+from sportsrisk.tables import Choices, as_sheet, with_answers, write_whole
 from sportsrisk.tables.variables import Variable
 from sportsrisk.tasks import get_task
 from sportsrisk.tasks.answers import Policy, answer_rows, remarks
@@ -119,6 +119,10 @@ class Model:
 
     def intake(self, table: object, choices: Choices = Choices()) -> Intake:
         """The table as this model sees it. Only baselines need dates, so elsewhere none is asked about."""
+        if not isinstance(choices, Choices):
+            raise InputError(
+                "After the table come `choices=Choices(...)`, and for `score`, `policy=Policy(...)`."
+            )
         unread = (
             {}
             if get_task(self.task).rival or any(v.name == DATE.name for v in self.schema.inputs)
@@ -129,15 +133,12 @@ class Model:
     def scoreable_row(self, table: object, row: int, choices: Choices = Choices()) -> np.ndarray:
         """The factors of row `row`, counted from 1; an error says why if it cannot be scored."""
         sheet = as_sheet(table)
-        if not 1 <= row <= len(sheet):
+        if row not in range(1, len(sheet) + 1):
             raise InputError(f"{sheet.name} has no data row {row}. Choose one from 1 to {len(sheet):,}.")
         intake = self.intake(sheet, choices)
         if not intake.scoreable[row - 1]:
             raise InputError(f"{sheet.name}, data row {row}: {intake.notes[row - 1]}")
         return intake.X[row - 1]
-
-    def readings(self, table: object, choices: Choices = Choices()) -> Readings:
-        return self.intake(table, choices).readings
 
     def matrix(self, table: object, choices: Choices = Choices()) -> np.ndarray:
         return self.intake(table, choices).X

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import logit
 
+from sportsrisk.errors import InputError
 from sportsrisk.progress import report
 from sportsrisk.tasks.factors import value_in_words
 from sportsrisk.tasks.intake import Intake, in_blocks
@@ -65,6 +66,8 @@ class Reasons:
 def reasons_for_row(model: Model, row: np.ndarray, of_class: str | None = None) -> Reasons:
     probabilities = model.predictor.probabilities(row[None])[0]
     binary = len(model.classes) == 2
+    if of_class and of_class not in model.classes:
+        raise InputError(f"The model has no outcome '{of_class}'. Choose from: {', '.join(model.classes)}.")
     asked = model.classes.index(of_class) if of_class else int(probabilities.argmax())
     target = 1 if binary else asked
     base, (values,) = contributions(model, row[None], target)
