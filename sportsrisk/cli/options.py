@@ -81,7 +81,9 @@ def with_groups_spread(command: Callable[..., None]) -> Callable[..., None]:
     def parameters(function: Callable[..., Any]) -> Mapping[str, inspect.Parameter]:
         return inspect.signature(function, eval_str=True).parameters
 
-    groups = {name: p.annotation for name, p in parameters(command).items() if is_dataclass(p.annotation)}
+    groups: dict[str, Any] = {
+        name: p.annotation for name, p in parameters(command).items() if is_dataclass(p.annotation)
+    }
     spread = [
         option.replace(kind=option.KEYWORD_ONLY)
         for name, own in parameters(command).items()

@@ -48,9 +48,11 @@ class Choices:
     """What the user has said about a table: header by variable, and unit or kind by header.
 
     A variable mapped to "" is not in the table. `allow_absent` accepts that a model's columns are lacking.
+    With `units_known`, as for a form's values, none is suspected of being on another scale than a model's.
     """
 
     mapping: Mapping[str, str] = field(default_factory=dict)
     units: Mapping[str, str] = field(default_factory=dict)
     kinds: Mapping[str, Kind] = field(default_factory=dict)
     allow_absent: bool = False
+    units_known: bool = False

@@ -112,7 +112,9 @@ def _missing_notes(model: Model, missing: np.ndarray, lacks_most: np.ndarray) ->
     notes = np.full(len(missing), "", dtype=object)
     rows = np.flatnonzero(missing.any(axis=1))
     inputs = {variable.name for variable in model.schema.inputs}
-    by_reliance = np.lexsort([model.profile.reliance, [f.name in inputs for f in model.factors]])[::-1]
+    by_reliance = np.lexsort(np.array([model.profile.reliance, [f.name in inputs for f in model.factors]]))[
+        ::-1
+    ]
     gravest = by_reliance[missing[rows][:, by_reliance].argmax(axis=1)]
     for row, count, factor in zip(
         rows.tolist(), missing[rows].sum(axis=1).tolist(), gravest.tolist(), strict=True

@@ -25,8 +25,8 @@ def check_on_new_season(model: Model, sheet: Sheet, label: str, choices: Choices
         raise InputError(
             f"{sheet.name} holds simulated rows, which cannot test a real model. Use real outcomes."
         )
-    if intake.doubts:
-        raise InputError(f"{sheet.name}: {intake.doubts[0].message}")
+    if doubt := next((doubt for doubt in intake.doubts if not doubt.strays), None):
+        raise InputError(f"{sheet.name}: {doubt.message}")
     y = match_outcome(sheet, label, get_task(model.task).outcome, model.classes)
     if model.was_trained_on(intake.X[y >= 0]):
         raise InputError(f"{sheet.name} holds the rows that this model was trained on. Use a later season.")

@@ -68,10 +68,10 @@ def settle_scales(
             rows = filled.copy()
         elif not rows.any():
             continue
-        strays = rows.sum() < filled.sum() / 2
+        strays = bool(rows.sum() < filled.sum())
         if not variable.unit and not strays and (unit := readings.units.get(variable.name)):
             converted[variable.name] = values * _factor_to_training(sheet, header, unit, values, usual)
-        elif not _is_vouched_for(variable, stated.get(header)):
+        elif not (choices.units_known or _is_vouched_for(variable, stated.get(header))):
             rows[refused] = not strays
             finding = _finding(variable, header, usual, sheet.lines[rows] if strays else None)
             doubts.append(ScaleDoubt(variable, header, rows, finding, strays))
@@ -106,7 +106,8 @@ def _is_off_scale(values: np.ndarray, low: float, middle: float, high: float) ->
     floor = low if low > 0 else middle / PLAIN_SLIP
     enough = MANY_BEYOND if len(values) >= MANY_ROWS and low > 0 else MOST_BEYOND
     is_larger = np.mean(values > high) >= enough and np.median(values) > SMALLEST_SLIP * middle
-    return is_larger or (np.mean(values < floor) >= enough and np.median(values) < middle / SMALLEST_SLIP)
+    is_smaller = np.mean(values < floor) >= enough and np.median(values) < middle / SMALLEST_SLIP
+    return bool(is_larger or is_smaller)
 
 
 def _is_vouched_for(variable: Variable, unit: str | None) -> bool:

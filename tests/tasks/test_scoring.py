@@ -85,6 +85,7 @@ def test_one_row_in_pounds_waits_for_its_unit_and_the_others_do_not(model, new, 
     with pytest.warns(UserWarning, match=r"another scale.*In Python, --unit is choices="):
         assert model.score(table)["probability"].isna().tolist() == [True] + [False] * (rows - 1)
     assert model.score(table, Choices(units={"Squat (kg)": "kg"}))["probability"].notna().all()
+    assert model.score(table, Choices(units_known=True))["probability"].notna().all()
     table.loc[0, "Squat (kg)"] = "265 lb"
     assert model.score(table)["probability"].notna().all()
 
