@@ -7,6 +7,7 @@ import streamlit as st
 from sportsrisk import tasks
 from sportsrisk.club.origin import check_origin, is_simulated
 from sportsrisk.dashboard import session, uploads, widgets
+from sportsrisk.dashboard.model_picker import TRAIN_TASK
 from sportsrisk.dashboard.preview import review_table
 from sportsrisk.dashboard.training import (
     TRAIN_UPLOAD,
@@ -29,14 +30,14 @@ widgets.header(
 if follow_training():
     widgets.go_to("results")
 
+st.session_state.setdefault(TRAIN_TASK, tasks.TASK_NAMES[0])
 task = tasks.get_task(
     st.pills(
         "What should the model predict?",
         tasks.TASK_NAMES,
-        default=tasks.TASK_NAMES[0],
         format_func=lambda name: tasks.get_task(name).title,
         required=True,
-        key="train.task",
+        key=TRAIN_TASK,
         persist_state="session",
     )
 )

@@ -31,6 +31,7 @@ def waterfall(reasons: Reasons) -> go.Figure:
         marker_color=[theme.RED if move > 0 else theme.BLUE for move in moves],
         text=[f"{move:+.1f}".replace("-", "−") for move in moves],
         textposition="outside",
+        textfont_size=11,
         constraintext="none",
         hoverinfo="skip",
     )
@@ -53,8 +54,16 @@ def waterfall(reasons: Reasons) -> go.Figure:
         (ends[-1], f"<b>This person: {_in_words(reasons, ends[-1])}</b>", "bottom", "dash"),
     ):
         figure.add_vline(score, line={"dash": dash, "color": theme.tint(theme.GREY, 0.6), "width": 1})
+        # The text runs towards the middle, so that a phone does not clip it.
+        side = "right" if score > (ends.min() + ends.max()) / 2 else "left"
         figure.add_annotation(
-            x=score, y=int(place == "top"), yref="paper", yanchor="bottom", text=name, showarrow=False
+            x=score,
+            y=int(place == "top"),
+            yref="paper",
+            xanchor=side,
+            yanchor="bottom",
+            text=name,
+            showarrow=False,
         )
     return figure
 

@@ -1,4 +1,4 @@
-"""The Athlete page's pieces: statuses with their decisions, the injury model's reasons, and the record."""
+"""The Athlete page's pieces: statuses with their decisions, and the record."""
 
 from collections.abc import Callable
 from datetime import date
@@ -155,14 +155,15 @@ def _ask_to_erase(athlete: Athlete) -> None:
 
 
 def _inputs_of(dossier: Dossier, result_id: int) -> pd.DataFrame:
-    rows = [
-        (
-            titles.get(name, name),
-            "missing" if value is None else f"{value:g}" if isinstance(value, float) else str(value),
-        )
-        for task, results in dossier.results.items()
-        for inputs in results.loc[results["result_id"] == result_id, "inputs"]
-        for titles in [{variable.name: variable.title for variable in get_task(task).variables}]
-        for name, value in inputs.items()
-    ]
+    rows = []
+    for task, results in dossier.results.items():
+        titles = {variable.name: variable.title for variable in get_task(task).variables}
+        for inputs in results.loc[results["result_id"] == result_id, "inputs"]:
+            rows += [(titles.get(name, name), _in_words(value)) for name, value in inputs.items()]
     return pd.DataFrame(rows, columns=["Input", "Value"])
+
+
+def _in_words(value: object) -> str:
+    if value is None:
+        return "missing"
+    return f"{value:g}" if isinstance(value, float) else str(value)

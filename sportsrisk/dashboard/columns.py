@@ -9,9 +9,10 @@ import streamlit as st
 from sportsrisk.club.settings import get_setting, set_setting
 from sportsrisk.dashboard import session, uploads, widgets
 from sportsrisk.tables import Choices, Sheet, Variable, accepted_units, match_columns, nearest, read_variables
+from sportsrisk.tasks.identity import ORIGIN
 from sportsrisk.tasks.scales import AS_TRAINED, ScaleDoubt
 
-LISTED_AT_ONCE = 14
+LISTED_AT_ONCE = 16
 ABSENT, AS_WRITTEN = "Not in this file", "As the file says"
 COMMON_UNITS = ("m", "cm", "mm", "in", "kg", "g", "lb", "s", "ms", "min", "h")
 
@@ -74,14 +75,14 @@ def confirm_columns(
     absent = [v for v in required if v.name not in found and v.name not in choices.mapping]
     accepted = _settle_absent(sheet, absent, found, memory) if absent else False
     title = "Columns and units" + (f": {len(found)} recognised" if found else "")
-    section = st.expander(title, not (found or any_will_do), key=f"{memory.key}:open", on_change="rerun")
+    # A new title makes a new expander, which must stay open while the user is matching columns in it.
+    is_open = st.session_state.get(f"{memory.key}:open", not (found or any_will_do))
+    section = st.expander(title, is_open, key=f"{memory.key}:open", on_change="rerun")
     if section.open:
         with section:
             if any_will_do:
                 st.caption("Optional: match your columns to the template's. The others are used as they are.")
-            _edit_columns(
-                sheet, [v for v in variables if v not in absent and v.kind != "text"], found, memory
-            )
+            _edit_columns(sheet, [v for v in variables if v not in absent and v != ORIGIN], found, memory)
     if absent and not accepted:
         st.stop()
     with uploads.asking(sheet):

@@ -11,6 +11,7 @@ from sportsrisk.club.injury_log import REGIONS, Log
 from sportsrisk.club.outcomes import INJURED, UNINJURED, Definition, FollowUp, define_outcome
 from sportsrisk.club.surveillance import SEVERITY, rates, severity_by_region
 from sportsrisk.dashboard import session, widgets
+from sportsrisk.dashboard.model_picker import go_to_training
 from sportsrisk.errors import InputError
 from sportsrisk.tables import table_bytes
 
@@ -86,8 +87,7 @@ def show_labels(follow_up: FollowUp) -> None:
                 from sportsrisk.dashboard.training import use_injury_log  # It loads the learners.
 
                 use_injury_log()
-                st.session_state["train.task"] = "injury"
-                widgets.go_to("train")
+                go_to_training("injury")
     with st.expander("Change what counts as an injury"):
         _ask_for_definition(follow_up.definition)
 

@@ -9,6 +9,8 @@ from sportsrisk.tasks import TASK_NAMES, get_task
 from sportsrisk.tasks.model import Model
 from sportsrisk.validation.verdict import SIGNIFICANCE
 
+TRAIN_TASK = "train.task"
+
 
 def pick_model(task: str | None = None, page: str = "results") -> tuple[int, Model] | None:
     """One of a task's models, or of any task's; at first the one in use. Without any, it says what to do."""
@@ -20,7 +22,8 @@ def pick_model(task: str | None = None, page: str = "results") -> tuple[int, Mod
             "There is no model here yet. Train one on a spreadsheet with known outcomes.",
             icon=":material/info:",
         )
-        widgets.link("train")
+        if st.button("Upload and train", icon=":material/upload_file:"):
+            go_to_training(task or TASK_NAMES[0])
         return None
     saved = {
         one.id: one for one in sorted(listed, key=lambda one: (TASK_NAMES.index(one.task), not one.active))
@@ -45,6 +48,11 @@ def pick_model(task: str | None = None, page: str = "results") -> tuple[int, Mod
 def show_next(model_id: int, page: str = "results") -> None:
     """Have a page open on this model."""
     st.session_state[f"picked:{page}"] = model_id
+
+
+def go_to_training(task: str) -> None:
+    st.session_state[TRAIN_TASK] = task
+    widgets.go_to("train")
 
 
 def show_verdict(model: Model, in_full: bool = False) -> None:

@@ -102,7 +102,7 @@ def test_ten_users_at_once_save_without_error_and_see_only_their_own_uploads(ser
             together.wait()
             user.upload("blood.csv", f"{BLOOD},UPLOAD {name}\n{name},200,5,140,x\n".encode())
             together.wait()
-            user.press("Store these results")
+            user.press("Save to the squad")
             assert [alert.body for alert in user.find("alert") if alert.format == alert.ERROR] == []
             return {found.decode() for found in re.findall(rb"UPLOAD ([A-Z][a-z]+)", user.heard)}
 

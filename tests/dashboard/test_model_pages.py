@@ -8,6 +8,7 @@ import pytest
 
 import sportsrisk
 from sportsrisk import tasks
+from sportsrisk.club.injury_log import get_log
 from sportsrisk.club.models import active_model, save_model
 from sportsrisk.dashboard import jobs, training
 from sportsrisk.dashboard.uploads import Upload
@@ -101,6 +102,18 @@ def test_values_on_another_scale_can_be_vouched_for(open_page):
     assert "40 could not be scored" in text(app)
     the(app.selectbox, "Unit of Reach").select("same")
     assert "could not be scored" not in text(run(app))
+
+
+def test_a_diagnosis_under_an_unknown_header_can_be_matched(open_page):
+    table = pd.DataFrame({"c1": ["Al"], "c2": ["2023-03-13"], "c3": ["knee"], "c4": [3], "c5": ["MCL"]})
+    app = open_page("injury_log", tab={"log.tab": "Import"}, state=uploaded("log.Injuries", table))
+    for label, header in zip(
+        ("Athlete", "Date of injury", "Body region", "Days lost", "Diagnosis"), table, strict=True
+    ):
+        the(app.selectbox, label).select(header)
+        run(app)
+    press(app, "Import")
+    assert get_log(CLUB).injuries["diagnosis"].tolist() == ["MCL"]
 
 
 def test_results_says_when_another_model_scores_the_squad(open_page):
