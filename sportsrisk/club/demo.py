@@ -101,7 +101,8 @@ def _model(task: str, title: str, day: date, method: str = "recommended") -> Non
 
 
 def _network(day: date) -> None:
-    (model,) = _train("exercise", "paper")
+    """The recommended exercise model, in which a network competes. It takes over from the first."""
+    (model,) = _train("exercise", "recommended")
     with storing(NETWORK, day):
         choose_model(BUILDER, save_model(BUILDER, model, "Simulated adverse events"))
 
@@ -151,7 +152,7 @@ STEPS: dict[str, Callable[[date], None]] = {
     "injury": _injury,
     "load": partial(_model, "load", "The Demo doctor's decisions"),
     "motivation": partial(_model, "motivation", "Simulated questionnaires"),
-    # The recommended method would try a network, and so keep the page waiting for TensorFlow.
+    # Ridge first, so that the page need not wait for TensorFlow.
     "exercise": partial(_model, "exercise", "Simulated adverse events", method="ridge"),
     NETWORK: _network,
 }

@@ -8,7 +8,6 @@ import pandas as pd
 
 from sportsrisk.club.board import Standing, read_standings
 from sportsrisk.club.names import resemblances, tidy
-from sportsrisk.club.statuses import CHECKS
 from sportsrisk.club.store import Transaction
 from sportsrisk.tasks.identity import ATHLETE, DATE
 from sportsrisk.tasks.load.advice import BY_SAFETY, RESTRICTED
@@ -37,22 +36,28 @@ def under_the_board(
             if cell.status == _REFER:
                 status, why = _REFER, _stands(cell.held_since or cell.taken_on)
             doubts = np.where(names[rows].isin(guessed), f"This may be {standing.name}. ", "")
-            _overrule(answers, rows, status, standing.restriction, [doubt + why for doubt in doubts])
+            _overrule(answers, rows, status, [doubt + why for doubt in doubts])
+            answers.loc[rows, "advice"] = standing.restriction
     return answers
 
 
 def under_new_referrals(answers: pd.DataFrame, values: pd.DataFrame, history: pd.DataFrame) -> pd.DataFrame:
     """A referral in the table itself stands too, unless it is on record: then the board has the last word."""
-    referred = values.loc[answers["status"] == _REFER, [ATHLETE.name, DATE.name]].dropna()
-    recorded = history[history["status"] == _REFER]
-    seen = set(zip(recorded["athlete_id"], recorded["date"], strict=True))
-    new = [(who, day) for who, day in referred.itertuples(index=False) if (who, day.normalize()) not in seen]
+    identity = [ATHLETE.name, DATE.name]
+    referrals = values[identity].join(answers["advice"])[answers["status"] == _REFER].dropna()
+    recorded = history.loc[history["status"] == _REFER, ["athlete_id", "date"]]
+    seen = set(recorded.itertuples(index=False, name=None))
+    new = {
+        who: (day, advice)
+        for who, day, advice in referrals.sort_values(DATE.name).itertuples(index=False)
+        if (who, day.normalize()) not in seen
+    }
     if not new:
         return answers
-    answers, since = answers.copy(), values[ATHLETE.name].map(dict(sorted(new, key=lambda one: one[1])))
-    rows = _latest_unreferred(answers, values[ATHLETE.name], values[DATE.name]) & since.notna()
-    advice = CHECKS["load"].status(_REFER).advice
-    _overrule(answers, rows, _REFER, advice, [_stands(day) for day in since[rows]])
+    whose, answers = values[ATHLETE.name], answers.copy()
+    rows = _latest_unreferred(answers, whose, values[DATE.name]) & whose.isin(new)
+    _overrule(answers, rows, _REFER, [_stands(new[who][0]) for who in whose[rows]])
+    answers.loc[rows, "advice"] = [new[who][1] for who in whose[rows]]
     return answers
 
 
@@ -60,11 +65,9 @@ def _latest_unreferred(answers: pd.DataFrame, whose: pd.Series, days: pd.Series)
     return ~(days < days.groupby(whose, sort=False).transform("max")) & (answers["status"] != _REFER)
 
 
-def _overrule(
-    answers: pd.DataFrame, rows: pd.Series, status: str, advice: str, whys: Collection[str]
-) -> None:
+def _overrule(answers: pd.DataFrame, rows: pd.Series, status: str, whys: Collection[str]) -> None:
     notes = [f"{why} {note}".strip() for why, note in zip(whys, answers.loc[rows, "note"], strict=True)]
-    answers.loc[rows, ["status", "advice", "decided_by", "gauge"]] = status, advice, BY_SAFETY, np.nan
+    answers.loc[rows, ["status", "decided_by", "gauge"]] = status, BY_SAFETY, np.nan
     answers.loc[rows, "note"] = notes
 
 

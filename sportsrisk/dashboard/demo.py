@@ -10,7 +10,7 @@ from sportsrisk.dashboard import jobs, session
 
 # Most pages need the first two, so they show progress everywhere.
 WATCHED, UNWATCHED = ("squad", "injury"), ("load", "exercise", "motivation")
-_WHAT = {"squad": "a simulated season", NETWORK: "the paper's neural network"}
+_WHAT = {"squad": "a simulated season", NETWORK: "the full exercise model"}
 
 
 def prepare_demo() -> None:
@@ -42,7 +42,7 @@ def offer_demo_network() -> None:
     """It needs TensorFlow, so it is trained only for whoever asks."""
     if not session.in_demo() or NETWORK in steps_done():
         return
-    label = "Try the paper's neural network instead (about a minute)"
+    label = "Train the full model, which also tries a neural network"
     if jobs.state(_job_key(NETWORK)) or st.button(label, type="tertiary", icon=":material/neurology:"):
         _watch(NETWORK)
 

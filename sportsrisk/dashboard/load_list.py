@@ -22,7 +22,7 @@ _BADGES = {
 
 @st.fragment
 def show_list(checked: ClubChecked, lines: list[int]) -> None:
-    """Each athlete's latest result, which any standing referral overrules. `lines` are the rows' numbers in their file."""
+    """Each athlete's latest result. `lines` are the rows' numbers in their file."""
     answers = checked.given.values[[ATHLETE.name, DATE.name]].join(checked.answers).assign(line=lines)
     superseded = answers[DATE.name] < answers.groupby(ATHLETE.name)[DATE.name].transform("max")
     current = answers[~superseded]

@@ -1,5 +1,7 @@
 """A motivation model's answers: one respondent's type, and a group's mix."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import pandas as pd
@@ -10,7 +12,7 @@ from sportsrisk.club.statuses import chance_in_words
 from sportsrisk.dashboard import jobs, session, uploads, widgets
 from sportsrisk.dashboard.columns import confirm_columns
 from sportsrisk.dashboard.form import Form
-from sportsrisk.tables import Choices, Sheet, answers_bytes, as_sheet
+from sportsrisk.tables import Choices, Sheet, Variable, answers_bytes, as_sheet
 from sportsrisk.tasks.model import Model
 from sportsrisk.tasks.motivation import PROFILES, TASK
 
@@ -26,7 +28,7 @@ def show_respondent(model: Model) -> None:
     answer, questions = st.columns(2, gap="large")
     with questions:
         st.subheader("Their answers", anchor=False)
-        cells = _FORM.groups(model.schema.inputs, "Questions", opened=0, columns=1)
+        cells = _FORM.groups(_questions(model), "Questions", opened=0, columns=1)
     with answer:
         _show_type(model, as_sheet(pd.DataFrame([cells])))
 
@@ -43,7 +45,13 @@ def show_group(model_id: int, model: Model) -> None:
         st.info("Upload the group's questionnaires to see its mix of types.", icon=":material/info:")
         return
     answers = jobs.run(f"motivation:{model_id}:{key}", partial(model.answers, sheet, choices), "Scoring")
-    if answers is not None:
+    if answers is not None and answers["prediction"].isna().all():
+        st.warning(
+            "Nobody could be given a type: the file lacks most of the questions that the model was trained on. "
+            "Match its columns above, or upload another file.",
+            icon=":material/block:",
+        )
+    elif answers is not None:
         _show_mix(answers)
         export = partial(answers_bytes, sheet, answers, ".xlsx", model.about())
         widgets.download(
@@ -54,6 +62,16 @@ def show_group(model_id: int, model: Model) -> None:
 @st.cache_resource(show_spinner=False)
 def _demo_group() -> Sheet:
     return as_sheet(TASK.simulate(_DEMO_GROUP, 1).drop(columns=TASK.outcome.name))
+
+
+def _questions(model: Model) -> Iterator[Variable]:
+    """A survey's own rating does not say what its scale is, so the answers in training must."""
+    for question in model.schema.inputs:
+        if question.name in model.profile.ranges and not question.unit:
+            low, _, high = model.profile.ranges[question.name]
+            yield replace(question, label=f"{question.label} ({low:g} to {high:g})")
+        else:
+            yield question
 
 
 def _show_type(model: Model, sheet: Sheet) -> None:
@@ -83,10 +101,6 @@ def _show_type(model: Model, sheet: Sheet) -> None:
 
 def _show_mix(answers: pd.DataFrame) -> None:
     counts = answers["prediction"].value_counts()
-    if counts.empty:
-        why = widgets.plain(answers["note"].iloc[0])
-        st.warning(f"No row could be given a type. {why}", icon=":material/block:")
-        return
     chart, advice = st.columns(2, gap="large")
     with chart:
         st.subheader(f"The mix of {counts.sum():,} respondents", anchor=False)
@@ -95,13 +109,10 @@ def _show_mix(answers: pd.DataFrame) -> None:
         st.caption("Each counts towards their likeliest type, which tends to understate rare types.")
         if unscored := len(answers) - counts.sum():
             st.caption(f"Rows without a type: {unscored:,}. The download says why.")
-    with advice:
-        known = [name for name in counts.index if name in PROFILES]
-        st.subheader("What will reach most of them", anchor=False)
-        if not known:
-            st.caption("These types are your survey's own, so there are no incentives on file for them.")
+    if known := [name for name in counts.index if name in PROFILES]:
+        advice.subheader("What will reach most of them", anchor=False)
         for name in known[:_MOST_ADVISED]:
-            st.markdown(f"**{name}.** {_incentives(name)}")
+            advice.markdown(f"**{name}.** {_incentives(name)}")
 
 
 def _incentives(name: str) -> str:

@@ -68,6 +68,12 @@ def test_the_clubs_thresholds_referrals_and_baselines_apply_but_no_stored_value_
     assert "3 raise." in check_load(file, "--no-club").stderr
 
 
+def test_a_table_with_haemoglobin_alone_is_told_why_it_has_no_status(check_load, tmp_path):
+    (file := tmp_path / "counts.csv").write_text("Name,Hb (g/dL)\nA,14.2\nB,9.1\n")
+    said = check_load(file).stderr
+    assert "No column holds CK, urea or BUN" in said and "1 refer, 1 no status." in said
+
+
 def test_a_slip_in_a_mapping_is_refused(check_load, blood):
     done = check_load(blood, "--map", "hemoglobn=Kit")
     assert done.returncode == 2 and "haemoglobin" in done.stderr and not done.stdout

@@ -93,6 +93,7 @@ def test_good_blood_is_no_leave_to_train_for_an_athlete_stopped_by_the_exercise_
 def test_a_referral_earlier_in_the_same_table_stands_until_it_is_lifted(doctor):
     table = pd.concat([blood(0.5, ck=9000), blood(), blood(athlete="Other", sex="male")])
     assert load.preview(doctor, table).answers["status"].tolist() == ["refer", "refer", "raise"]
+    assert load.preview(doctor, table).answers["advice"][1] == "Stop training and see the doctor today."
     load.check_and_store(doctor, table)
     decide(doctor, cell_of("Player One").result_id, "raise", "Seen, and well.")
     assert load.preview(doctor, table).answers["status"].tolist() == ["refer", "raise", "raise"]

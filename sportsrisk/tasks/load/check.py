@@ -152,6 +152,8 @@ def why_not(model: Model) -> str:
 def assumptions(sheet: Sheet, readings: Readings) -> Iterator[str]:
     """What the user should know about how the whole table was read."""
     headers = readings.headers
+    if not any(marker.name in headers for marker in (v.CK, v.UREA, v.BUN)):
+        yield "No column holds CK, urea or BUN, so a row gets a status only if it shows a warning sign."
     if bare := [f"{headers[x.name]} in {x.unit}" for x in v.NUMBERS if x.name in readings.unstated]:
         yield f"No unit was stated, so these were read as typed: {', '.join(bare)}."
     if unknown := int(readings.values[v.SEX.name].isna().sum()):

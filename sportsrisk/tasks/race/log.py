@@ -91,7 +91,7 @@ def _only_measures(headers: Mapping[str, str]) -> dict[str, str]:
 def _check_found(sheet: Sheet, headers: Mapping[str, str]) -> None:
     if absent := lacking(headers):
         raise InputError(
-            f"{sheet.name}: no column was found for {' or '.join(absent)}. Choose it under Columns, or with "
+            f"{sheet.name}: no column was found for {' or '.join(absent)}. Name it with "
             f"--{absent[0]}. The columns are {quoted(sheet.headers)}."
         )
 
