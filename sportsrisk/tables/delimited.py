@@ -33,7 +33,6 @@ _SEPARATORS = ("\t", ";", "|", ",")
 _NO_SEPARATOR = "\x1f"
 _HEAD_BYTES = 1 << 20
 _SEPARATOR_LINE = re.compile(rb'"?sep=(.)"?[;,\t]*(?=[\r\n])')
-_ACCENTED_WORD = re.compile(r"[a-zA-Z]{0,20}[^\0-\x7f]\w{0,20}")
 _MARKUP = re.compile(rb'\s*(<\?xml|<!doctype|<html|<table|\{\s*"|\[\s*[{\[]|\{\\rtf|%PDF)', re.IGNORECASE)
 
 
@@ -82,12 +81,17 @@ def _as_utf8(name: str, data: bytes) -> tuple[bytes, list[str]]:
     )
     if not (encoding := found["encoding"]) or _MARKUP.match(data):
         raise not_a_table(name)
-    if encoding.lower() in ("ascii", "utf-8"):
+    if encoding == "ascii":
         return data, []
     text = data.decode(encoding, "replace").removeprefix("\ufeff")
-    words = list(dict.fromkeys(word[0] for word in islice(_ACCENTED_WORD.finditer(text), 100)))[:5]
-    note = f'The text was read as {encoding}, as in {quoted(words)}. If that looks wrong, save it as "CSV UTF-8".'
-    return text.encode(), [] if encoding.lower().startswith("utf") else [note]
+    return text.encode(), [] if encoding.lower().startswith("utf") else [_code_page_note(encoding, text)]
+
+
+def _code_page_note(encoding: str, text: str) -> str:
+    accent = re.search(r"[^\0-\x7f]", text)
+    nearby = text[max(accent.start() - 20, 0) : accent.end() + 2000] if accent else ""
+    words = list(dict.fromkeys(word for word in re.split(r"[\s,;|\"]", nearby) if not word.isascii()))
+    return f'The text was read as {encoding}, as in {quoted(words[:5])}. If that looks wrong, save it as "CSV UTF-8".'
 
 
 def _head(data: bytes, separator: str, size: int = _HEAD_BYTES) -> list[list[str]]:

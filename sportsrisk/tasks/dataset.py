@@ -99,9 +99,9 @@ class Dataset:
             if why not in (IGNORED, OUTCOME) and self.described[header] not in IDENTITY
         ]:
             remarks.append(f"Not factors: {', '.join(unasked)}.")
-        if self.akin:
+        if suspects := ", ".join(self.leaks + self.akin):
             remarks.append(
-                f"These look like parts of the outcome: {', '.join(self.akin)}. Ignore any not known beforehand."
+                f"These look like the outcome, or parts of it: {suspects}. Ignore any not known beforehand."
             )
         return remarks
 

@@ -132,6 +132,12 @@ def test_an_athlete_in_the_frames_index_keeps_their_rows_together_and_is_no_fact
     assert name not in [factor.name for factor in dataset.schema.factors]
 
 
+def test_a_leak_is_among_the_remarks():
+    table = squad(ROWS)
+    (remark,) = prepare("injury", table.assign(lay_off=9 * (table["hurt"] == "yes")), "hurt").remarks()
+    assert "the outcome, or parts of it: lay_off." in remark
+
+
 def test_times_and_pairs_are_no_factors_and_a_note_says_how_to_use_them():
     table = squad(ROWS).assign(
         run=[f"{11 + row % 3}:{row % 60:02}" if row else "DNF" for row in range(ROWS)],
