@@ -6,6 +6,7 @@ rows than a club would have is cut at random, afresh for each repeat.
 
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,7 @@ from sportsrisk.validation.folds import grouped_folds
 from sportsrisk.validation.held_out import Sample
 
 REPEATS = 2
+LARGE_ROWS = 4000
 
 
 def _smote_bagging(problem: Problem) -> Any:
@@ -89,4 +91,6 @@ if __name__ == "__main__":
     if not (DATA.is_dir() and weka.EXAMPLES.is_dir()):
         sys.exit("Skipped: this study needs the public data sets beside the checkout, and Weka's examples.")
     print(*markdown("Untouched table", list(untouched_sets())), sep="\n", flush=True)
-    print(*markdown("Development table", list(development_sets())), sep="\n")
+    print(*markdown("Development table", list(development_sets())), sep="\n", flush=True)
+    large = [replace(table, rows=LARGE_ROWS) for table in untouched_sets() if len(table.y) >= LARGE_ROWS]
+    print(*markdown("Untouched table, larger", large), sep="\n")

@@ -1,7 +1,6 @@
 """The recommended model for small tables: randomised ADTrees blended with smooth ridge regression."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -11,38 +10,29 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from sportsrisk.learners.columns import FLOATS_OR_NAN, Column, checked_columns
-from sportsrisk.learners.dealing import deal_folds
+from sportsrisk.learners.dealing import deal_folds, training_rows
 from sportsrisk.learners.fine_bins import FineBins
 from sportsrisk.learners.mixins import check_two_classes
-from sportsrisk.learners.platt import fit_platt
+from sportsrisk.learners.platt import fit_platt, logistic_fit
+from sportsrisk.learners.random_adtrees import grow_random_adtrees
 from sportsrisk.learners.scorecard import Scorecard
 from sportsrisk.learners.smooth_ridge import Shapes, fit_smooth_ridge
 from sportsrisk.learners.terms import merge_trees
-from sportsrisk.learners.trees.adtree import ADTree
-from sportsrisk.learners.trees.adtree_search import fit_adtree
-from sportsrisk.learners.trees.codes import MISSING, bin_shares, from_bins
+from sportsrisk.learners.trees.codes import bin_shares
 from sportsrisk.progress import report
 
 _FOLDS = 5
-# More rows get fewer, larger trees, so that scoring always costs about the same.
-_TESTS_IN_ALL = 2000
-_ROUNDS = (13, 50)
-_FACTOR_SHARE = 0.6
-_SHRINKAGE = 0.5
-_DEPTH = 3
-_MOST_ROWS_A_TREE = 4000
 _MOST_ROWS_A_RIDGE = 20_000
-# Fixed, because a few dozen events are too few to fit it.
-_TREES_SHARE = 0.5
-# The mean and standard deviation of the calibration slope before any row is seen.
+# Means and standard deviations before any row is seen. A few dozen events hardly move the trees' share.
 _SLOPE_PRIOR = (1.0, 0.3)
+_SHARE_PRIOR = (0.5, 0.2)
 
 
 class BlendClassifier(Scorecard, ClassifierMixin, BaseEstimator):
-    """The calibrated mean log-odds of many small ADTrees and of ridge regressions, for two classes.
+    """The calibrated, weighted mean log-odds of many small ADTrees and of ridge regressions, for two classes.
 
     Every member leaves out one inner fold, so each row has a score from members that never saw its group.
-    Those scores calibrate the blend. The members are then merged into a `Scorecard`, and only that is kept.
+    Those scores weigh and calibrate the blend. The members are merged into a `Scorecard`, which alone is kept.
 
     Parameters
     ----------
@@ -67,9 +57,10 @@ class BlendClassifier(Scorecard, ClassifierMixin, BaseEstimator):
 
         shapes = Shapes.learn(self.bins_.split(X), binned, self.bins_, shares)
         ridge_intercept, tables, ridge_scores = _fit_ridges(shapes, binned, y, groups, rng)
-        trees, tree_scores = _grow_trees(self.bins_, binned, y, groups, rng)
+        trees, tree_scores = grow_random_adtrees(self.bins_, binned, y, groups, _FOLDS, rng)
         # An ADTree's score estimates half the log-odds.
-        tree_say, ridge_say = 2 * _TREES_SHARE, 1 - _TREES_SHARE
+        share = _trees_share(2 * tree_scores, ridge_scores, y)
+        tree_say, ridge_say = 2 * share, 1 - share
         held_out = tree_say * tree_scores + ridge_say * ridge_scores
         slope, intercept = fit_platt(held_out, y, prior=_SLOPE_PRIOR)
 
@@ -112,7 +103,7 @@ def _fit_ridges(
     for number in range(_FOLDS):
         report()
         held = fold == number
-        rows = _training_rows(held, _MOST_ROWS_A_RIDGE, rng)
+        rows = training_rows(held, _MOST_ROWS_A_RIDGE, rng)
         intercept, table = fit_smooth_ridge(shapes, binned[rows], y[rows])
         scores[held] = intercept + table[np.arange(len(table)), binned[held]].sum(axis=1)
         intercepts.append(intercept)
@@ -120,42 +111,10 @@ def _fit_ridges(
     return float(np.mean(intercepts)), np.mean(tables, axis=0), scores
 
 
-def _grow_trees(
-    bins: FineBins, binned: np.ndarray, y: np.ndarray, groups: np.ndarray, rng: np.random.Generator
-) -> tuple[list[ADTree], np.ndarray]:
-    """A tree for each inner fold, the folds dealt again and again; and each row's mean held-out score."""
-    rounds = int(np.clip(np.sqrt(len(y)), *_ROUNDS))
-    deals = _TESTS_IN_ALL // (rounds * _FOLDS)
-    trees, scores = [], np.zeros(len(y))
-    for _ in range(deals):
-        report()
-        fold = deal_folds(y, groups, _FOLDS, rng)
-        for number in range(_FOLDS):
-            held = fold == number
-            rows = _training_rows(held, _MOST_ROWS_A_TREE, rng)
-            trees.append(_grow_tree(bins, binned[rows], y[rows], rounds, rng))
-            asked = binned[held]
-            scores[held] += trees[-1].score(np.where(asked == MISSING, np.nan, asked))
-    return trees, scores / deals
-
-
-def _grow_tree(
-    bins: FineBins, binned: np.ndarray, y: np.ndarray, rounds: int, rng: np.random.Generator
-) -> ADTree:
-    """One tree on some of the factors, each cut at two random places. The mean of many is smooth."""
-    count = len(bins.bins)
-    chosen = rng.permutation(count)[: max(2, round(_FACTOR_SHARE * count))]
-    is_category, fine = bins.is_category[chosen], binned[:, chosen]
-    width = np.where(is_category, 1, np.maximum(bins.bins[chosen] // 2, 1))
-    shift = rng.integers(0, width)
-    coarse = np.where(fine == MISSING, MISSING, (fine + shift) // width)
-    data = from_bins(coarse, (bins.bins[chosen] - 1 + shift) // width + 1, is_category)
-    tree = fit_adtree(data, y == 1, np.ones(len(y)), rounds=rounds, shrinkage=_SHRINKAGE, max_depth=_DEPTH)
-    threshold = np.ceil(tree.threshold) * width[tree.factor] - shift[tree.factor]
-    return replace(tree, factor=chosen[tree.factor], threshold=threshold)
-
-
-def _training_rows(held: np.ndarray, most: int, rng: np.random.Generator) -> np.ndarray:
-    """Up to `most` of the rows that are not held out; all rows if there is but one group."""
-    rows = np.flatnonzero(held if held.all() else ~held)
-    return rows if len(rows) <= most else np.sort(rng.choice(rows, most, replace=False))
+def _trees_share(trees: np.ndarray, ridge: np.ndarray, y: np.ndarray) -> float:
+    """The trees' part of the blend, from both members' held-out log-odds."""
+    (slope, slope_sd), (share, share_sd) = _SLOPE_PRIOR, _SHARE_PRIOR
+    design = np.column_stack([share * trees + (1 - share) * ridge, trees - ridge, np.ones(len(y))])
+    precision = np.array([slope_sd, share_sd, 10.0]) ** -2
+    slope, lean, _ = logistic_fit(design, y, mean=np.array([slope, 0.0, 0.0]), precision=precision)
+    return float(np.clip(share + lean / max(slope, 0.5), 0, 1))

@@ -15,3 +15,9 @@ def queue_places(y: np.ndarray, groups: np.ndarray | None, rng: np.random.Genera
     stratum = np.full(len(names), len(rarity))
     np.minimum.at(stratum, group, rarity[y])
     return np.argsort(np.lexsort((rng.random(len(names)), stratum)))[group]
+
+
+def training_rows(held: np.ndarray, most: int, rng: np.random.Generator) -> np.ndarray:
+    """Up to `most` of the rows that are not held out; all rows if there is but one group."""
+    rows = np.flatnonzero(held if held.all() else ~held)
+    return rows if len(rows) <= most else np.sort(rng.choice(rows, most, replace=False))

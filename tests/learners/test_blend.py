@@ -2,13 +2,14 @@ import numpy as np
 import pytest
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression, Ridge
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import brier_score_loss, roc_auc_score
 from sklearn.preprocessing import StandardScaler
 
 from sportsrisk.errors import InputError
 from sportsrisk.learners import BlendClassifier, Column, RidgeClassifier, smooth_ridge
 from sportsrisk.learners.dealing import deal_folds
 from sportsrisk.learners.platt import logistic_fit
+from sportsrisk.learners.random_adtrees import Growth
 from tests.learners.trees.samples import mixed_rows
 
 
@@ -31,6 +32,19 @@ def test_it_ranks_nearly_as_well_as_the_truth(log_odds):
     new, outcome = cohort(1, 3000, log_odds)
     model = BlendClassifier().fit(*cohort(0, 300, log_odds))
     assert roc_auc_score(outcome, model.decision_function(new)) > roc_auc_score(outcome, log_odds(new)) - 0.04
+
+
+def test_with_many_events_bolder_trees_follow_a_sharp_corner_better(monkeypatch):
+    def corner(X):
+        return 6.0 * ((X[:, 0] > 0.3) & (X[:, 1] > -0.5) & (X[:, 2] < 0.8)) - 3
+
+    def brier():
+        new, outcome = cohort(1, 3000, corner)
+        return brier_score_loss(outcome, BlendClassifier().fit(*cohort(0, 2000, corner)).predict_proba(new))
+
+    bold = brier()
+    monkeypatch.setattr(Growth, "suited_to", lambda y: Growth(44, factor_share=0.6, cuts=2, shrinkage=0.5))
+    assert bold < 0.9 * brier()
 
 
 def test_probabilities_are_calibrated_on_new_rows():
