@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
-from dataclasses import dataclass, field
-from itertools import count
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -49,34 +49,44 @@ def report(
 
 @contextmanager
 def quietly() -> Iterator[None]:
-    """Keep the news of the block from the listener, which can still cancel it."""
+    """Keep the block's messages and curves from the listener, which still hears how far it is."""
     listener = _listener.get()
-    with listening(listener and (lambda _: listener(Update()))):
+    with listening(listener and (lambda update: listener(Update(fraction=update.fraction)))):
         yield
 
 
 def parallel_map(
     function: Callable[[Item], Result], items: Iterable[Item], message: str = "", workers: int = -1
 ) -> list[Result]:
-    """Map over threads, in order. With a `message`, report the share of items done."""
-    jobs, done = list(items), count(1)
+    """Map over threads, in order. With a `message`, report the mean of how far the items are."""
+    jobs, listener = list(items), _listener.get()
+    shares = [0.0] * len(jobs)
 
-    def run(item: Item) -> Result:
-        report()
-        result = function(item)
-        if message:
-            report(message, next(done) / len(jobs))
+    def hear(place: int, update: Update) -> None:
+        if update.fraction is not None:
+            shares[place] = max(shares[place], update.fraction)
+            update = replace(update, fraction=sum(shares) / len(shares))
+        if listener:
+            listener(update)
+
+    def run(place: int) -> Result:
+        with listening(partial(hear, place) if message else listener):
+            report()
+            result = function(jobs[place])
+            report(message, 1.0 if message else None)
         return result
 
     report(message, 0.0 if message else None)
     if workers == 1 or len(jobs) < 2:
-        return [run(item) for item in jobs]
+        return [run(place) for place in range(len(jobs))]
     from joblib import Parallel, delayed
     from threadpoolctl import threadpool_limits
 
     # BLAS's own threads would spin against these.
     with threadpool_limits(1, "blas"):
-        return Parallel(workers, prefer="threads")(delayed(copy_context().run)(run, item) for item in jobs)
+        return Parallel(workers, prefer="threads")(
+            delayed(copy_context().run)(run, place) for place in range(len(jobs))
+        )
 
 
 def process_map(function: Callable[[Item], Result], items: Iterable[Item], message: str) -> list[Result]:

@@ -5,16 +5,28 @@ import time
 import pytest
 
 from sportsrisk.errors import InputError
-from sportsrisk.progress import Cancelled, Update, listening, process_map, quietly, report
+from sportsrisk.progress import Cancelled, Update, listening, parallel_map, process_map, quietly, report
 
 
-def test_quiet_work_says_nothing_but_can_be_cancelled():
+def test_quiet_work_says_only_how_far_it_is():
     heard = []
     with listening(heard.append):
         with quietly():
             report("A fold's epoch", 0.5, {"loss": [1.0]})
         report("Done")
-    assert heard == [Update(), Update("Done")]
+    assert heard == [Update(fraction=0.5), Update("Done")]
+
+
+def test_the_bar_moves_within_a_long_item_and_never_back():
+    def work(_):
+        report("", 0.5)
+        report("", 0.1)
+
+    heard = []
+    with listening(heard.append):
+        parallel_map(work, range(2), "Working", workers=1)
+    fractions = [update.fraction for update in heard if update.fraction is not None]
+    assert fractions == [0, 0.25, 0.25, 0.5, 0.75, 0.75, 1]
 
 
 def test_processes_answer_in_order_and_report_their_share():

@@ -13,6 +13,7 @@ import pandas as pd
 
 from sportsrisk.errors import InputError
 from sportsrisk.tables.variables import Variable
+from sportsrisk.tables.writing import from_home
 from sportsrisk.tasks import get_task
 from sportsrisk.tasks.estimator_file import estimator_members, read_estimator
 from sportsrisk.tasks.evidence import Evidence, Source
@@ -56,7 +57,7 @@ def model_bytes(model: Model) -> bytes:
 def load(source: str | Path | bytes) -> Model:
     """Open a model from its path or its bytes."""
     name = "The model file" if isinstance(source, bytes) else str(source)
-    if not isinstance(source, bytes) and not Path(source).is_file():
+    if not isinstance(source, bytes) and not (source := from_home(source)).is_file():
         raise InputError(f"There is no model file at {name}. Check the path, or train a model first.")
     try:
         with zipfile.ZipFile(BytesIO(source) if isinstance(source, bytes) else source) as archive:

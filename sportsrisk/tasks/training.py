@@ -56,12 +56,13 @@ def compare(
     table: object,
     label: str,
     *,
-    methods: Iterable[str] | None = None,
+    methods: str | Iterable[str] | None = None,
     seed: int = 0,
     **reading: Any,
 ) -> Comparison:
     """Judge all of a task's methods, or those named, on the same folds. Arguments are as for `train`."""
-    return compare_methods(_with_warnings(prepare(task, table, label, **reading)), methods, seed)
+    names = [methods] if isinstance(methods, str) else methods
+    return compare_methods(_with_warnings(prepare(task, table, label, **reading)), names, seed)
 
 
 def fit_model(dataset: Dataset, method: str = "recommended", seed: int = 0) -> Model:

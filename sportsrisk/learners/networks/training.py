@@ -80,7 +80,9 @@ def train(
             weights = model.get_weights()
         report(
             f"Training the {name} on {device_name()}: epoch {epoch + 1} of {schedule.epochs}",
-            curves={f"{name}, {rows} loss": list(values) for rows, values in curves.items()},
+            # The autoencoder is only the short first stage.
+            None if target is X else (epoch + 1) / schedule.epochs,
+            {f"{name}, {rows} loss": list(values) for rows, values in curves.items()},
         )
         if epoch - best_epoch >= schedule.patience:
             break
