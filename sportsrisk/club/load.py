@@ -155,7 +155,8 @@ class _Check:
         limits = complete_limits({**self.changed_limits, **reading.limits})
         self.ruling = apply_rules(self.readings, limits, _stored(self.history, "exact"))
 
-        self.model_id, model = read_active_model(tx, "load") or (None, None)
+        model_id, model = read_active_model(tx, "load") or (None, None)
+        self.model_id: int | None = model_id
         self.without_model = why_not(model) if model else "The club has no load model."
         # The user's mapping may name factors that only the other model has.
         settled = {one.name: self.given.headers.get(one.name, "") for one in (ATHLETE, DATE, *v.VARIABLES)}

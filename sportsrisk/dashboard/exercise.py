@@ -12,9 +12,9 @@ from sportsrisk.club.results import add_results
 from sportsrisk.club.sheets import read_screenings
 from sportsrisk.club.statuses import Level
 from sportsrisk.dashboard import session, widgets
-from sportsrisk.dashboard.form import Form
+from sportsrisk.dashboard.form import TYPED, Form
 from sportsrisk.dashboard.saving import offer_import
-from sportsrisk.tables import Choices, as_sheet
+from sportsrisk.tables import as_sheet
 from sportsrisk.tasks.exercise import TASK
 from sportsrisk.tasks.exercise import variables as v
 from sportsrisk.tasks.exercise.clearance import Status
@@ -78,11 +78,11 @@ def offer_to_save(person: pd.DataFrame, scored_by: tuple[int, Model] | None) -> 
     if any(one.name == name and one.cells[TASK.name].level is Level.STOP for one in squad_board(actor)):
         st.warning("This athlete is stopped. A new screening does not lift that: only your decision does.")
     named = person.assign(**{ATHLETE.name: name})
-    sheet, choices = as_sheet(named), Choices()
+    sheet = as_sheet(named)
 
     def save(source: Source) -> Receipt:
-        answers = scored_by[1].answers(sheet) if scored_by else clearance_of(named)
-        results = read_screenings(TASK.name, sheet, answers, scored_by, choices, day)
+        answers = scored_by[1].answers(sheet, TYPED) if scored_by else clearance_of(named)
+        results = read_screenings(TASK.name, sheet, answers, scored_by, TYPED, day)
         return add_results(actor, TASK.name, results, replace(source, name="Typed"))
 
-    offer_import("Save to this athlete", sheet, choices, save, f"exercise.save:{hash(named.to_csv())}:{day}")
+    offer_import("Save to this athlete", sheet, TYPED, save, f"exercise.save:{hash(named.to_csv())}:{day}")

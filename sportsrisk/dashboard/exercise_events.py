@@ -9,7 +9,8 @@ from sportsrisk.charts import exercise as charts
 from sportsrisk.charts.reasons import waterfall
 from sportsrisk.dashboard import jobs, widgets
 from sportsrisk.dashboard.exercise import FORM
-from sportsrisk.tables import Choices, Sheet, as_sheet
+from sportsrisk.dashboard.form import TYPED
+from sportsrisk.tables import Sheet, as_sheet
 from sportsrisk.tasks.exercise import explain
 from sportsrisk.tasks.exercise.person import (
     planned_factors,
@@ -44,7 +45,7 @@ def show_events(model_id: int, model: Model, cells: dict[str, object], stopped: 
 @st.fragment
 def _show_answer(model: Model, person: pd.DataFrame, stopped: bool) -> None:
     sheet = as_sheet(person)
-    intake = model.intake(sheet)
+    intake = model.intake(sheet, TYPED)
     if not intake.scoreable[0]:
         st.info("Fill in more of the form to see the model's answer.", icon=":material/edit_note:")
         return
@@ -78,7 +79,7 @@ def _show_reasons(model: Model, sheet: Sheet, shares: pd.Series) -> None:
     kinds = list(dict.fromkeys([*shares.nlargest(3).index, *standing_out(model, shares).index]))
     target = st.selectbox("Reasons for", kinds) if len(shares) > 2 else None
     with st.spinner("Working out the reasons"):
-        reasons = explain(model, sheet, 1, Choices(), target)
+        reasons = explain(model, sheet, 1, TYPED, target)
     widgets.chart(waterfall(reasons), key="exercise.why", alt="Reasons, largest first")
     st.caption(
         "Associations (SHAP values), not causes. A factor that lowers this share raises another, "

@@ -7,12 +7,14 @@ from typing import Any
 import streamlit as st
 
 from sportsrisk.dashboard import session, widgets
-from sportsrisk.tables import Variable, template_bytes
+from sportsrisk.tables import Choices, Variable, template_bytes
 from sportsrisk.tasks.identity import ATHLETE
 from sportsrisk.tasks.task import Task
 
 NONE = "none"
 BLANK = "Not answered"
+# Each field states its unit, so an unusual value is an unusual person.
+TYPED = Choices(units_known=True)
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from sportsrisk.charts.motivation import type_bars
 from sportsrisk.club.statuses import chance_in_words
 from sportsrisk.dashboard import jobs, session, uploads, widgets
 from sportsrisk.dashboard.columns import confirm_columns
-from sportsrisk.dashboard.form import Form
+from sportsrisk.dashboard.form import TYPED, Form
 from sportsrisk.tables import Choices, Sheet, Variable, answers_bytes, as_sheet
 from sportsrisk.tasks.model import Model
 from sportsrisk.tasks.motivation import PROFILES, TASK
@@ -75,7 +75,7 @@ def _questions(model: Model) -> Iterator[Variable]:
 
 
 def _show_type(model: Model, sheet: Sheet) -> None:
-    intake = model.intake(sheet)
+    intake = model.intake(sheet, TYPED)
     if not intake.scoreable[0]:
         st.info("Answer more of the questions to see this person's type.", icon=":material/edit_note:")
         return

@@ -29,10 +29,10 @@ def test_clearance_needs_no_model_and_no_model_softens_it(club):
     assert "Medical clearance needed" in club.choose("Medical history", "diabetes").text
 
     # Stripped of its mark and of most factors, a simulated table stands in for a club's own.
-    table = simulate(450, seed=2)[["age", "medical_history", "intensity", "adverse_event"]]
+    table = simulate(450, seed=2)[["age", "weight", "medical_history", "intensity", "adverse_event"]]
     save_model(CLUB, sportsrisk.train("exercise", table, "adverse_event", method="ridge"), "Past events")
     club.fill("Resting diastolic", 80)
-    shown = club.fill("Age", 67).text
+    shown = club.fill("Weight", 170).fill("Age", 67).text
     assert "If an adverse event happens, the likeliest kind is" in shown
     assert "Age: 67" in club.click("Why", "tab").text
     shown += club.click("With another plan", "tab").text

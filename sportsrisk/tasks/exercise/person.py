@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from sportsrisk.learners.networks.backend import device_name
-from sportsrisk.tables import as_sheet, read_variables
+from sportsrisk.tables import Choices, as_sheet, read_variables
 from sportsrisk.tasks.exercise.screening import clearances
 from sportsrisk.tasks.exercise.variables import DURATION, GRAVEST, INTENSITY, VARIABLES
 
@@ -63,4 +63,4 @@ def planned_factors(model: Model) -> list[Variable]:
 
 def shares_by_plan(model: Model, person: pd.DataFrame, variable: Variable) -> pd.DataFrame:
     """A row for each option of intensity or of duration, and a column for each class."""
-    return model.probabilities(plans(person, variable))
+    return model.probabilities(plans(person, variable), Choices(units_known=True))

@@ -15,15 +15,13 @@ def _words(text: str) -> tuple[str, ...]:
 
 
 def _yes_or_no(name: str, label: str, group: str, aliases: str, help: str = "") -> Variable:
-    spellings = dict.fromkeys(("n", "0", "false", "none", "never"), "no")
-    spellings |= dict.fromkeys(("y", "1", "true"), "yes")
     return Variable(
         name,
         label,
         "category",
         aliases=_words(aliases),
         levels=("no", "yes"),
-        level_aliases=spellings,
+        level_aliases={"none": "no", "never": "no"},
         group=group,
         help=help,
     )

@@ -13,8 +13,8 @@ _CORTISOL_PER_UG_DL = 10_000 / 362.466
 _ENZYME_UNITS = {"IU/L": 1.0, "µkat/L": 60.0}
 
 _YES_NO = {
-    **dict.fromkeys(("n", "0", "false", "none", "absent", "negative", "nil"), "no"),
-    **dict.fromkeys(("y", "1", "true", "x", "present", "positive"), "yes"),
+    **dict.fromkeys(("none", "absent", "negative", "nil"), "no"),
+    **dict.fromkeys(("x", "present", "positive"), "yes"),
 }
 
 SEX = Variable(
