@@ -45,10 +45,9 @@ def ask_screening() -> dict[str, object]:
 
 
 def show_clearance(person: pd.DataFrame) -> Status:
-    status, advice = clearance_of(person).iloc[0]
+    (status, advice), by_intensity = clearance_by_intensity(person)
     banner, icon = _BANNERS[Status(status)]
     banner(f"**{widgets.plain(status.capitalize())}**\n\n{widgets.plain(advice)}", icon=icon)
-    by_intensity = clearance_by_intensity(person)
     if by_intensity.nunique() > 1:
         for other, part in by_intensity.groupby(by_intensity, sort=False):
             st.caption(f"From {part.index[0]} to {part.index[-1]} intensity: {widgets.plain(other)}.")

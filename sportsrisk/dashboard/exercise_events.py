@@ -7,7 +7,7 @@ import streamlit as st
 
 from sportsrisk.charts import exercise as charts
 from sportsrisk.charts.reasons import waterfall
-from sportsrisk.dashboard import jobs, widgets
+from sportsrisk.dashboard import jobs, session, widgets
 from sportsrisk.dashboard.exercise import FORM
 from sportsrisk.dashboard.form import TYPED
 from sportsrisk.tables import Sheet, as_sheet
@@ -29,7 +29,9 @@ def show_events(model_id: int, model: Model, cells: dict[str, object], stopped: 
     left, right = st.columns(2, gap="large")
     with left:
         factors = [variable for variable in model.schema.inputs if variable.name not in SCREENED]
-        person = pd.DataFrame([cells | FORM.groups(factors, "Other factors", opened=1)])
+        person = pd.DataFrame(
+            [cells | FORM.groups(factors, "Other factors", opened=0 if session.in_demo() else 1)]
+        )
     with right:
         if uses_network(model):
             device = jobs.run(

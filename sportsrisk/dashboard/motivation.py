@@ -79,7 +79,8 @@ def _show_type(model: Model, sheet: Sheet) -> None:
     if not intake.scoreable[0]:
         st.info("Answer more of the questions to see this person's type.", icon=":material/edit_note:")
         return
-    chances = intake.probabilities(model.predictor)
+    with st.spinner("Finding the type"):
+        chances = intake.probabilities(model.predictor)
     name = model.classes[model.predictor.decisions(intake.X, chances)[0]]
     shares = pd.Series(chances[0], model.classes).sort_values(ascending=False)
     shares = shares[[name, *shares.index.drop(name)]]

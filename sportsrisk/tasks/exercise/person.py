@@ -48,10 +48,11 @@ def clearance_of(people: pd.DataFrame) -> pd.DataFrame:
     return clearances(read_variables(as_sheet(people), VARIABLES))
 
 
-def clearance_by_intensity(person: pd.DataFrame) -> pd.Series:
-    """The clearance status at each intensity. Duration has no part in clearance."""
-    table = plans(person, INTENSITY)
-    return clearance_of(table)["clearance"].set_axis(table.index)
+def clearance_by_intensity(person: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
+    """The person's clearance and its advice, then their status at each intensity. Duration has no part."""
+    others = plans(person, INTENSITY)
+    found = clearance_of(pd.concat([person, others]))
+    return found.iloc[0], found["clearance"].iloc[1:].set_axis(others.index)
 
 
 def planned_factors(model: Model) -> list[Variable]:

@@ -50,7 +50,7 @@ def advice(**change):
 )
 def test_the_acsm_table(active, disease, symptoms, moderate, vigorous):
     person = HEALTHY | {"exercises_regularly": active, "known_disease": disease, "symptoms": symptoms}
-    assert clearance_by_intensity(pd.DataFrame([person])).tolist() == [moderate] * 3 + [vigorous] * 2
+    assert clearance_by_intensity(pd.DataFrame([person]))[1].tolist() == [moderate] * 3 + [vigorous] * 2
 
 
 def test_every_symptom_stops_exercise():
