@@ -31,16 +31,15 @@ if follow_training():
     widgets.go_to("results")
 
 st.session_state.setdefault(TRAIN_TASK, tasks.TASK_NAMES[0])
-task = tasks.get_task(
-    st.pills(
-        "What should the model predict?",
-        tasks.TASK_NAMES,
-        format_func=lambda name: tasks.get_task(name).title,
-        required=True,
-        key=TRAIN_TASK,
-        persist_state="session",
-    )
+st.pills(
+    "What should the model predict?",
+    tasks.TASK_NAMES,
+    format_func=lambda name: tasks.get_task(name).title,
+    required=True,
+    key=TRAIN_TASK,
+    persist_state="session",
 )
+task = tasks.get_task(st.session_state[TRAIN_TASK])
 sheet = uploads.upload_sheet("One row for each person, with the outcome in a column", TRAIN_UPLOAD)
 if sheet is None:
     with st.container(horizontal=True):

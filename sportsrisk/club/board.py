@@ -47,8 +47,9 @@ class Cell(NamedTuple):
     verdict: str = ""
 
     @property
-    def held(self) -> bool:
-        return self.held_since is not None
+    def shown_as_stale(self) -> bool:
+        """A stop never is, or it would seem to have lapsed."""
+        return self.stale and self.level is not Level.STOP
 
     @property
     def remarks(self) -> list[str]:
@@ -58,7 +59,7 @@ class Cell(NamedTuple):
         span = f"{self.age_days} days" if self.age_days <= 60 else f"{self.age_days / 30.44:.0f} months"
         age = {0: "today", 1: "yesterday"}.get(self.age_days, f"{span} ago")
         remarks = [
-            f"out of date: {age}" if self.stale else age,
+            f"out of date: {age}" if self.shown_as_stale else age,
             f"stopped since {self.held_since:%d %b %Y}" if self.held_since else "",
             f"was {self.previous.lower()}" if self.previous else "",
             "decided" if self.decided else "",
@@ -99,6 +100,17 @@ class Standing:
         cell = self.cells[task]
         stands = cell.level is Level.STOP or self._advised_knowingly(cell)
         return cell.advice if stands or task == "injury" else self.restriction or cell.advice
+
+    @property
+    def instructions(self) -> list[str]:
+        """The advice that asks something of the coach, each once: on load first, then limits and warnings."""
+        told = [self.advice("load")] if self.restriction or not self.cells["load"].stale else []
+        told += [
+            self.advice(task)
+            for task, cell in self.cells.items()
+            if cell.advised_on or cell.level not in (Level.CLEAR, Level.UNKNOWN)
+        ]
+        return [advice for advice in dict.fromkeys(told) if advice]
 
     def _advised_knowingly(self, cell: Cell) -> bool:
         """Whether the doctor wrote this advice after every restriction began, and so with it in mind."""

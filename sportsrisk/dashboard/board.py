@@ -16,26 +16,24 @@ _BADGES = {
 }
 
 
-def status_text(cell: Cell) -> str:
+def status_text(cell: Cell, is_doctor: bool = True) -> str:
     """Markdown for a status: its badge, and beneath it all that qualifies it."""
     colour, icon = _BADGES[cell.level]
-    badge = f":{colour}-badge[:material/{'history' if cell.stale else icon}: {cell.label}]"
-    waiting = " :violet-badge[Needs a decision]" * cell.waiting
+    badge = f":{colour}-badge[:material/{'history' if cell.shown_as_stale else icon}: {cell.label}]"
+    waiting = f" :violet-badge[{'Needs a decision' if is_doctor else 'With the doctor'}]" * cell.waiting
     remarks = f"  \n:small[:gray[{' · '.join(cell.remarks)}]]" if cell.remarks else ""
     return f"{badge}{waiting}{remarks}"
 
 
 def show_row(standing: Standing, is_doctor: bool) -> None:
-    """A doctor's row opens the athlete's page. A coach's carries the advice instead."""
-    name = f"**{widgets.plain(standing.name)}**"
-    if standing.out_since:
-        name += "  \n:red-badge[Out injured]"
-    with st.container(border=True, horizontal=True, gap="xsmall", key=f"athlete-{standing.athlete_id}"):
+    """A doctor's row opens the athlete's page. A coach's leads with what to do."""
+    name, out = f"**{widgets.plain(standing.name)}**", ":red-badge[Out injured]" * bool(standing.out_since)
+    key = f"athlete-{'' if is_doctor else 'advice-'}{standing.athlete_id}"
+    with st.container(border=True, horizontal=True, gap="xsmall", key=key):
         if not is_doctor:
-            st.markdown(name, width=140)
-        elif st.button(name, key=f"open:{standing.athlete_id}", width=140, wrap=True):
+            st.markdown("  \n".join([f"{name} {out}", *map(widgets.plain, standing.instructions)]))
+        elif st.button(f"{name}  \n{out}".strip(), key=f"open:{standing.athlete_id}", width=140, wrap=True):
             st.session_state["athlete_id"] = standing.athlete_id
             widgets.go_to("athlete")
         for task, cell in shown_cells(standing).items():
-            advice = "" if is_doctor else f"  \n{widgets.plain(standing.advice(task))}"
-            st.markdown(f":small[{CHECKS[task].title}] {status_text(cell)}{advice}", width="stretch")
+            st.markdown(f":small[{CHECKS[task].title}] {status_text(cell, is_doctor)}", width="stretch")

@@ -163,3 +163,14 @@ def test_only_the_doctors_own_later_words_outrank_an_injury(words, hurt_days_ago
     decide(CLUB, cell_of("Al").result_id, "raise", advice=words)
     add_injuries(CLUB, [Injury("Al", ago(hurt_days_ago), "knee")], Source())
     assert squad_board(CLUB)[0].advice("load") == told
+
+
+def test_a_coach_is_told_each_thing_once_and_an_old_stop_is_not_out_of_date():
+    store("Al", Clearance.STOP, 400, task="exercise")
+    store("Al", "lower risk", task="injury")
+    store("Bo", "raise")
+    store("Bo", "high risk", task="injury")
+    al, bo = squad_board(CLUB)
+    assert al.instructions == ["Stop: no exercise until the doctor has decided."]
+    assert al.cells["exercise"].remarks == ["13 months ago"]
+    assert [line.split()[0] for line in bo.instructions] == ["There", "Ask"]
