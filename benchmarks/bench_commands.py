@@ -1,5 +1,6 @@
 """Whole commands, from a cold start to the file written."""
 
+import os
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -14,6 +15,7 @@ REWRITE = "import pandas; pandas.read_csv('many.csv').to_csv('copy.csv', index=F
 
 def run() -> Iterator[Ratio]:
     with TemporaryDirectory() as folder:
+        os.environ["SPORTSRISK_HOME"] = folder
 
         def python(*arguments: str, runs: int = 5) -> float:
             command = [sys.executable, *arguments]
@@ -50,4 +52,13 @@ def run() -> Iterator[Ratio]:
             scoring,
             python("-c", REWRITE, runs=1),
             2,
+        )
+
+        ours("example load --out many.csv --rows 100000", 1)
+        yield Ratio(
+            "`check-load`, 100,000 rows with baselines",
+            "pandas reads and rewrites them",
+            ours("check-load many.csv --out checked.csv"),
+            python("-c", REWRITE),
+            0.5,
         )

@@ -1,77 +1,69 @@
-"""Each task's jobs at its paper's size and ten times that: as a cold command, and warm in Python.
+"""Each task's jobs at its paper's size and ten times that: `python -m benchmarks.study_scale [TASK ...]`.
 
-`python -m benchmarks.study_scale [TASK ...]`. Peak memory is the command's. It needs Linux or macOS.
+The command and the first use of a page are cold: a new process, with nothing imported. The page's second use is
+on other rows, so that no cache answers it.
 """
 
-import subprocess
+import os
 import sys
 import warnings
-from collections.abc import Callable
-from contextlib import chdir
+from collections.abc import Iterator
+from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import perf_counter
+
+from playwright.sync_api import Browser, sync_playwright
 
 import sportsrisk
+from benchmarks.interfaces import by_command, in_python, on_the_page
 from benchmarks.timing import best_of
-from sportsrisk.tasks import TASK_NAMES, get_task
+from sportsrisk.tasks import RACE, TASK_NAMES
+from sportsrisk.tasks.identity import ORIGIN
+from tests.browser.harness import Server, Tab, launch
 
-PATIENCE_S = 75
-# Past this a command is nearly all work, so a warm run would say nothing new.
-WARM_UNDER_S = 7
-UNTUNED_SEED = 2027
-# A child's peak memory starts from its parent's, so a small process stands between.
-LAUNCHER = f"""import resource, subprocess, sys
-subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, timeout={PATIENCE_S}, check=True)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
+UNTUNED_SEEDS = (2031, 2032)
+# A longer job is nearly all work, the same through every interface, so only its command is timed.
+REPEATED_UNDER_S = 120
+
+
+def rows_of(task: str, scale: int, browser: Browser, folder: Path) -> Iterator[str]:
+    rows = scale * len(sportsrisk.example(task))
+    first, second = (_write(task, rows, seed, folder) for seed in UNTUNED_SEEDS)
+    label = sportsrisk.example(task, 1).columns[-1]
+    jobs = ("forecast",) if task == RACE else ("train", "score", "explain", "compare")
+    commands = {job: by_command(job, task, first, label) for job in jobs}
+    repeated = [job for job in jobs if job != "compare" or commands[job].seconds < REPEATED_UNDER_S]
+    # Only the smaller table is run twice: by the larger, everything is loaded.
+    warm = {job: best_of(in_python(job, task, first, label), 1, warm_up=scale == 1) for job in repeated}
+    with Server(folder / "home") as server:
+        tab = Tab(browser, server, "club")
+        pages = [{job: on_the_page(job, task, file, tab) for job in repeated} for file in (first, second)]
+        tab.context.close()
+    for job, command in commands.items():
+        cells = [task, f"{rows:,}", job, f"{command.seconds:.1f}", f"{command.megabytes:,.0f}"]
+        if job in repeated:
+            peak = max(page[job].megabytes for page in pages)
+            cells += [f"{warm[job]:.2f}", *(f"{page[job].seconds:.1f}" for page in pages), f"{peak:,.0f}"]
+        yield "| " + " | ".join(cells + [""] * (9 - len(cells))) + " |"
+
+
+def _write(task: str, rows: int, seed: int, folder: Path) -> Path:
+    """Without the marks of simulated rows, which the scratch store's Club would refuse."""
+    table, file = sportsrisk.example(task, rows, seed), folder / f"rows-{seed}.csv"
+    table.drop(columns=ORIGIN.name).replace("^SIM-", "T", regex=True).to_csv(file, index=False)
+    return file
 
 
 def main() -> None:
     warnings.simplefilter("ignore", UserWarning)
-    print("| Task | Rows | Job | Command (s) | Peak (MB) | Python, warm (s) |\n|---|--:|---|--:|--:|--:|")
-    for task in sys.argv[1:] or TASK_NAMES:
-        too_slow: set[str] = set()
-        with TemporaryDirectory() as folder, chdir(folder):
-            for rows in (get_task(task).example_rows, 10 * get_task(task).example_rows):
-                table = sportsrisk.example(task, rows, UNTUNED_SEED)
-                table.to_csv("rows.csv", index=False)
-                for job, (line, call) in _jobs(task, table.columns[-1]).items():
-                    if job not in too_slow:
-                        seconds, cells = _measure(line, call)
-                        print(f"| {task} | {rows:,} | {job} | {cells} |", flush=True)
-                        too_slow |= {job} if seconds > PATIENCE_S / 3 and job == "compare" else set()
-
-
-def _jobs(task: str, label: str) -> dict[str, tuple[str, Callable[[], object]]]:
-    return {
-        "train": (
-            f"train {task} rows.csv --label {label} --out a.model",
-            lambda: sportsrisk.train(task, "rows.csv", label),
-        ),
-        "score": (
-            "score a.model rows.csv --out scored.csv",
-            lambda: sportsrisk.load("a.model").score("rows.csv"),
-        ),
-        "explain": (
-            "explain a.model rows.csv --row 1",
-            lambda: sportsrisk.load("a.model").explain("rows.csv", 1),
-        ),
-        "compare": (
-            f"compare {task} rows.csv --label {label}",
-            lambda: sportsrisk.compare(task, "rows.csv", label),
-        ),
-    }
-
-
-def _measure(line: str, call: Callable[[], object]) -> tuple[float, str]:
-    start = perf_counter()
-    command = [sys.executable, "-c", LAUNCHER, sys.executable, "-m", "sportsrisk", *line.split()]
-    launched = subprocess.run(command, capture_output=True, check=False)
-    seconds = perf_counter() - start
-    if launched.returncode:
-        return seconds, f"{'failed' if seconds < PATIENCE_S else f'over {PATIENCE_S}'} | | "
-    megabytes = int(launched.stdout) / (2**20 if sys.platform == "darwin" else 2**10)
-    warm = f"{best_of(call, 1):.2f}" if seconds < WARM_UNDER_S else ""
-    return seconds, f"{seconds:.1f} | {megabytes:,.0f} | {warm}"
+    print("| Task | Rows | Job | Command (s) | Its peak (MB) | Python, warm (s) ", end="")
+    print("| Page, cold (s) | Page, warm (s) | Server's peak (MB) |\n|---|--:|---|--:|--:|--:|--:|--:|--:|")
+    with sync_playwright() as playwright:
+        browser = launch(playwright)
+        for task in sys.argv[1:] or (*TASK_NAMES, RACE):
+            for scale in (1, 10):
+                with TemporaryDirectory() as folder:
+                    os.environ["SPORTSRISK_HOME"] = str(Path(folder, "none"))
+                    print(*rows_of(task, scale, browser, Path(folder)), sep="\n", flush=True)
 
 
 if __name__ == "__main__":
