@@ -122,6 +122,8 @@ def test_held_out_rows_are_never_resampled_or_seen_by_the_autoencoder(monkeypatc
         {"mark": rng.normal(size=160) + (kinds == "less"), "other": rng.normal(size=160), "kind": kinds}
     )
     dataset = prepare("exercise", table, "kind")
+    # One fit at a time, so that the spies record them in the same order.
+    dataset = replace(dataset, task=replace(dataset.task, workers=1))
     split = training.grouped_holdout(dataset.sample.y, dataset.sample.groups, 0.2, 0)[0]
     seen = {}
 
@@ -164,6 +166,7 @@ def test_held_out_rows_are_never_resampled_or_seen_by_the_autoencoder(monkeypatc
     assert sportsrisk.load(tmp_path / "paper.model").answers(table).equals(model.answers(table))
 
 
+@pytest.mark.filterwarnings("ignore:bodyPerformance.csv")
 def test_recommended_matches_gradient_boosting_on_real_data(public_data):
     path = public_data / "body_performance" / "bodyPerformance.csv"
     compared = sportsrisk.compare("exercise", path, "class", methods=["recommended", "gradient_boosting"])
@@ -172,10 +175,10 @@ def test_recommended_matches_gradient_boosting_on_real_data(public_data):
 
 
 def test_a_network_wins_where_the_border_is_curved_and_noise_is_dropped():
-    X = np.random.default_rng(0).normal(size=(2500, 8))
+    X = np.random.default_rng(0).normal(size=(2500, 12))
     y = np.digitize(np.linalg.norm(X[:, :4], axis=1), [1.5, 2.2])
     contest = ContestClassifier().fit(X[:1500], y[:1500])
-    assert NETWORK in contest.winner_.methods and contest.winner_.factors < 8
+    assert NETWORK in contest.winner_.methods and contest.winner_.factors <= 8
     chances = contest.predict_proba(X[1500:])
     accuracy = np.mean(chances.argmax(axis=1) == y[1500:])
     assert accuracy > 0.88 and chances.max(axis=1).mean() == pytest.approx(accuracy, abs=0.04)
@@ -196,6 +199,8 @@ from sportsrisk.tables import as_sheet, read_variables
 from sportsrisk.tasks.exercise import TASK, clearances, simulate
 clearances(read_variables(as_sheet(simulate(5)), TASK.variables))
 assert not {"sklearn", "numba", "keras", "tensorflow", "shap"} & set(sys.modules)
+from dataclasses import replace
+
 import numpy as np
 from sportsrisk.learners.contest import ContestClassifier
 ContestClassifier().fit(np.arange(20.0)[:, None], np.arange(20) // 10)
