@@ -40,7 +40,7 @@ def figure(*traces: Any, height: int = 320, **layout: Any) -> go.Figure:
 
     Dragging is off, so that a finger scrolls the page; a 3D figure passes `dragmode="turntable"`.
     """
-    base = {
+    base: dict[str, Any] = {
         "template": _TEMPLATE,
         "height": height,
         "colorway": SERIES,
@@ -51,7 +51,9 @@ def figure(*traces: Any, height: int = 320, **layout: Any) -> go.Figure:
         "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "bgcolor": CLEAR},
         "dragmode": False,
     }
-    return go.Figure(traces, base).update_layout(**layout)
+    # Merged here, because Plotly's `update_layout` takes longer than building the figure.
+    both = {name: base[name] | layout[name] for name in ("font", "margin", "legend") if name in layout}
+    return go.Figure(traces, base | layout | both)
 
 
 def series_line(place: int) -> dict[str, str]:

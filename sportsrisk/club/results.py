@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sqlalchemy import ColumnElement, select
 
 from sportsrisk.club.access import Actor
 from sportsrisk.club.athletes import IN_SQUAD
@@ -49,8 +50,11 @@ def add_results(actor: Actor, task: str, new: Sequence[Result], source: Source) 
 def latest_results(actor: Actor, task: str) -> pd.DataFrame:
     """The newest result of each athlete who is still in the squad, by name. See `read_scorings`."""
     with transaction(actor, audit=("viewed", f"{task} results")) as tx:
-        squad = tx.execute(tx.select(athletes, athletes.c.id).where(IN_SQUAD)).scalars().all()
-        latest = read_scorings(tx, task, squad).drop_duplicates("athlete_id", keep="last")
+        own = results.alias()
+        newest = select(own.c.id).where(own.c.athlete_id == athletes.c.id, own.c.task == task)
+        newest = newest.order_by(own.c.taken_on.desc(), own.c.id.desc()).limit(1).correlate(athletes)
+        ids = tx.execute(tx.select(athletes, newest.scalar_subquery()).where(IN_SQUAD)).scalars().all()
+        latest = _read(tx, task, results.c.id.in_(ids))
     return latest.sort_values("athlete", ignore_index=True)
 
 
@@ -75,6 +79,12 @@ def read_history(tx: Transaction, task: str, athlete_ids: Collection[int] | None
 
 def read_scorings(tx: Transaction, task: str, athlete_ids: Collection[int] | None = None) -> pd.DataFrame:
     """Every stored result, oldest first, with its athlete's name and its model's name and verdict."""
+    if athlete_ids is None:
+        return _read(tx, task)
+    return _read(tx, task, results.c.athlete_id.in_([int(one) for one in athlete_ids]))
+
+
+def _read(tx: Transaction, task: str, *conditions: ColumnElement[bool]) -> pd.DataFrame:
     query = (
         tx.select(
             results,
@@ -87,14 +97,12 @@ def read_scorings(tx: Transaction, task: str, athlete_ids: Collection[int] | Non
             models.c.verdict,
             imports.c.saved_at,
         )
-        .where(results.c.task == task)
+        .where(results.c.task == task, *conditions)
         .join(athletes, athletes.c.id == results.c.athlete_id)
         .join(imports, imports.c.id == results.c.import_id)
         .outerjoin(models, models.c.id == results.c.model_id)
         .order_by(results.c.taken_on, results.c.id)
     )
-    if athlete_ids is not None:
-        query = query.where(results.c.athlete_id.in_([int(one) for one in athlete_ids]))
     types = {"date": "datetime64[s]", "saved_at": "datetime64[us]", "athlete_id": int, "model_id": "Int64"}
     return tx.frame(query).astype(types).assign(simulated=tx.workspace == "demo")
 

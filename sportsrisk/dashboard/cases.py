@@ -46,7 +46,8 @@ def saved_case(result: pd.DataFrame) -> Case:
     return Case(
         source=f"result {saved.result_id}",
         table=spread_inputs(result).reset_index(drop=True),
-        choices=Choices(allow_absent=True),
+        # Stored values are in the variables' own units, and any doubt was settled before they were scored.
+        choices=Choices(allow_absent=True, units_known=True),
         row=0,
         model_id=int(saved.model_id),
         model=model,

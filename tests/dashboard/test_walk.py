@@ -22,10 +22,10 @@ def models():
     return [sportsrisk.train("injury", table, "injured", method=name) for name in ("ridge", "paper")]
 
 
-def save_squad(models, policy=Policy()):
+def save_squad(models, policy=Policy(), squad=SQUAD):
     """As the first model scores it."""
-    ids, sheet = [save_model(DEMO, model, model.method) for model in models], as_sheet(SQUAD)
-    answers = models[0].answers(sheet, policy=policy)
+    ids, sheet = [save_model(DEMO, model, model.method) for model in models], as_sheet(squad)
+    answers = models[0].answers(sheet, Choices(units_known=True), policy)
     results = read_screenings("injury", sheet, answers, (ids[0], models[0]), Choices(), ago(1), policy)
     add_results(DEMO, "injury", results, Source())
 
@@ -65,6 +65,13 @@ def test_trees_that_a_leak_may_have_misled_neither_answer_nor_agree(models, open
     assert app.subheader[0].value.strip("]").endswith(ridge.answers(SQUAD)["risk"][0].capitalize())
     assert "do not act on the trees" in app.warning[-1].value
     assert not any("agrees" in line.value for line in (*app.caption, *app.warning))
+
+
+def test_an_unusual_weight_that_the_doctor_confirmed_can_be_walked_through(models, open_page):
+    squad = SQUAD.assign(body_mass=[165.0, *SQUAD["body_mass"][1:]])
+    assert "another scale" in models[1].answers(squad)["note"][0]
+    save_squad(models, squad=squad)
+    assert "trees vote" in walked(open_page, 0).subheader[0].value
 
 
 def test_without_the_papers_trees_it_says_what_to_do(models, open_page):
