@@ -54,6 +54,7 @@ def run() -> Iterator[Ratio]:
             2,
         )
 
+        Path(folder, "many.csv").unlink()
         ours("example load --out many.csv --rows 100000", 1)
         yield Ratio(
             "`check-load`, 100,000 rows with baselines",

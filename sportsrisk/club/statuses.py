@@ -49,9 +49,9 @@ class Check:
 NO_STATUS = Status("No status", Level.UNKNOWN, "The last result gave no status. Ask the doctor.", False)
 NO_RESULT = Status("No result", Level.UNKNOWN, "", False)
 VERDICTS = {
-    "supported": "supported model",
+    "supported": "model beats chance",
     "too_few_cases": "provisional model",
-    "no_skill": "model without skill",
+    "no_skill": "model no better than chance",
     "suspected_leak": "model with a suspected leak",
 }
 OUT_ADVICE = "Out injured: keep to the doctor's plan for their return."

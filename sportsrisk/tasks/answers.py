@@ -50,10 +50,13 @@ class Policy:
         if self.follow_up is not None:
             return f"The {self.follow_up} athletes with the highest probability are flagged."
         if self.cost_ratio is not None:
-            return f"Flagged above {1 / (1 + self.cost_ratio):.0%}: one miss is worth {self.cost_ratio:g} false alarms."
+            return (
+                f"High risk starts at {1 / (1 + self.cost_ratio):.0%}: one miss is worth {self.cost_ratio:g} "
+                "false alarms."
+            )
         if model.predictor.decides or model.predictor.threshold is None:
-            return "Flagged by the vote of the model's trees."
-        return f"Flagged above {model.predictor.threshold:.0%}, the rate in the training data."
+            return "The vote of the model's trees decides who is at high risk."
+        return f"High risk starts at {model.predictor.threshold:.0%}, the rate in the training data."
 
 
 def remarks(model: Model, intake: Intake) -> Iterator[str]:
