@@ -8,10 +8,13 @@ from sportsrisk.club.statuses import chance_in_words
 from sportsrisk.dashboard import jobs, session, widgets
 from sportsrisk.dashboard.cases import Case
 from sportsrisk.dashboard.paths import ASSETS
+from sportsrisk.dashboard.room import has_room
 from sportsrisk.tasks.answers import RISK_WORDS
 from sportsrisk.tasks.injury.schemes import PAPER
 from sportsrisk.tasks.injury.walk import HIGH_RISK, TreeWalk, WalkThrough, walk_cells
 from sportsrisk.tasks.injury.wording import points
+
+NARROW_AT_MOST = 420
 
 
 def show_votes(case: Case) -> None:
@@ -113,10 +116,9 @@ def _show_controls(tree: TreeWalk, shown: int, place: str) -> None:
 
 def _draw(tree: TreeWalk, shown: int) -> None:
     alt = f"Tree {tree.number}, with the athlete's path in blue as far as step {shown}"
-    with st.container(key="walk-tree"):
-        for name, size in (("wide", WIDE), ("narrow", NARROW)):
-            with st.container(key=f"walk-{name}"):
-                widgets.chart(tree_figure(tree, shown, size), key=f"walk-{name}-chart", alt=alt)
+    with st.container(key="walk-tree", horizontal_alignment="center", gap=None):
+        size, width = (WIDE, "stretch") if has_room(WIDE[0]) else (NARROW, NARROW_AT_MOST)
+        widgets.chart(tree_figure(tree, shown, size), key=f"walk-chart-{size[0]}", alt=alt, width=width)
 
 
 def _marked(vote: str, markdown: str) -> str:

@@ -74,3 +74,16 @@ def test_the_sheet_just_scored_can_be_walked_and_a_row_without_data_says_why(dem
     assert "of 10 trees vote high risk" in demo.text
     demo.choose("Athlete", "SIM-0103")
     assert "The trees cannot vote" in demo.text
+
+
+def test_the_tree_is_laid_out_afresh_when_the_window_changes(demo):
+    def height_at(width):
+        demo.page.set_viewport_size({"width": width, "height": 900})
+        demo.page.wait_for_timeout(500)
+        assert not overlapping(tree(demo.settle()).evaluate(LABELS))
+        return tree(demo).bounding_box()["height"]
+
+    demo.open("walk_through").click("Next")
+    wide = height_at(1366)
+    assert height_at(700) > 1.3 * wide == 1.3 * height_at(1366)
+    assert "Test 1 asks whether" in sentence(demo)
