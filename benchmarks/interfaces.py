@@ -86,8 +86,14 @@ def on_the_page(job: str, task: str, file: Path, tab: Tab) -> Cost:
         tab.click("Score a spreadsheet")
         steps = [lambda: tab.upload(file)]
     elif job == "explain":
-        toggle = tab.main.get_by_text("Work out the reasons")
-        steps = [lambda: (toggle.click() if toggle.count() else _next_athlete(tab), tab.settle())]
+        target = tab.main.get_by_text("Work out the reasons")
+        if not target.count():  # Exact reasons are on show already, so another athlete's are timed.
+            athletes = tab.main.get_by_role("combobox", name="Athlete", exact=True)
+            athletes.scroll_into_view_if_needed()
+            tab.settle()
+            athletes.click()
+            target = tab.page.get_by_role("option").nth(1)
+        steps = [lambda: (target.click(), tab.settle())]
     elif job == "compare":
         tab.go("results").click("Comparison", role="tab")
         steps = [lambda: tab.click("Compare all")]
@@ -99,8 +105,3 @@ def on_the_page(job: str, task: str, file: Path, tab: Tab) -> Cost:
             step()
     cost.seconds -= SETTLING_S * len(steps)
     return cost
-
-
-def _next_athlete(tab: Tab) -> None:
-    tab.main.get_by_role("combobox", name="Athlete").click()
-    tab.page.get_by_role("option").nth(1).click()
