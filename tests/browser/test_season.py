@@ -32,10 +32,10 @@ def test_import_train_score_override_coach_and_restart(server, visit, tmp_path):
     assert "provisional model" in doctor.go("squad").text
     assert "linked to" in doctor.click("P002").text
     doctor.main.get_by_text("Override or add advice").click()
-    doctor.page.wait_for_function(
-        "!document.getAnimations().length"
-    )  # A list that opens while its section still unfolds closes again.
-    doctor.choose("Injury status", "Lower risk" if "High risk" in doctor.text else "High risk")
+    # A list that opens while its section still unfolds closes again.
+    doctor.page.wait_for_function("!document.getAnimations().length")
+    status = doctor.main.get_by_role("combobox", name="Injury status").input_value()
+    doctor.choose("Injury status", "Lower risk" if status == "High risk" else "High risk")
     doctor.fill("Reason", "Scar on the scan").fill("What the coach is told", "No sprints this week.")
     assert "Overridden by doctor" in doctor.click("Save decision").text
 
