@@ -5,7 +5,14 @@ import streamlit as st
 
 from sportsrisk.dashboard import widgets
 from sportsrisk.dashboard.demo import ensure_demo_model, offer_demo_network
-from sportsrisk.dashboard.exercise import FORM, ask_screening, offer_to_save, show_clearance, simulated_person
+from sportsrisk.dashboard.exercise import (
+    FORM,
+    ask_screening,
+    ask_whose,
+    offer_to_save,
+    show_clearance,
+    simulated_person,
+)
 from sportsrisk.dashboard.exercise_events import show_events
 from sportsrisk.dashboard.form import offer_template
 from sportsrisk.dashboard.model_picker import pick_model, show_verdict
@@ -18,6 +25,7 @@ FORM.buttons(TASK.variables, simulated_person)
 st.subheader("1. Medical clearance", anchor=False)
 left, right = st.columns(2, gap="large")
 with left:
+    name, day = ask_whose()
     cells = ask_screening()
 with right:
     status = show_clearance(pd.DataFrame([cells]))
@@ -31,10 +39,7 @@ if picked:
         scored = show_events(*picked, cells, status == Status.STOP)
 
 st.subheader("3. Keep this screening", anchor=False)
-if scored is None:
-    offer_to_save(pd.DataFrame([cells]), None)
-else:
-    offer_to_save(scored, picked)
+offer_to_save(name, day, pd.DataFrame([cells]), (scored, *picked) if picked and scored is not None else None)
 
 with st.expander("Many people at once, and how this works"):
     st.markdown(

@@ -14,6 +14,7 @@ from sportsrisk.dashboard.columns import ask_units, confirm_columns
 from sportsrisk.dashboard.model_picker import pick_model, show_next, show_verdict
 from sportsrisk.dashboard.saving import save_to_squad
 from sportsrisk.dashboard.training import follow_training
+from sportsrisk.dashboard.unread_columns import ask_about_columns
 from sportsrisk.tables import answers_bytes, table_bytes
 from sportsrisk.tasks.model_file import load
 
@@ -62,6 +63,7 @@ if scoring is None:
 st.session_state["scored"] = scoring
 
 ask_units(sheet, purpose, scoring.intake.doubts)
+ask_about_columns(scoring.unread, purpose)
 show_answers(scoring)
 with st.container(horizontal=True, vertical_alignment="center"):
     for label, suffix in (("Download for Excel", ".xlsx"), ("Download CSV", ".csv")):

@@ -5,6 +5,7 @@ _IN_PYTHON = {
     "--map": 'choices=Choices(mapping={"VARIABLE": "HEADER"})',
     "--unit": 'choices=Choices(units={"HEADER": "UNIT"})',
     "--allow-absent": "choices=Choices(allow_absent=True)",
+    "--ignore": 'choices=Choices(ignore=["HEADER"])',
     "--positive": 'positive="VALUE"',
     "--id": 'id="HEADER"',
     "--sheet": 'read_table(FILE, sheet="NAME")',

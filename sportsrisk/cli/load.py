@@ -40,6 +40,15 @@ SexCodes = Annotated[
 LimitChanges = Annotated[
     list[str] | None, Option("--limit", metavar="NAME=VALUE", help="Change a threshold, as in ck_refer=4000.")
 ]
+NothingMedical = Annotated[
+    list[str] | None,
+    Option(
+        "--ignore",
+        metavar="COL",
+        help="A column that holds nothing medical.",
+        rich_help_panel=options.READING,
+    ),
+]
 NoClub = Annotated[
     bool, Option("--no-club", help="Judge load without this computer's club: its thresholds and referrals.")
 ]
@@ -53,27 +62,29 @@ def check_load(
     limits: LimitChanges = None,
     no_club: NoClub = False,
     sex_codes: SexCodes = None,
+    ignore: NothingMedical = None,
 ) -> None:
-    """Add raise, hold, reduce or refer to each row of blood markers. It needs no model."""
+    """Add raise, hold, reduce or refer to each row of blood results, and when the doctor must know."""
     from sportsrisk.tasks.load.advice import tally
     from sportsrisk.tasks.load.check import Request, require_markers, sex_codes_in, why_not
+    from sportsrisk.tasks.spare_columns import how_to_ignore
 
     changes = {name: _number(name, text) for name, text in _pairs(limits, "--limit NAME=VALUE").items()}
-    choices, codes = reading.choices(), _pairs(sex_codes, "--sex-code CODE=SEX")
+    choices, codes = reading.choices().ignoring(ignore or ()), _pairs(sex_codes, "--sex-code CODE=SEX")
     fitted = sportsrisk.load(model) if model else None
     table = reading.open(file)
     checked = _check(table, Request(choices, codes, fitted, changes), no_club)
-    require_markers(table, checked.given)
+    require_markers(checked.blood)
 
     basis = checked.basis + (f" Changed for this check: {', '.join(limits)}." if limits else "")
-    notes = list(checked.assumptions)
-    if unknown := sex_codes_in(checked.given):
+    notes = list(filter(None, [*checked.assumptions, how_to_ignore(checked.blood.unread)]))
+    if unknown := sex_codes_in(checked.blood.readings):
         notes.append(f"Sex codes are never guessed: give each as --sex-code {unknown[0]}=male (or female).")
     about = fitted.about() if fitted else {}
     if fitted:
         notes.append(why_not(fitted) or f"The model takes part. Trained {about['Trained']}.")
     about |= {"Thresholds": basis, "Notes": " ".join(notes)}
-    options.emit_sheet(table, checked.answers, out, about, [file, model or file])
+    options.emit_sheet(table, checked.by_row, out, about, [file, model or file])
     options.emit_notes([*notes, basis, tally(checked.answers)])
 
 
@@ -87,7 +98,8 @@ def score_load(model: Model, intake: Intake, policy: Policy, no_club: bool) -> t
     from sportsrisk.club import load
     from sportsrisk.club.access import OWNER
 
-    return load.score(OWNER, model, intake, policy)
+    answers, checked = load.score(OWNER, model, intake, policy)
+    return answers, checked.basis
 
 
 def _check(table: Sheet, request: Request, no_club: bool) -> Checked:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 import sportsrisk
-from sportsrisk.cli.load import NoClub, score_load
+from sportsrisk.cli.load import NoClub, NothingMedical, score_load
 from sportsrisk.cli.options import (
     READING,
     AsJson,
@@ -61,13 +61,14 @@ def score(
     ] = None,
     follow_up: Annotated[int | None, Option(metavar="N", help="Flag the N athletes at highest risk.")] = None,
     no_club: NoClub = False,
+    ignore: NothingMedical = None,
 ) -> None:
     """Give back every row and column of a table, with the model's answers added."""
     from sportsrisk.tasks.answers import Policy, answer_rows, remarks
 
     policy = Policy(cost_ratio, follow_up)
     model, table, choices = inputs.open(reading)
-    intake, about = model.intake(table, choices), model.about(policy)
+    intake, about = model.intake(table, choices.ignoring(ignore or ())), model.about(policy)
     emit_notes([model.caveat(), *remarks(model, intake)])
     if model.task == "load":
         answers, about["Thresholds"] = score_load(model, intake, policy, no_club)

@@ -47,6 +47,17 @@ def similar_names(actor: Actor, names: Iterable[str]) -> dict[str, list[str]]:
         return resemblances(_distinct(names), _known(tx))
 
 
+def unknown_names(actor: Actor, names: Iterable[str]) -> list[str]:
+    """The names that are nobody's, once the club has anybody. A coach may ask."""
+    with transaction(actor, "coach") as tx:
+        return [name for name in _distinct(names) if name not in known] if (known := read_roster(tx)) else []
+
+
+def read_roster(tx: Transaction) -> dict[str, int]:
+    """The names for which a stranger could be mistaken. The Demo's athletes are nobody."""
+    return _known(tx) if tx.workspace == "club" else {}
+
+
 def read_athlete(tx: Transaction, athlete_id: int) -> Athlete:
     if found := tx.execute(_everyone(tx).filter_by(id=athlete_id)).first():
         return Athlete(*found)
@@ -76,7 +87,7 @@ def enrol(
     as_given = list(dict.fromkeys(names))
     known, wanted = _known(tx), _distinct(as_given)
     for name, alike in resemblances(wanted, known).items():
-        if matches.get(name) not in (name, *alike):
+        if matches.get(name) not in (name, *alike) and matches.get(name) not in known:
             raise InputError(f"“{name}” is new, but resembles “{alike[0]}”. Say whether they are one person.")
     for name in wanted:
         if name in known:

@@ -11,11 +11,26 @@ from sqlalchemy import Date, Select, bindparam, case, func, select
 
 from sportsrisk.club.access import Actor
 from sportsrisk.club.athletes import IN_SQUAD
-from sportsrisk.club.schema import athletes, decisions, injuries, models, results, stops
-from sportsrisk.club.statuses import CHECKS, NO_RESULT, OUT_ADVICE, STALE_ADVICE, VERDICTS, Level
+from sportsrisk.club.schema import athletes, decisions, injuries, models, results, reviews, stops
+from sportsrisk.club.statuses import (
+    CHECKS,
+    HOLD,
+    NO_RESULT,
+    OUT_ADVICE,
+    STALE_ADVICE,
+    URGENCIES,
+    VERDICTS,
+    WITH_THE_DOCTOR,
+    Level,
+)
 from sportsrisk.club.store import Transaction, transaction
 
 NEWS_DAYS = 14
+
+
+class Review(NamedTuple):
+    urgency: str
+    since: date
 
 
 class Cell(NamedTuple):
@@ -26,6 +41,7 @@ class Cell(NamedTuple):
     status : the doctor's decision on the latest result, or else that result's own status.
     level : its urgency. A stale status that was reassuring counts as unknown.
     held_since : the day of an earlier stop that no doctor has lifted, and that therefore is the status.
+    review : the most urgent result that the doctor has yet to see: how soon, and of which day.
     advised_on : the day on which the doctor wrote the advice, if it is their own.
     previous : the label of the status before, if it was another.
     verdict : the verdict's code, if a model gave the status.
@@ -42,9 +58,14 @@ class Cell(NamedTuple):
     decided: bool = False
     waiting: bool = False
     held_since: date | None = None
+    review: Review | None = None
     advised_on: date | None = None
     previous: str = ""
     verdict: str = ""
+
+    @property
+    def is_emergency(self) -> bool:
+        return self.review is not None and self.review.urgency == URGENCIES[0]
 
     @property
     def shown_as_stale(self) -> bool:
@@ -161,9 +182,15 @@ def read_standings(tx: Transaction, athlete_id: int | None = None) -> list[Stand
     ]
 
 
-def _urgency(standing: Standing) -> tuple[bool, bool, list[Level], str]:
+def _urgency(standing: Standing) -> tuple[bool, bool, bool, list[Level], str]:
     levels = sorted(cell.level for cell in standing.cells.values())
-    return not standing.stopped, not standing.waiting, levels, standing.name.casefold()
+    return (
+        not standing.cells["load"].is_emergency,
+        not standing.stopped,
+        not standing.waiting,
+        levels,
+        standing.name.casefold(),
+    )
 
 
 def _narrow(query: Select, athlete_id: int | None) -> Select:
@@ -175,14 +202,22 @@ def _read_cells(tx: Transaction, task: str, athlete_id: int | None) -> dict[int,
     stopped = tx.select(stops, *results.c["athlete_id", "id", "taken_on"]).join(results)
     for who, result_id, day in tx.execute(stopped.filter_by(task=task, lifted_by=None)):
         standing_stops[who][result_id] = day
+    waiting = _read_reviews(tx, task)
     latest = tx.execute(_narrow(_latest_two().where(tx.owns(athletes)), athlete_id), {"task": task})
     # A squad is tested together, so most cells are alike but for their result: each kind is worked out once.
     cell_of, cells = cache(partial(_cell, task, date.today())), {}
     for who, result_id, *facts in latest.all():
         earlier_stops = [day for stop, day in standing_stops.get(who, {}).items() if stop != result_id]
-        cell = cell_of(_Latest._make(facts), min(earlier_stops) if earlier_stops else None)
+        cell = cell_of(_Latest._make(facts), min(earlier_stops) if earlier_stops else None, waiting.get(who))
         cells[who] = Cell(result_id, *cell[1:])
     return cells
+
+
+def _read_reviews(tx: Transaction, task: str) -> dict[int, Review]:
+    unseen = tx.select(reviews, results.c.athlete_id, reviews.c.urgency, results.c.taken_on).join(results)
+    rows = tx.execute(unseen.filter_by(task=task, seen_by=None)).all()
+    rows = sorted(rows, key=lambda row: (URGENCIES.index(row.urgency), row.taken_on), reverse=True)
+    return {who: Review(urgency, day) for who, urgency, day in rows}
 
 
 class _Latest(NamedTuple):
@@ -230,7 +265,7 @@ def _latest_two() -> Select:
     )
 
 
-def _cell(task: str, today: date, latest: _Latest, held_since: date | None) -> Cell:
+def _cell(task: str, today: date, latest: _Latest, held_since: date | None, review: Review | None) -> Cell:
     check = CHECKS[task]
     code, advice = latest.status, latest.advice
     if latest.decided_status is not None:
@@ -238,6 +273,8 @@ def _cell(task: str, today: date, latest: _Latest, held_since: date | None) -> C
         advice = latest.decided_advice or (advice if confirmed else "")
     if held_since and check.stop and latest.decided_status != check.stop:
         code, advice = check.stop, ""
+    elif review and check.status(code).level >= Level.STEADY:
+        code, advice = HOLD, WITH_THE_DOCTOR
     status, decided = check.status(code), code == latest.decided_status
     age = (today - latest.taken_on).days
     stale = age > check.fresh_days
@@ -254,8 +291,10 @@ def _cell(task: str, today: date, latest: _Latest, held_since: date | None) -> C
         stale=stale,
         decided=decided,
         # An override ends with its result, so the doctor is asked again even if the new one looks well.
-        waiting=not decided and (status.level <= Level.ATTENTION or bool(latest.overridden_before)),
+        waiting=bool(review)
+        or (not decided and (status.level <= Level.ATTENTION or bool(latest.overridden_before))),
         held_since=held_since,
+        review=review,
         advised_on=None if lapsed else latest.advised_on,
         previous=check.status(latest.status_before or "").label if changed else "",
         verdict=(latest.verdict or "") if from_model else "",

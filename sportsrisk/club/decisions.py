@@ -6,9 +6,9 @@ from sqlalchemy import select
 from sportsrisk.club.access import Actor
 from sportsrisk.club.base import now
 from sportsrisk.club.board import read_cell
-from sportsrisk.club.inputs import spread_inputs
+from sportsrisk.club.inputs import ALSO_FOUND, spread_inputs
 from sportsrisk.club.results import MEASUREMENT, read_scorings
-from sportsrisk.club.schema import decisions, results, stops
+from sportsrisk.club.schema import decisions, results, reviews, stops
 from sportsrisk.club.statuses import CHECKS
 from sportsrisk.club.store import Transaction, transaction
 from sportsrisk.errors import InputError
@@ -19,7 +19,8 @@ def decide(actor: Actor, result_id: int, status: str, reason: str = "", advice: 
     """Confirm or override the status that rests on an athlete's latest result.
 
     An override needs a `reason`, which only doctors see. The coach is told `advice`, or the status's default.
-    This is the only call that lifts a stop, and it does so for every stop that stands in that check.
+    This is the only call that lifts a stop, and it does so for every stop that stands in that check. It
+    also takes that check's results out of the doctor's queue.
     """
     with transaction(actor, write=True) as tx:
         whose = tx.select(results, *results.c["athlete_id", "task", "status"]).filter_by(id=result_id)
@@ -42,10 +43,12 @@ def decide(actor: Actor, result_id: int, status: str, reason: str = "", advice: 
             decided_at=now(),
         )
         tx.audit("changed", f"athlete {result.athlete_id} decision on result {result_id}")
+        own = select(results.c.id).filter_by(athlete_id=result.athlete_id, task=result.task)
+        waiting = tx.update(reviews).where(reviews.c.seen_by.is_(None), reviews.c.result_id.in_(own))
+        tx.execute(waiting.values(seen_by=decision_id))
         if status == check.stop:
             tx.insert(stops, result_id=result_id)
         else:
-            own = select(results.c.id).filter_by(athlete_id=result.athlete_id, task=result.task)
             standing = tx.update(stops).where(stops.c.lifted_by.is_(None), stops.c.result_id.in_(own))
             tx.execute(standing.values(lifted_by=decision_id))
 
@@ -73,4 +76,5 @@ def load_training_table(actor: Actor) -> pd.DataFrame:
     labelled = last[last["decided"] != CHECKS["load"].stop].sort_values(
         "date", kind="stable", ignore_index=True
     )
-    return spread_inputs(labelled).assign(**{get_task("load").outcome.name: labelled["decided"]})
+    table = spread_inputs(labelled).drop(columns=ALSO_FOUND, errors="ignore")
+    return table.assign(**{get_task("load").outcome.name: labelled["decided"]})

@@ -24,9 +24,9 @@ from sportsrisk.club.sheets import read_screenings
 from sportsrisk.club.statuses import HIGH_RISK
 from sportsrisk.club.store import Transaction
 from sportsrisk.progress import report
-from sportsrisk.tables import Choices, as_sheet, read_variables
+from sportsrisk.tables import Choices, as_sheet
 from sportsrisk.tasks import get_task
-from sportsrisk.tasks.exercise import clearances
+from sportsrisk.tasks.exercise.screening import clearances
 from sportsrisk.tasks.model import Model
 
 _UNDECIDED_WEEKS = 2
@@ -58,7 +58,7 @@ def _squad(day: date) -> None:
     """All that needs no model: blood, clearance, the injury log and decisions."""
     club, blood = season.screenings(day), season.blood(day)
     answers = as_sheet(season.exercise_answers(club, blood))
-    cleared = clearances(read_variables(answers, get_task("exercise").variables))
+    cleared = clearances(answers)
     screened = read_screenings("exercise", answers, cleared, None, Choices())
     leavers = season.leavers(club)
     report(fraction=0.3)

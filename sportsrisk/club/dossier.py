@@ -10,18 +10,20 @@ from sportsrisk.club.board import Standing, read_standings
 from sportsrisk.club.decisions import read_decisions
 from sportsrisk.club.injury_log import read_log
 from sportsrisk.club.results import read_scorings
+from sportsrisk.club.schema import reviews
 from sportsrisk.club.statuses import CHECKS, HIGH_RISK, LOWER_RISK, chance_in_words
 from sportsrisk.club.store import transaction
 
 
 @dataclass(frozen=True)
 class Dossier:
-    """`results` holds each check's `read_scorings`, oldest first."""
+    """`results` holds each check's `read_scorings`, oldest first. The `unseen` ones wait for the doctor."""
 
     athlete: Athlete
     standing: Standing
     results: dict[str, pd.DataFrame]
     decisions: pd.DataFrame
+    unseen: list[int]
     injuries: pd.DataFrame
     simulated: bool
 
@@ -37,6 +39,11 @@ class Dossier:
             grounds.append(
                 f"Stopped since {cell.held_since:%d %b %Y}, until a doctor lifts it. {' '.join(notes)}"
             )
+        grounds += [
+            f"Not yet seen, from {one.date:%d %b %Y}: {one.note}"
+            for one in results[results["result_id"].isin(self.unseen)].itertuples()
+            if one.result_id != cell.result_id and one.note not in " ".join(grounds)
+        ]
         if latest["status"] != cell.status:
             grounds.append(f"The latest result alone says: {CHECKS[task].status(latest['status']).label}.")
         answers = latest["answers"]
@@ -53,11 +60,13 @@ class Dossier:
 
 def get_dossier(actor: Actor, athlete_id: int) -> Dossier:
     with transaction(actor, audit=("viewed", f"athlete {athlete_id}")) as tx:
+        unseen = tx.select(reviews, reviews.c.result_id).filter_by(seen_by=None)
         return Dossier(
             athlete=read_athlete(tx, athlete_id),
             standing=read_standings(tx, athlete_id)[0],
             results={task: read_scorings(tx, task, [athlete_id]) for task in CHECKS},
             decisions=read_decisions(tx, athlete_id),
+            unseen=list(tx.execute(unseen).scalars()),
             injuries=read_log(tx, athlete_id).injuries,
             simulated=tx.workspace == "demo",
         )

@@ -13,6 +13,8 @@ from sportsrisk.tasks.identity import ATHLETE, DATE, mark_simulated
 if TYPE_CHECKING:
     from sportsrisk.tables import Readings
 
+ALSO_FOUND = "also found"  # What a row says outside the declared variables. It is never a factor.
+
 
 def input_records(readings: Readings, variables: Iterable[Variable]) -> list[dict[str, Any]]:
     """Each row's values of the variables that the table has. None is missing; `>2000` stays text."""

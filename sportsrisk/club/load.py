@@ -13,11 +13,12 @@ import pandas as pd
 from sqlalchemy import select
 
 from sportsrisk.club.access import Actor
-from sportsrisk.club.athletes import find_athletes
+from sportsrisk.club.athletes import find_athletes, read_roster
 from sportsrisk.club.base import audit_log
+from sportsrisk.club.ignored_columns import read_ignored
 from sportsrisk.club.imports import Receipt, Source
-from sportsrisk.club.inputs import input_records
-from sportsrisk.club.load_restrictions import under_new_referrals, under_the_board
+from sportsrisk.club.inputs import ALSO_FOUND, input_records
+from sportsrisk.club.load_restrictions import under_new_findings, under_the_board
 from sportsrisk.club.load_settings import read_changed_limits
 from sportsrisk.club.models import read_active_model
 from sportsrisk.club.names import tidy
@@ -25,20 +26,20 @@ from sportsrisk.club.origin import is_simulated
 from sportsrisk.club.results import Result, insert_results, read_history
 from sportsrisk.club.store import Transaction, record, transaction
 from sportsrisk.errors import InputError
-from sportsrisk.tables import Choices, Readings, Sheet, as_sheet
+from sportsrisk.tables import Readings, Sheet, as_sheet
 from sportsrisk.tasks.identity import ATHLETE, DATE
 from sportsrisk.tasks.load import variables as v
-from sportsrisk.tasks.load.advice import BY_MODEL, advise
+from sportsrisk.tasks.load.advice import BY_MODEL, advise, oldest_first
 from sportsrisk.tasks.load.baselines import baselines
 from sportsrisk.tasks.load.check import (
     Checked,
     Request,
     ask_model,
     assumptions,
-    read_blood,
     require_markers,
     why_not,
 )
+from sportsrisk.tasks.load.findings import Finding, Level, sentences
 from sportsrisk.tasks.load.rules import TRACKED, apply_rules, baseline_results
 from sportsrisk.tasks.load.scoring import overrule
 from sportsrisk.tasks.load.thresholds import complete_limits
@@ -91,8 +92,8 @@ def check_and_store(actor: Actor, table: Sheet | pd.DataFrame, reading: Reading 
         return replace(check.shown(actor), receipt=receipt)
 
 
-def score(actor: Actor, model: Model, intake: Intake, policy: Policy) -> tuple[pd.DataFrame, str]:
-    """A load model's answers under the club's load check, and a sentence on whose thresholds judged them.
+def score(actor: Actor, model: Model, intake: Intake, policy: Policy) -> tuple[pd.DataFrame, Checked]:
+    """A load model's answers under the club's load check, and that check.
 
     Real blood is judged by Club's thresholds and referrals, even where it was uploaded in the Demo.
     """
@@ -102,7 +103,7 @@ def score(actor: Actor, model: Model, intake: Intake, policy: Policy) -> tuple[p
     if not is_simulated(intake.sheet, intake.choices):
         actor = replace(actor, workspace="club")
     checked = preview(actor, intake.sheet, Reading(intake.choices, model=model))
-    return overrule(model_answers(model, intake, policy), checked.answers), checked.basis
+    return overrule(model_answers(model, intake, policy), checked.by_row), checked
 
 
 def last_change(actor: Actor) -> int:
@@ -143,8 +144,9 @@ class _Check:
     """One table, judged within a transaction."""
 
     def __init__(self, tx: Transaction, sheet: Sheet, reading: Reading) -> None:
-        self.tx, self.sheet, self.matches = tx, sheet, reading.matches
-        self.given = read_blood(sheet, reading)
+        self.tx, self.matches = tx, reading.matches
+        self.blood = replace(reading, choices=reading.choices.ignoring(read_ignored(tx))).read(sheet)
+        self.sheet, self.given = self.blood.sheet, self.blood.readings
         if DATE.name not in self.given.headers:
             self.given.values[DATE.name] = pd.Timestamp(reading.day or date.today())
         self.names = self.given.values[ATHLETE.name].dropna().unique().tolist()
@@ -153,40 +155,41 @@ class _Check:
         self.readings = self._with_records()
         self.changed_limits = read_changed_limits(tx)
         limits = complete_limits({**self.changed_limits, **reading.limits})
-        self.ruling = apply_rules(self.readings, limits, _stored(self.history, "exact"))
+        self.found = [*self.blood.findings(), *self.blood.doubts()]
+        found = [*self.found, *self._strangers()]
+        self.ruling = apply_rules(self.readings, limits, found, _stored(self.history, "exact"))
 
         model_id, model = read_active_model(tx, "load") or (None, None)
         self.model_id: int | None = model_id
         self.without_model = why_not(model) if model else "The club has no load model."
-        # The user's mapping may name factors that only the other model has.
-        settled = {one.name: self.given.headers.get(one.name, "") for one in (ATHLETE, DATE, *v.VARIABLES)}
         self.opinions = [
-            *ask_model(model, sheet, Choices(settled, reading.choices.units), self.readings),
-            *ask_model(reading.model, sheet, reading.choices, self.readings),
+            opinion for one in (model, reading.model) for opinion in ask_model(one, self.blood, self.readings)
         ]
 
     def shown(self, actor: Actor) -> ClubChecked:
         """Only a doctor at a page learns what stored values say: anyone may be given a command's output."""
         on_record = self.readings.values[ATHLETE.name].isin(self.history["athlete_id"]).to_numpy()
         withheld = None if self.tx.user.is_doctor and not actor.owner else on_record
-        answers = advise(self.readings, self.ruling, self.opinions, withheld)
+        answers = advise(self.ruling, self.opinions, withheld)
         ids = find_athletes(self.tx, self.names, self.matches)  # storing may have added some
         new = [name for name in self.names if name not in ids]
         unsettled = [name for name in new if tidy(name) not in self.matches]
-        answers = under_new_referrals(answers, self.readings.values, self.history)
+        answers = under_new_findings(answers, self.readings.values, self.history)
         answers = under_the_board(self.tx, answers, self.given.values, ids, unsettled)
-        said = tuple(assumptions(self.sheet, self.readings))
-        return ClubChecked(answers, self.given, " ".join(self._basis(new)), said, self.without_model)
+        said = tuple(assumptions(self.blood, self.readings))
+        return ClubChecked(answers, self.blood, " ".join(self._basis(new)), said, self.without_model)
 
     def results(self) -> list[Result]:
-        require_markers(self.sheet, self.given)
+        """In the order taken, and of one moment's the most cautious last, since the last one stands."""
+        require_markers(self.blood)
         self._require_names_and_dates()
-        answers, markers = advise(self.readings, self.ruling, self.opinions), self.ruling.markers
+        answers, markers = advise(self.ruling, self.opinions), self.ruling.markers
         values = _by_row(pd.DataFrame({name: markers[name].value for name in TRACKED}))
         exact = _by_row(
             baseline_results(self.given.values, markers, (answers["status"] == "refer").to_numpy())
         )
         rows = pd.concat([self.given.values[[ATHLETE.name, DATE.name]], answers], axis="columns")
+        inputs = self._inputs()
         return [
             Result(
                 row.athlete,
@@ -194,12 +197,23 @@ class _Check:
                 row.status,
                 row.note,
                 row.advice,
-                inputs,
-                {"decided_by": row.decided_by, "gauge": row.gauge, "values": values[i], "exact": exact[i]},
+                inputs[row.Index],
+                {"decided_by": row.decided_by, "doctor": row.doctor, "gauge": row.gauge}
+                | {"values": values[row.Index], "exact": exact[row.Index]},
                 self.model_id if row.decided_by == BY_MODEL else None,
             )
-            for i, (row, inputs) in enumerate(zip(rows.itertuples(), self._inputs(), strict=True))
+            for row in oldest_first(rows).itertuples()
         ]
+
+    def _strangers(self) -> Iterator[Finding]:
+        """A name that the club does not know may be an injured athlete's, misspelt or garbled."""
+        if read_roster(self.tx):
+            names = self.given.values[ATHLETE.name]
+            unknown = [name for name in self.names if name not in self.ids and tidy(name) not in self.matches]
+            text = "The club does not know this name. Say who it is on the Load check page."
+            yield Finding(Level.WITHHELD, names.isin(unknown).to_numpy(), text)
+            text = "No athlete is named, so injuries and referrals could not be looked up."
+            yield Finding(Level.WITHHELD, names.isna().to_numpy(), text)
 
     def _basis(self, new: list[str]) -> Iterator[str]:
         whose, changed = "club" if self.tx.workspace == "club" else "Demo", len(self.changed_limits)
@@ -229,6 +243,10 @@ class _Check:
         inputs, problems = input_records(self.given, v.VARIABLES), self.given.problems
         for row, text in self.given.values[v.SYMPTOMS.name].dropna().items():
             inputs[row][v.SYMPTOMS.name] = text
+        others = [one for one in self.found if one.tell or one.level <= Level.REFER]
+        elsewhere = self.blood.verdicts or self.blood.reports.headers - set(self.given.headers.values())
+        for row, text in enumerate(sentences(others, len(inputs)) if elsewhere else ()):
+            inputs[row] |= {ALSO_FOUND: text} if text else {}
         if v.BUN.name in self.given.units:  # read back without its unit, a BUN would be in doubt
             for cells in inputs:
                 cells[v.BUN.name] = cells[v.BUN.name] and f"{cells[v.BUN.name]} {v.BUN.unit}"

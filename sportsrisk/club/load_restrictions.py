@@ -1,4 +1,4 @@
-"""Good blood lifts no referral, stop or injury: a restricted athlete's latest result says so instead."""
+"""Good blood lifts no referral, injury or wait for the doctor: the athlete's latest result says so instead."""
 
 from collections.abc import Collection, Mapping
 from datetime import date
@@ -8,9 +8,11 @@ import pandas as pd
 
 from sportsrisk.club.board import Standing, read_standings
 from sportsrisk.club.names import resemblances, tidy
+from sportsrisk.club.statuses import HOLD, WITH_THE_DOCTOR
 from sportsrisk.club.store import Transaction
 from sportsrisk.tasks.identity import ATHLETE, DATE
-from sportsrisk.tasks.load.advice import BY_SAFETY, RESTRICTED
+from sportsrisk.tasks.load.advice import BY_SAFETY, RESTRICTED, oldest_first
+from sportsrisk.tasks.load.findings import SOON, TODAY
 
 _REFER = "refer"
 
@@ -23,52 +25,74 @@ def under_the_board(
     `ids` has the names that are someone's. Of the `unsettled`, nobody has said whose they are, so one that
     resembles a restricted athlete's is taken for theirs.
     """
-    restricted = [one for one in _standings(tx, set(ids.values()), unsettled) if one.restriction]
-    if not restricted:
+    standings = _standings(tx, set(ids.values()), unsettled)
+    restricted = [one for one in standings if one.restriction]
+    waiting = {one.athlete_id: one.cells["load"] for one in standings if one.cells["load"].review}
+    if not (restricted or waiting):
         return answers
     guessed = _lookalikes(unsettled, restricted)
     names, answers = values[ATHLETE.name], answers.copy()
     whose = names.map({**ids, **guessed})
-    open_to_it = _latest_unreferred(answers, whose, values[DATE.name])
+    open_to_it = _latest(whose, values[DATE.name]) & (answers["status"] != _REFER)
+    _await_the_doctor(answers, open_to_it & whose.isin(waiting))
     for standing in restricted:
         if (rows := open_to_it & (whose == standing.athlete_id)).any():
             cell, status, why = standing.cells["load"], RESTRICTED, "The blood result does not lift this."
             if cell.status == _REFER:
                 status, why = _REFER, _stands(cell.held_since or cell.taken_on)
+                answers.loc[rows & cell.waiting, "doctor"] = cell.review.urgency if cell.review else TODAY
             doubts = np.where(names[rows].isin(guessed), f"This may be {standing.name}. ", "")
             _overrule(answers, rows, status, [doubt + why for doubt in doubts])
             answers.loc[rows, "advice"] = standing.restriction
     return answers
 
 
-def under_new_referrals(answers: pd.DataFrame, values: pd.DataFrame, history: pd.DataFrame) -> pd.DataFrame:
-    """A referral in the table itself stands too, unless it is on record: then the board has the last word."""
-    identity = [ATHLETE.name, DATE.name]
-    referrals = values[identity].join(answers["advice"])[answers["status"] == _REFER].dropna()
-    recorded = history.loc[history["status"] == _REFER, ["athlete_id", "date"]]
-    seen = set(recorded.itertuples(index=False, name=None))
-    new = {
-        who: (day, advice)
-        for who, day, advice in referrals.sort_values(DATE.name).itertuples(index=False)
-        if (who, day.normalize()) not in seen
+def under_new_findings(answers: pd.DataFrame, values: pd.DataFrame, history: pd.DataFrame) -> pd.DataFrame:
+    """What the table itself has for the doctor stands too, unless it is on record: then the board decides."""
+    told = (
+        values[[ATHLETE.name, DATE.name]]
+        .join(answers)[answers["doctor"] != ""]
+        .dropna(subset=[ATHLETE.name, DATE.name])
+    )
+    seen = {
+        (one.athlete_id, one.date, one.status)
+        for one in history.itertuples()
+        if one.status == _REFER or one.answers.get("doctor")
     }
+    new = [
+        one
+        for one in oldest_first(told).itertuples()
+        if (one.athlete, one.date.normalize(), one.status) not in seen
+    ]
     if not new:
         return answers
     whose, answers = values[ATHLETE.name], answers.copy()
-    rows = _latest_unreferred(answers, whose, values[DATE.name]) & whose.isin(new)
-    _overrule(answers, rows, _REFER, [_stands(new[who][0]) for who in whose[rows]])
-    answers.loc[rows, "advice"] = [new[who][1] for who in whose[rows]]
+    open_to_it = _latest(whose, values[DATE.name]) & (answers["status"] != _REFER)
+    referrals = {one.athlete: one for one in new if one.status == _REFER}
+    _await_the_doctor(answers, open_to_it & whose.isin({one.athlete for one in new} - set(referrals)))
+    rows = open_to_it & whose.isin(referrals)
+    standing = [referrals[who] for who in whose[rows]]
+    _overrule(answers, rows, _REFER, [_stands(one.date) for one in standing])
+    for column in ("advice", "doctor"):
+        answers.loc[rows, column] = pd.array([getattr(one, column) for one in standing], "str")
     return answers
 
 
-def _latest_unreferred(answers: pd.DataFrame, whose: pd.Series, days: pd.Series) -> pd.Series:
-    return ~(days < days.groupby(whose, sort=False).transform("max")) & (answers["status"] != _REFER)
+def _latest(whose: pd.Series, days: pd.Series) -> pd.Series:
+    return ~(days < days.groupby(whose, sort=False).transform("max"))
+
+
+def _await_the_doctor(answers: pd.DataFrame, rows: pd.Series) -> None:
+    """An earlier result that the doctor has not seen allows no increase."""
+    rows = rows & (answers["doctor"] == "") & answers["status"].isin([HOLD, "raise"])
+    _overrule(answers, rows, HOLD, ["An earlier result waits for the doctor."] * rows.sum())
+    answers.loc[rows, ["advice", "doctor", "gauge"]] = WITH_THE_DOCTOR, SOON, 0.0
 
 
 def _overrule(answers: pd.DataFrame, rows: pd.Series, status: str, whys: Collection[str]) -> None:
     notes = [f"{why} {note}".strip() for why, note in zip(whys, answers.loc[rows, "note"], strict=True)]
     answers.loc[rows, ["status", "decided_by", "gauge"]] = status, BY_SAFETY, np.nan
-    answers.loc[rows, "note"] = notes
+    answers.loc[rows, "note"] = pd.array(notes, "str")
 
 
 def _stands(since: date | None) -> str:

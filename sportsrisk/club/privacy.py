@@ -8,7 +8,17 @@ from sportsrisk.club.access import Actor
 from sportsrisk.club.athletes import read_athlete
 from sportsrisk.club.imports import RECORDS
 from sportsrisk.club.models import delete_model, find_models
-from sportsrisk.club.schema import aliases, athletes, decisions, imports, injuries, models, results, stops
+from sportsrisk.club.schema import (
+    aliases,
+    athletes,
+    decisions,
+    imports,
+    injuries,
+    models,
+    results,
+    reviews,
+    stops,
+)
 from sportsrisk.club.store import transaction
 from sportsrisk.tasks.identity import ORIGIN, SIMULATED
 
@@ -23,7 +33,10 @@ def export_athlete(actor: Actor, athlete_id: int) -> bytes:
         whose = {
             athletes: athletes.c.id == athlete_id,
             **{table: table.c.athlete_id == athlete_id for table in (aliases, *RECORDS)},
-            **{table: table.c.result_id.in_(select(own_results.c.id)) for table in (decisions, stops)},
+            **{
+                table: table.c.result_id.in_(select(own_results.c.id))
+                for table in (decisions, stops, reviews)
+            },
             models: models.c.id.in_(select(own_results.c.model_id)),
         }
         export = {

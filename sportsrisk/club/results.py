@@ -15,7 +15,7 @@ from sportsrisk.club.access import Actor
 from sportsrisk.club.athletes import IN_SQUAD
 from sportsrisk.club.imports import Batch, Receipt, Source
 from sportsrisk.club.models import find_models
-from sportsrisk.club.schema import athletes, imports, models, results, stops
+from sportsrisk.club.schema import athletes, imports, models, results, reviews, stops
 from sportsrisk.club.statuses import CHECKS
 from sportsrisk.club.store import Transaction, transaction
 from sportsrisk.errors import InputError
@@ -28,7 +28,8 @@ class Result:
     """One athlete's answer on one day.
 
     `note` is the reason, for the doctor alone. `advice` may be shown to a coach; empty means the status's
-    default. `inputs` come from `input_records`, and `answers` hold whatever else the scoring said.
+    default. `inputs` come from `input_records`, and `answers` hold whatever else the scoring said. An
+    answer under `doctor` puts the result in the doctor's queue.
     """
 
     athlete: str
@@ -69,6 +70,11 @@ def insert_results(tx: Transaction, task: str, new: Sequence[Result], source: So
             import_id=batch.id, status=stop
         )
         tx.execute(stops.insert().from_select(["workspace", "result_id"], stopped))
+    urgency = results.c.answers["doctor"].as_string()
+    waiting = tx.select(results, results.c.workspace, results.c.id, urgency).filter_by(import_id=batch.id)
+    tx.execute(
+        reviews.insert().from_select(["workspace", "result_id", "urgency"], waiting.where(urgency != ""))
+    )
     return batch.close(len(rows), len(new))
 
 

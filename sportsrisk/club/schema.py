@@ -124,6 +124,14 @@ stops = _numbered(
     Column("lifted_by", Integer, ForeignKey("decisions.id", ondelete="SET NULL"), index=True),
 )
 
+# A result that the doctor has to see `now`, `today` or `soon`. It waits, whatever follows, for a decision.
+reviews = _numbered(
+    "reviews",
+    _part_of("result_id", "results", index=True),
+    Column("urgency", Text, nullable=False),
+    Column("seen_by", Integer, ForeignKey("decisions.id", ondelete="SET NULL"), index=True),
+)
+
 # `closed_by` is the later import, if any, that brought the date of return.
 injuries = _numbered(
     "injuries",

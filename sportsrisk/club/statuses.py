@@ -6,6 +6,8 @@ from enum import IntEnum
 from typing import Literal
 
 HIGH_RISK, LOWER_RISK = "high risk", "lower risk"
+HOLD = "hold"
+URGENCIES = ("now", "today", "soon")
 
 
 class Level(IntEnum):
@@ -55,6 +57,7 @@ VERDICTS = {
     "suspected_leak": "model with a suspected leak",
 }
 OUT_ADVICE = "Out injured: keep to the doctor's plan for their return."
+WITH_THE_DOCTOR = "No increase until the doctor has seen the results."
 STALE_ADVICE = "This is out of date, so do not rely on it. A new check is due."
 
 # The keys are the tasks' own answers, spelt out because stores hold them: changing one needs a migration.
@@ -77,7 +80,7 @@ CHECKS = {
         statuses={
             "refer": Status("Refer", Level.STOP, "Stop: no training until the doctor has decided."),
             "reduce": Status("Reduce", Level.ATTENTION, "Reduce the load and allow more recovery."),
-            "hold": Status("Hold", Level.STEADY, "Keep the load as it is."),
+            HOLD: Status("Hold", Level.STEADY, "Keep the load as it is."),
             "raise": Status("Raise", Level.CLEAR, "There is room for a planned increase."),
         },
     ),

@@ -1,5 +1,6 @@
 """A scored sheet in a page: whom to flag, the answers, and the reasons behind them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -11,6 +12,7 @@ import streamlit as st
 from sportsrisk.charts.performance import reliance_bars
 from sportsrisk.charts.reasons import waterfall
 from sportsrisk.club import load
+from sportsrisk.club.ignored_columns import get_ignored
 from sportsrisk.club.sheets import flag_basis
 from sportsrisk.club.statuses import CHECKS, Level, Status
 from sportsrisk.dashboard import jobs, session, uploads, widgets
@@ -37,7 +39,10 @@ OWN_RULE, BY_COST, BY_NUMBER = "The model's own rule", "By what a miss costs", "
 
 @dataclass(frozen=True)
 class Scoring:
-    """A sheet as a model scored it. `key` names all that went in; `basis` says by what rule it was judged."""
+    """A sheet as a model scored it. `key` names all that went in; `basis` says by what rule it was judged.
+
+    The `unread` columns withhold a safety rule's reassurance.
+    """
 
     key: str
     model_id: int
@@ -46,6 +51,7 @@ class Scoring:
     intake: Intake
     answers: pd.DataFrame
     basis: str
+    unread: Sequence[str]
 
     @property
     def about(self) -> dict[str, str]:
@@ -60,6 +66,8 @@ def score_sheet(
     """None while it is under way. Load is judged as the Load check would, by the club's present records."""
     by_club = model.task == "load"
     records = load.last_change(session.actor()) if by_club else ""
+    if model.task in RULED_COLUMNS:
+        choices = choices.ignoring(get_ignored(session.actor()))
     key = f"score:{model_id}:{uploads.identity(sheet)}:{choices}:{policy}:{records}"
 
     def work() -> Scoring:
@@ -67,11 +75,11 @@ def score_sheet(
         for doubt in intake.doubts:  # Their own notes name a command-line option.
             intake.notes[doubt.rows] = f"Not scored until its unit is confirmed. {doubt.finding}"
         if by_club:
-            answers, basis = load.score(session.actor(), model, intake, policy)
-        else:
-            answers = answer_rows(model, intake, policy)
-            basis = flag_basis(model, intake, policy) if "risk" in answers else ""
-        return Scoring(key, model_id, model, policy, intake, answers, basis)
+            answers, checked = load.score(session.actor(), model, intake, policy)
+            return Scoring(key, model_id, model, policy, intake, answers, checked.basis, checked.blood.unread)
+        answers, task = answer_rows(model, intake, policy), get_task(model.task)
+        basis = flag_basis(model, intake, policy) if "risk" in answers else ""
+        return Scoring(key, model_id, model, policy, intake, answers, basis, task.unread(intake, model))
 
     return jobs.run(key, work, "Scoring")
 
@@ -198,7 +206,7 @@ def _show_rows(shown: pd.DataFrame) -> None:
     if config["note"]:
         config["note"] = st.column_config.TextColumn("Note", width=520)
     config["row"] = st.column_config.TextColumn("Athlete", pinned=True)
-    grounds = ("status", "note") if "status" in shown else ("clearance", "clearance_advice")
+    grounds = ("status", "doctor", "note") if "status" in shown else ("clearance", "clearance_advice")
     first = [name for name in ("row", *grounds) if name in shown]
     order = [*first, *shown.columns.drop(first)]
     st.dataframe(shown, column_order=order, column_config=config, hide_index=True)

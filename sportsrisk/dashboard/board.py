@@ -21,8 +21,9 @@ def status_text(cell: Cell, is_doctor: bool = True) -> str:
     colour, icon = _BADGES[cell.level]
     badge = f":{colour}-badge[:material/{'history' if cell.shown_as_stale else icon}: {cell.label}]"
     waiting = f" :violet-badge[{'Needs a decision' if is_doctor else 'With the doctor'}]" * cell.waiting
+    emergency = " :red-badge[:material/emergency: Emergency]" * cell.is_emergency
     remarks = f"  \n:small[:gray[{' · '.join(cell.remarks)}]]" if cell.remarks else ""
-    return f"{badge}{waiting}{remarks}"
+    return f"{badge}{emergency}{waiting}{remarks}"
 
 
 def show_row(standing: Standing, is_doctor: bool) -> None:

@@ -68,12 +68,27 @@ def confirm_columns(
     choices = remembered_choices(sheet, variables, key)
     with uploads.asking(sheet):
         found = match_columns(sheet, variables, choices)
-    for header, unit in choices.units.items():
-        said = widgets.plain(f"Unit of {header}, as you said: {_unit_in_words(unit)}.")
-        st.caption(f":material/straighten: {said}")
-
     absent = [v for v in required if v.name not in found and v.name not in choices.mapping]
     accepted = _settle_absent(sheet, absent, found, memory) if absent else False
+    offer_corrections(sheet, [v for v in variables if v not in absent], found, memory, any_will_do)
+    if absent and not accepted:
+        st.stop()
+    with uploads.asking(sheet):
+        read_variables(sheet, [variable for variable in variables if variable.name in found], choices)
+    return replace(choices, allow_absent=accepted)
+
+
+def offer_corrections(
+    sheet: Sheet,
+    variables: Sequence[Variable],
+    found: dict[str, str],
+    memory: Memory,
+    any_will_do: bool = False,
+) -> None:
+    """The columns that were `found`, and their units, in an expander where each can be changed."""
+    for header, unit in memory.read()["units"].items():
+        said = widgets.plain(f"Unit of {header}, as you said: {_unit_in_words(unit)}.")
+        st.caption(f":material/straighten: {said}")
     title = "Columns and units" + (f": {len(found)} recognised" if found else "")
     # A new title makes a new expander, which must stay open while the user is matching columns in it.
     is_open = st.session_state.get(f"{memory.key}:open", not (found or any_will_do))
@@ -82,12 +97,7 @@ def confirm_columns(
         with section:
             if any_will_do:
                 st.caption("Optional: match your columns to the template's. The others are used as they are.")
-            _edit_columns(sheet, [v for v in variables if v not in absent and v != ORIGIN], found, memory)
-    if absent and not accepted:
-        st.stop()
-    with uploads.asking(sheet):
-        read_variables(sheet, [variable for variable in variables if variable.name in found], choices)
-    return replace(choices, allow_absent=accepted)
+            _edit_columns(sheet, [v for v in variables if v != ORIGIN], found, memory)
 
 
 def ask_units(sheet: Sheet, key: str, doubts: Sequence[ScaleDoubt]) -> None:

@@ -1,6 +1,7 @@
 """One person's medical clearance, and keeping their screening."""
 
 from dataclasses import replace
+from datetime import date
 
 import pandas as pd
 import streamlit as st
@@ -11,18 +12,20 @@ from sportsrisk.club.imports import Receipt, Source
 from sportsrisk.club.results import add_results
 from sportsrisk.club.sheets import read_screenings
 from sportsrisk.club.statuses import Level
-from sportsrisk.dashboard import session, widgets
-from sportsrisk.dashboard.form import TYPED, Form
+from sportsrisk.dashboard import fields, session, widgets
+from sportsrisk.dashboard.form import TICKED_SYMPTOMS, TYPED, Form
 from sportsrisk.dashboard.saving import offer_import
 from sportsrisk.tables import as_sheet
 from sportsrisk.tasks.exercise import TASK
 from sportsrisk.tasks.exercise import variables as v
 from sportsrisk.tasks.exercise.clearance import Status
 from sportsrisk.tasks.exercise.person import clearance_by_intensity, clearance_of
+from sportsrisk.tasks.exercise.screening import unlisted_conditions
 from sportsrisk.tasks.identity import ATHLETE
 from sportsrisk.tasks.model import Model
 
 FORM = Form(TASK.name)
+_ATHLETE = "athlete"
 _BANNERS = {
     Status.STOP: (st.error, ":material/front_hand:"),
     Status.NEEDED: (st.warning, ":material/stethoscope:"),
@@ -38,10 +41,60 @@ def simulated_person(number: int) -> dict[str, object]:
     return TASK.simulate(1, number + 1).drop(columns=v.BMI.name).to_dict("records")[0]
 
 
+def ask_whose() -> tuple[str | None, date | None]:
+    """The athlete and the day. Another athlete empties the form; the first keeps what has been entered."""
+    key = FORM.key(_ATHLETE)
+
+    def start_afresh() -> None:
+        name, before = st.session_state[key], st.session_state.get(FORM.key("chosen"))
+        if before:
+            FORM.clear()
+        st.session_state[FORM.key(_ATHLETE)] = st.session_state[FORM.key("chosen")] = name
+
+    names = [athlete.name for athlete in list_athletes(session.actor()) if athlete.left_on is None]
+    with st.container(horizontal=True, wrap=False, gap="xsmall"):
+        name = st.selectbox(
+            "Athlete",
+            names,
+            None,
+            key=key,
+            on_change=start_afresh,
+            placeholder="Choose an athlete" if session.in_demo() else "Choose, or type a name",
+            accept_new_options=not session.in_demo(),
+            persist_state="session",
+        )
+        day = fields.day_field("Screened on", FORM.key("day"), width=124, persist_state="session")
+    if day is None:
+        st.caption(fields.NO_DAY)
+    return name, day
+
+
 def ask_screening() -> dict[str, object]:
     with st.container(border=True):
-        cells = FORM.fields((v.SYMPTOMS, v.MEDICAL_HISTORY, v.KNOWN_DISEASE), columns=1)
+        key = FORM.key(TICKED_SYMPTOMS)
+        st.markdown("**Signs or symptoms**")
+        fields.deny_symptoms(key)
+        fields.tick_symptoms(key, columns=2)
+    with st.container(border=True):
+        cells = {v.SYMPTOMS.name: fields.symptoms_cell(key)} | FORM.fields((v.MEDICAL_HISTORY,), columns=1)
+        cells |= _ask_about_unlisted(unlisted_conditions(cells[v.MEDICAL_HISTORY.name] or ""))
+        cells |= FORM.fields((v.KNOWN_DISEASE,), columns=1)
         return cells | FORM.fields((v.EXERCISES_REGULARLY, v.INTENSITY, v.SYSTOLIC, v.DIASTOLIC))
+
+
+def _ask_about_unlisted(unlisted: tuple[str, ...]) -> dict[str, str | None]:
+    """An answer is about these very words, so other words are asked about afresh."""
+    if not unlisted:
+        return {}
+    words = "; ".join(unlisted)
+    answer = st.segmented_control(
+        widgets.plain(f"Does “{words}” count as cardiovascular, metabolic or renal disease?"),
+        v.UNLISTED_COUNTS.levels,
+        format_func=str.capitalize,
+        key=FORM.key(f"counts.{words}"),
+        persist_state="session",
+    )
+    return {v.UNLISTED_COUNTS.name: answer}
 
 
 def show_clearance(person: pd.DataFrame) -> Status:
@@ -59,29 +112,31 @@ def show_clearance(person: pd.DataFrame) -> Status:
 
 
 @st.fragment
-def offer_to_save(person: pd.DataFrame, scored_by: tuple[int, Model] | None) -> None:
-    """Clearance can be kept without a model."""
-    actor = session.actor()
-    whose, when = st.columns(2)
-    name = whose.selectbox(
-        "Athlete",
-        [athlete.name for athlete in list_athletes(actor) if athlete.left_on is None],
-        None,
-        key=FORM.key("athlete"),
-        placeholder="Choose an athlete" if session.in_demo() else "Choose, or type a new name",
-        accept_new_options=not session.in_demo(),
-    )
-    day = when.date_input("Screened on", max_value="today", format="YYYY-MM-DD")
-    if not name:
+def offer_to_save(
+    name: str | None,
+    day: date | None,
+    screening: pd.DataFrame,
+    scored: tuple[pd.DataFrame, int, Model] | None,
+) -> None:
+    """Keep the clearance that is shown, with a model's answer on the whole person if there is one."""
+    if not (name and day):
+        st.caption("To keep it, choose the athlete and the day at the top of the form.")
         return
+    actor = session.actor()
     if any(one.name == name and one.cells[TASK.name].level is Level.STOP for one in squad_board(actor)):
         st.warning("This athlete is stopped. A new screening does not lift that: only your decision does.")
-    named = person.assign(**{ATHLETE.name: name})
+    named = (scored[0] if scored else screening).assign(**{ATHLETE.name: name})
     sheet = as_sheet(named)
 
     def save(source: Source) -> Receipt:
-        answers = scored_by[1].answers(sheet, TYPED) if scored_by else clearance_of(named)
-        results = read_screenings(TASK.name, sheet, answers, scored_by, TYPED, day)
+        answers = clearance_of(screening)
+        if scored:
+            answers = scored[2].answers(sheet, TYPED).assign(**answers)
+        results = read_screenings(TASK.name, sheet, answers, scored and scored[1:], TYPED, day)
         return add_results(actor, TASK.name, results, replace(source, name="Typed"))
 
-    offer_import("Save to this athlete", sheet, TYPED, save, f"exercise.save:{hash(named.to_csv())}:{day}")
+    label, key = (
+        widgets.plain(f"Save to {name} for {day:%d %b %Y}"),
+        f"exercise.save:{hash(named.to_csv())}:{day}",
+    )
+    offer_import(label, sheet, TYPED, save, key, strangers=True)

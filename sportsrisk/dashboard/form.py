@@ -6,12 +6,13 @@ from typing import Any
 
 import streamlit as st
 
-from sportsrisk.dashboard import session, widgets
+from sportsrisk.dashboard import fields, session, widgets
+from sportsrisk.dashboard.fields import NONE
 from sportsrisk.tables import Choices, Variable, template_bytes
 from sportsrisk.tasks.identity import ATHLETE
 from sportsrisk.tasks.task import Task
 
-NONE = "none"
+TICKED_SYMPTOMS = "ticked symptoms"
 BLANK = "Not answered"
 # Each field states its unit, so an unusual value is an unusual person.
 TYPED = Choices(units_known=True)
@@ -38,7 +39,7 @@ class Form:
                 st.button(
                     "Next simulated person", icon=":material/science:", on_click=fill_next, type="primary"
                 )
-            st.button("Clear the form", icon=":material/ink_eraser:", on_click=self._clear)
+            st.button("Clear the form", icon=":material/ink_eraser:", on_click=self.clear)
 
     def fields(self, variables: Iterable[Variable], columns: int = 2) -> dict[str, Any]:
         """Draw a field for each variable, and return what a spreadsheet's cells would hold."""
@@ -46,7 +47,8 @@ class Form:
         for start in range(0, len(variables), columns):
             for place, variable in zip(st.columns(columns), variables[start : start + columns], strict=False):
                 with place:
-                    cells[variable.name] = _as_cell(_field(variable, self.key(variable.name)))
+                    _field(variable, self.key(variable.name))
+                cells[variable.name] = self._cell(variable)
         return cells
 
     def groups(
@@ -65,23 +67,39 @@ class Form:
                 if section.open:
                     cells |= self.fields(members, columns)
                 else:
-                    cells |= {v.name: _as_cell(st.session_state.get(self.key(v.name))) for v in members}
+                    cells |= {v.name: self._cell(v) for v in members}
         return cells
 
     def key(self, field: str) -> str:
         """Any widget with this key is cleared with the form."""
-        return f"{self.name}.field.{field}"
+        return f"{self.name}.field.{st.session_state.get(f'{self.name}.turn', 0)}.{field}"
+
+    def clear(self) -> None:
+        """Start every field afresh, so that nothing of one person is left for the next."""
+        for key in [key for key in st.session_state if str(key).startswith(self.key(""))]:
+            del st.session_state[key]
+        st.session_state[f"{self.name}.turn"] = st.session_state.get(f"{self.name}.turn", 0) + 1
 
     def _fill(self, variables: Iterable[Variable], cells: Mapping[str, Any]) -> None:
         """Set every field, to blank where `cells` has nothing that it can show."""
-        self._clear()
+        self.clear()
         for variable in variables:
             st.session_state[self.key(variable.name)] = _as_shown(variable, cells.get(variable.name))
+        fields.fill_symptoms(self.key(TICKED_SYMPTOMS), cells.get("symptoms"))
 
-    def _clear(self) -> None:
-        """Blank every field, so that nothing of one person is left for the next."""
-        for key in [str(key) for key in st.session_state if str(key).startswith(self.key(""))]:
-            st.session_state[key] = [] if isinstance(st.session_state[key], list) else None
+    def _cell(self, variable: Variable) -> Any:
+        """What the field holds, whether or not it is drawn."""
+        key = self.key(variable.name)
+        shown = st.session_state.get(key)
+        if variable.kind == "number":
+            return fields.number_in(shown)
+        if variable.kind != "multi":
+            return shown
+        written = st.session_state.get(f"{key}.other", "").strip()
+        return (
+            "; ".join([one for one in shown or () if one != NONE or not written] + [written] * bool(written))
+            or None
+        )
 
 
 def offer_template(task: Task) -> None:
@@ -92,27 +110,27 @@ def offer_template(task: Task) -> None:
     )
 
 
-def _field(variable: Variable, key: str) -> Any:
+def _field(variable: Variable, key: str) -> None:
     label = widgets.plain(variable.title)
     options: dict[str, Any] = {"key": key, "help": variable.help or None, "persist_state": "session"}
     if variable.kind == "number":
-        # No limits here: the browser would refuse a reading in silence, where the reader says what is wrong.
-        return st.number_input(label, value=None, step=1.0, format="%g", placeholder=BLANK, **options)
-    if variable.kind == "multi":
-        levels = (NONE, *variable.levels)
-        return st.multiselect(label, levels, placeholder=BLANK, accept_new_options=True, **options)
-    if variable.levels == ("no", "yes"):
-        return st.segmented_control(label, variable.levels, format_func=str.capitalize, **options)
-    return st.selectbox(label, variable.levels, index=None, placeholder=BLANK, **options)
-
-
-def _as_cell(shown: Any) -> Any:
-    return ("; ".join(shown) or None) if isinstance(shown, list) else shown
+        fields.number_field(label, placeholder=BLANK, **options)
+    elif variable.kind == "multi":
+        fields.several_field(label, variable.levels, **options)
+        if variable.open_levels:
+            st.text_input(
+                "Any other, in words", key=f"{key}.other", autocomplete="off", persist_state="session"
+            )
+    elif variable.levels == ("no", "yes"):
+        st.segmented_control(label, variable.levels, format_func=str.capitalize, **options)
+    else:
+        st.selectbox(label, variable.levels, index=None, placeholder=BLANK, **options)
 
 
 def _as_shown(variable: Variable, cell: Any) -> Any:
     if variable.kind == "multi":
-        return cell.split("; ") if isinstance(cell, str) else []
+        answers = cell.split("; ") if isinstance(cell, str) else []
+        return [answer for answer in answers if answer in (NONE, *variable.levels)]
     if variable.kind == "number":
-        return float(cell) if isinstance(cell, int | float) and cell == cell else None
+        return f"{cell:g}" if isinstance(cell, int | float) and cell == cell else ""
     return cell if cell in variable.levels else None

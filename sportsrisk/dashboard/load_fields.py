@@ -8,23 +8,19 @@ from typing import Any
 import streamlit as st
 
 from sportsrisk.club.load_settings import get_form_units, set_form_units
-from sportsrisk.dashboard import session
+from sportsrisk.dashboard import fields, session, widgets
 from sportsrisk.tables.variables import Variable
 from sportsrisk.tasks.load import variables as v
+from sportsrisk.tasks.load.amounts import SHORT_NAMES
 
 Measure = tuple[Variable, str]
 
-_FIELD_WIDTH, _WIDE_FIELD = 112, 140
-_FLAGS = {v.DARK_URINE.name: "Dark urine", v.SEVERE_PAIN.name: "Severe pain + weakness or swelling"}
-_SHORT = {
-    v.CK.name: "CK",
-    v.UREA.name: "Urea",
-    v.BUN.name: "BUN",
-    v.HAEMOGLOBIN.name: "Hb",
-    v.LDH.name: "LDH",
-}
+_FIELD_WIDTH, _WIDE_FIELD, _DAY_FIELD = 100, 140, 124
+_SHORT = SHORT_NAMES | {v.HAEMOGLOBIN.name: "Hb"}
 _MAIN = ((v.CK,), (v.UREA, v.BUN), (v.HAEMOGLOBIN,))
-_MORE = ((v.TESTOSTERONE,), (v.CORTISOL,), (v.LDH,))
+_MORE = tuple(
+    (marker,) for marker in (v.TESTOSTERONE, v.CORTISOL, v.LDH, *v.HEALTH_MARKERS) if marker is not v.TROPONIN
+)
 
 
 @dataclass(frozen=True)
@@ -33,45 +29,37 @@ class Fields:
 
     turn: int
 
-    def enter(self, ready: bool) -> tuple[dict[str, Any], date, bool]:
-        """The cells of a one-row table, the day of the sample, and whether Check was pressed."""
-        markers = st.container(horizontal=True, gap="xxsmall", horizontal_alignment="distribute")
-        flags = st.pills(
-            "Red flags: tap any that apply",
-            _FLAGS,
-            format_func=_FLAGS.__getitem__,
-            selection_mode="multi",
-            key=self._key("flags"),
+    def day(self) -> date | None:
+        return fields.day_field(
+            "Day of the sample", self._key("day"), label_visibility="collapsed", width=_DAY_FIELD
         )
+
+    def enter(self, ready: bool) -> tuple[dict[str, Any], bool]:
+        """The cells of a one-row table, and whether Check was pressed."""
+        markers = st.container(horizontal=True, gap="xxsmall", horizontal_alignment="distribute")
+        symptoms = self._symptoms()
         buttons = st.container(horizontal=True, wrap=False, gap="xsmall")
         pressed = buttons.button("Check", type="primary", width="stretch", disabled=not ready)
         more = buttons.popover("More")
         with buttons.popover("Units"):
             measures = _choose_units()
         with markers:
-            cells = dict.fromkeys(flags, "yes") | self._numbers(measures[: len(_MAIN)], _FIELD_WIDTH)
+            cells = {v.SYMPTOMS.label: symptoms} | self._numbers(measures[: len(_MAIN)], _FIELD_WIDTH)
         with more.container(horizontal=True, gap="xsmall", width=2 * _WIDE_FIELD + 10):
             cells |= self._about_the_athlete() | self._numbers(measures[len(_MAIN) :], _WIDE_FIELD)
             cells |= self._other_markers()
-            day = st.date_input(
-                "Day of the sample",
-                max_value="today",
-                key=f"load.day.{date.today()}",
-                format="YYYY-MM-DD",
-                width=_WIDE_FIELD,
+            st.caption(
+                "Type a result beyond the analyser's scale as >2000. Sex and years of training are remembered."
             )
-            if st.checkbox("CK is above the analyser's scale", key=self._key("bound")):
-                header = _header(*measures[0])
-                cells[header] = f">{cells[header]:g}" if cells[header] else "off the scale"
-            st.caption("Sex and years of training are remembered.")
-        return {header: value for header, value in cells.items() if value is not None}, day, pressed
+        return {header: value for header, value in cells.items() if value is not None}, pressed
 
     def fill(self, values: Mapping[str, float]) -> None:
         """From a callback. `values` has the main markers in their own units, urea also as BUN."""
         for variables in _MAIN:
             variable, unit = _options(variables)[st.session_state[_unit_key(variables)]]
             typed = values[variable.name] / variable.units.get(unit, 1)
-            st.session_state[self._key(variable.name)] = round(typed, 1)
+            st.session_state[self._key(variable.name)] = f"{round(typed, 1):g}"
+        fields.fill_symptoms(self._key("symptoms"), fields.NONE)
 
     def _key(self, name: str) -> str:
         return f"load.{name}.{self.turn}"
@@ -79,9 +67,20 @@ class Fields:
     def _numbers(self, measures: list[Measure], width: int) -> dict[str, Any]:
         return {_header(*measure): self._number(measure[0], _header(*measure), width) for measure in measures}
 
-    def _number(self, variable: Variable, label: str, width: int = _WIDE_FIELD) -> float | None:
-        key = self._key(variable.name)
-        return st.number_input(label, value=None, step=1.0, format="%g", key=key, width=width)
+    def _number(self, variable: Variable, label: str, width: int = _WIDE_FIELD) -> float | str | None:
+        with st.container(width=width, gap="xxsmall"):
+            return fields.number_field(label, self._key(variable.name))
+
+    def _symptoms(self) -> str | None:
+        key = self._key("symptoms")
+        with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+            fields.deny_symptoms(key)
+            with st.popover("Tick symptoms", icon=":material/checklist:"):
+                fields.tick_symptoms(key)
+        cell = fields.symptoms_cell(key)
+        if cell not in (None, fields.NONE):
+            st.caption(widgets.plain(f"Symptoms: {cell}"))
+        return cell
 
     def _choice(self, variable: Variable) -> str | None:
         key = self._key(variable.name)
@@ -121,5 +120,7 @@ def _choose_units() -> list[Measure]:
     for variables in markers:
         first, options, key = variables[0], _options(variables), _unit_key(variables)
         st.session_state.setdefault(key, remembered.get(first.name, next(iter(options))))
-        measures.append(options[st.selectbox(first.label, options, key=key, on_change=remember)])
+        if len(options) > 1:
+            st.selectbox(first.label, options, key=key, on_change=remember)
+        measures.append(options[st.session_state[key]])
     return measures

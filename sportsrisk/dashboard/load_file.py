@@ -7,17 +7,19 @@ import streamlit as st
 from sportsrisk.club import load
 from sportsrisk.club.athletes import MOST_IN_ONE_IMPORT
 from sportsrisk.club.origin import is_simulated
-from sportsrisk.dashboard import session, uploads, widgets
-from sportsrisk.dashboard.columns import confirm_columns
+from sportsrisk.dashboard import fields, session, uploads, widgets
+from sportsrisk.dashboard.columns import Memory, offer_corrections, remembered_choices
 from sportsrisk.dashboard.load_list import show_list
 from sportsrisk.dashboard.saving import confirm_names, keep_receipt, show_receipt
+from sportsrisk.dashboard.unread_columns import ask_about_columns, show_ignored
 from sportsrisk.tables import Choices, Sheet, answers_bytes, table_bytes, template_bytes
 from sportsrisk.tasks.identity import ATHLETE, DATE
 from sportsrisk.tasks.load import variables as v
-from sportsrisk.tasks.load.check import has_markers, read_blood, sex_codes_in
+from sportsrisk.tasks.load.blood import read_blood
+from sportsrisk.tasks.load.check import sex_codes_in
 from sportsrisk.tasks.load.simulator import simulate_season
 
-_UPLOAD = "load.file"
+_UPLOAD, _PURPOSE = "load.file", "load.columns"
 _FIRST = (ATHLETE, DATE, v.SEX, v.CK, v.UREA, v.BUN, v.HAEMOGLOBIN)
 _COLUMNS = (*_FIRST, *(variable for variable in v.VARIABLES if variable not in _FIRST))
 _EXAMPLE_SQUAD = 24
@@ -26,7 +28,7 @@ _MOST_SEX_CODES = 4
 
 def show_file_check(moved_key: str) -> None:
     """`moved_key` is set in the session's state when a file takes the user from the Demo to Club."""
-    sheet = uploads.upload_sheet("A row for each result: athlete, CK, urea or BUN, and haemoglobin", _UPLOAD)
+    sheet = uploads.upload_sheet("Blood results, with a row for each sample or for each test", _UPLOAD)
     if sheet is None:
         _offer_files()
         return
@@ -34,30 +36,37 @@ def show_file_check(moved_key: str) -> None:
         simulated = is_simulated(sheet, Choices(mapping))
     if session.in_demo() and not simulated:
         _move_to_club(moved_key)
-    notice = st.empty()
-    choices = confirm_columns(sheet, _COLUMNS, "load.columns")
-    readings = read_blood(sheet, load.Reading(choices))
-    if not has_markers(readings):
-        notice.warning("No marker was recognised. Say which column holds CK, urea or haemoglobin.")
+    key, choices = f"load.{uploads.identity(sheet)}", remembered_choices(sheet, _COLUMNS, _PURPOSE)
+    with uploads.asking(sheet):
+        blood = read_blood(sheet, choices)
+    headers = blood.readings.headers
+    if not blood.has_markers:
+        st.warning("No marker was recognised. Say which column holds CK, urea or haemoglobin.")
+    offer_corrections(blood.sheet, _COLUMNS, headers if blood.has_markers else {}, Memory.of(sheet, _PURPOSE))
+    if not blood.has_markers:
         return
-    key, day = f"load.{uploads.identity(sheet)}", None
-    sex_codes = _ask_sex_codes(sex_codes_in(readings), key)
-    names = readings.values[ATHLETE.name].dropna().unique().tolist()
+    sex_codes = _ask_sex_codes(sex_codes_in(blood.readings), key)
+    names = blood.readings.values[ATHLETE.name].dropna().unique().tolist()
     savable = 0 < len(names) <= MOST_IN_ONE_IMPORT
-    matches = confirm_names(names, key) if savable else None
+    matches = confirm_names(names, key, strangers=True) if savable else None
 
     # The list comes first on the page, but depends on the day that is asked for under it.
     listing = st.container()
-    if savable and DATE.name not in readings.headers:
-        day = st.date_input("Day of these samples", max_value="today", format="YYYY-MM-DD", width=200)
+    day: date | None = date.today()
+    if savable and DATE.name not in headers:
+        day = fields.day_field("Day of these samples", f"{key}.day", width=200)
+        if day is None:
+            st.caption(fields.NO_DAY)
     reading = load.Reading(choices, sex_codes, matches=matches or {}, day=day)
     with listing:
         with st.spinner("Checking"):
             checked = load.preview(session.actor(), sheet, reading)
-        show_list(checked, list(sheet.lines))
-    _offer_keeping(sheet, checked, None if matches is None else reading, key)
+        ask_about_columns(checked.blood.unread, key)
+        show_list(checked)
+    _offer_keeping(sheet, checked, None if matches is None or day is None else reading, key)
     if not savable:
         st.caption(f"To be saved, a file must name its athletes, and at most {MOST_IN_ONE_IMPORT:,} of them.")
+    show_ignored(blood.sheet.headers)
 
 
 def _move_to_club(moved_key: str) -> None:
@@ -97,7 +106,7 @@ def _offer_keeping(sheet: Sheet, checked: load.ClubChecked, reading: load.Readin
         )
         widgets.download(
             "Download with statuses",
-            lambda: answers_bytes(sheet, checked.answers, ".xlsx", {"Thresholds": checked.basis}),
+            lambda: answers_bytes(sheet, checked.by_row, ".xlsx", {"Thresholds": checked.basis}),
             "load-check.xlsx",
         )
     if save and reading:

@@ -12,7 +12,7 @@ import streamlit as st
 from sportsrisk.charts.load import gauge
 from sportsrisk.club import load
 from sportsrisk.club.athletes import list_athletes
-from sportsrisk.dashboard import session, widgets
+from sportsrisk.dashboard import fields, session, widgets
 from sportsrisk.dashboard.load_fields import Fields
 from sportsrisk.dashboard.saving import confirm_names
 from sportsrisk.errors import InputError
@@ -20,9 +20,10 @@ from sportsrisk.tables import as_sheet
 from sportsrisk.tasks.identity import ATHLETE
 from sportsrisk.tasks.load import variables as v
 from sportsrisk.tasks.load.advice import BY_MODEL, BY_RULES, BY_SAFETY
-from sportsrisk.tasks.load.rules import UNKNOWN_SEX
+from sportsrisk.tasks.load.limits import UNKNOWN_SEX
 
 _PHONE_WIDTH = 358
+_NOT_ASKED = "?"
 _ANSWER, _ATHLETE, _TURN, _EXAMPLE = "load.answer", "load.athlete", "load.turn", "load.example"
 # CK, urea and haemoglobin, for which the default rules say raise, reduce, hold and refer.
 _EXAMPLES = ((140, 4.2, 146), (1400, 8.4, 141), (240, 7.1, 144), (7200, 9.0, 143))
@@ -37,19 +38,24 @@ _DECIDERS = {
 def show_form() -> None:
     side_by_side = st.container(horizontal=True, gap="small")
     with side_by_side.container(gap="xsmall", width=_PHONE_WIDTH):
-        athlete = _choose_athlete()
-        matches = confirm_names([athlete], "load.typed") if athlete else {}
-        cells, day, pressed = _fields_for(athlete).enter(ready=matches is not None)
+        with st.container(horizontal=True, wrap=False, gap="xsmall"):
+            athlete = _choose_athlete()
+            form = _fields_for(athlete)
+            day = form.day()
+        if day is None:
+            st.caption(fields.NO_DAY)
+        matches = confirm_names([athlete], "load.typed", strangers=True) if athlete else {}
+        cells, pressed = form.enter(ready=matches is not None and day is not None)
     with side_by_side.container(gap="xxsmall", width=_PHONE_WIDTH + 140, horizontal_alignment="center"):
         place = st.container(gap=None)
-        if pressed or st.session_state.pop(_EXAMPLE, False):
+        if st.session_state.pop(_EXAMPLE, False) or (pressed and matches is not None and day):
             with st.spinner("Checking"):
                 answer = _check(athlete, cells, load.Reading(matches=matches or {}, day=day))
-            st.session_state[_ANSWER] = (athlete, cells, day), answer
+            st.session_state[_ANSWER] = (athlete, matches, cells, day), answer
         # An answer is shown only beside the very values that gave it.
         asked, answer = st.session_state.get(_ANSWER, (None, None))
         with place:
-            if asked == (athlete, cells, day):
+            if asked == (athlete, matches, cells, day):
                 _show_answer(*answer)
             else:
                 hint = "Enter the morning's blood and press Check: the gauge says raise, hold or reduce."
@@ -60,7 +66,7 @@ def show_form() -> None:
 
 def _choose_athlete() -> str | None:
     names = [athlete.name for athlete in list_athletes(session.actor()) if athlete.left_on is None]
-    invitation = "Choose an athlete, or type a new name" if names else "Type the athlete's name"
+    invitation = "Athlete, or a new name" if names else "The athlete's name"
     return st.selectbox(
         "Athlete",
         names,
@@ -96,14 +102,17 @@ def _check(
     athlete: str | None, cells: Mapping[str, Any], reading: load.Reading
 ) -> tuple[load.ClubChecked, str]:
     """The answer, and whether it was saved. A refusal to save never hides the answer."""
-    # The empty symptoms column lets a form with no main marker be saved, as a result without a status.
-    row = {ATHLETE.name: athlete, v.SYMPTOMS.name: None, **cells}
+    row = {ATHLETE.name: athlete, v.SYMPTOMS.label: _NOT_ASKED, **cells}
     sheet = replace(as_sheet(pd.DataFrame([row])), name="Typed")
     unsaved = "Not saved." if athlete else "Not saved, as no athlete is chosen."
     if athlete and cells:
         try:
-            saved = "Saved." if reading.day == date.today() else f"Saved for {reading.day:%d %b %Y}."
-            return load.check_and_store(session.actor(), sheet, reading), saved
+            checked = load.check_and_store(session.actor(), sheet, reading)
+            saved = "Saved" if checked.receipt and checked.receipt.added else "Nothing new to save"
+            return (
+                checked,
+                f"{saved}." if reading.day == date.today() else f"{saved} for {reading.day:%d %b %Y}.",
+            )
         except InputError as error:
             unsaved = f"Not saved. {error}"
     return load.preview(session.actor(), sheet, reading), unsaved
@@ -115,7 +124,11 @@ def _show_answer(checked: load.ClubChecked, saved: str) -> None:
     widgets.chart(gauge(answer["status"], answer["gauge"]), key="load.gauge", alt=described)
     with st.container(gap="xxsmall", key="load-advice"):
         st.markdown(f"**{answer['advice']}**", text_alignment="center")
-        if left_out := ", ".join(checked.given.problems["header"]):
+        if checked.blood.reports.distinct[0].unknown:
+            st.warning(
+                "Tick No symptoms or any that apply, then press Check again.", icon=":material/checklist:"
+            )
+        if left_out := ", ".join(checked.blood.readings.problems["header"]):
             remedy = "Correct it or choose its unit under Units, then press Check again."
             st.warning(f"{widgets.plain(left_out)} was left out. {remedy}", icon=":material/edit:")
         if note := answer["note"]:

@@ -1,15 +1,19 @@
 """A squad's load statuses, grouped by what the coach is to do, with the worst first."""
 
+from datetime import date, timedelta
+
 import pandas as pd
 import streamlit as st
 
 from sportsrisk.club.load import ClubChecked
+from sportsrisk.club.statuses import CHECKS, STALE_ADVICE
 from sportsrisk.dashboard import widgets
 from sportsrisk.tasks.identity import ATHLETE, DATE
-from sportsrisk.tasks.load.advice import RESTRICTED, tally, worst_first
+from sportsrisk.tasks.load.advice import ADVICE, RESTRICTED, oldest_first, tally, worst_first
+from sportsrisk.tasks.load.findings import Level
 
 _MOST_IN_A_GROUP = 40
-_EXPLAINED = ("refer", "")
+_PLAIN = (ADVICE[Level.REDUCE], ADVICE[Level.HOLD], ADVICE[Level.RAISE], STALE_ADVICE)
 _BADGES = {
     "refer": ":red-badge[:material/front_hand: Refer]",
     RESTRICTED: ":gray-badge[:material/block: Restricted]",
@@ -21,20 +25,28 @@ _BADGES = {
 
 
 @st.fragment
-def show_list(checked: ClubChecked, lines: list[int]) -> None:
-    """Each athlete's latest result. `lines` are the rows' numbers in their file."""
-    answers = checked.given.values[[ATHLETE.name, DATE.name]].join(checked.answers).assign(line=lines)
-    superseded = answers[DATE.name] < answers.groupby(ATHLETE.name)[DATE.name].transform("max")
-    current = answers[~superseded]
+def show_list(checked: ClubChecked) -> None:
+    """Each athlete's latest result."""
+    blood = checked.blood
+    answers = (
+        blood.readings.values[[ATHLETE.name, DATE.name]].join(checked.answers).assign(line=blood.sheet.lines)
+    )
+    in_order = oldest_first(answers)
+    current = in_order[
+        in_order[ATHLETE.name].isna() | ~in_order[ATHLETE.name].duplicated(keep="last")
+    ].sort_index()
+    old = current[DATE.name] < pd.Timestamp(date.today() - timedelta(CHECKS["load"].fresh_days))
+    lapsed = old & current["status"].isin(["hold", "raise"]) & (current["doctor"] == "")
+    current.loc[lapsed, ["status", "advice"]] = "", STALE_ADVICE
     st.subheader(tally(current).removesuffix("."), anchor=False)
     if len(current) < len(answers):
         st.caption("Each athlete's latest result. The download has every row.")
     with_reasons = st.toggle("Show every reason", key="load.reasons", persist_state="session")
-    dated = current[DATE.name].nunique() > 1
+    dated = current[DATE.name].dt.normalize().nunique() > 1 or old.any()
     for (status, advice), rows in current.loc[worst_first(current)].groupby(["status", "advice"], sort=False):
         with st.container(border=True, gap="xsmall"):
             st.markdown(f"{_BADGES[status]} {widgets.plain(advice)}")
-            st.markdown(_athletes(rows.head(_MOST_IN_A_GROUP), dated, with_reasons or status in _EXPLAINED))
+            st.markdown(_athletes(rows.head(_MOST_IN_A_GROUP), dated, with_reasons or advice not in _PLAIN))
             if len(rows) > _MOST_IN_A_GROUP:
                 st.caption(f"And {len(rows) - _MOST_IN_A_GROUP:,} more, who are in the download.")
     st.caption(widgets.plain(" ".join([checked.basis, checked.without_model, *checked.assumptions])))

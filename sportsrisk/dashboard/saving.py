@@ -6,7 +6,7 @@ from datetime import date
 
 import streamlit as st
 
-from sportsrisk.club.athletes import MOST_IN_ONE_IMPORT, similar_names
+from sportsrisk.club.athletes import MOST_IN_ONE_IMPORT, list_athletes, similar_names, unknown_names
 from sportsrisk.club.imports import Receipt, Source, undo_import
 from sportsrisk.club.load import Reading, check_and_store
 from sportsrisk.club.origin import check_athletes, is_simulated
@@ -54,17 +54,22 @@ def save_to_squad(task: str, sheet: Sheet, choices: Choices, scoring: Scoring | 
                 results = read_screenings(task, sheet, scoring.answers, by, choices, day, scoring.policy)
             return add_results(actor, task, results, source)
 
-        offer_import("Save to the squad", sheet, choices, save, key)
+        offer_import("Save to the squad", sheet, choices, save, key, strangers=bool(CHECKS[task].stop))
 
 
 def offer_import(
-    label: str, sheet: Sheet, choices: Choices, save: Callable[[Source], Receipt | None], key: str
+    label: str,
+    sheet: Sheet,
+    choices: Choices,
+    save: Callable[[Source], Receipt | None],
+    key: str,
+    strangers: bool = False,
 ) -> None:
     """Settle the sheet's names, then a button that calls `save`, then its receipt with Undo."""
     try:
         names, marked = read_names(sheet, choices), is_simulated(sheet, choices)
         check_athletes(session.actor().workspace, names, marked)
-        matches = confirm_names(names, key)
+        matches = confirm_names(names, key, strangers)
     except InputError as error:
         st.info(widgets.plain(error), icon=":material/info:")
         return
@@ -75,15 +80,26 @@ def offer_import(
     show_receipt(key)
 
 
-def confirm_names(names: Iterable[str], key: str) -> dict[str, str] | None:
-    """Ask about each new name that resembles another. None until every question has its answer."""
-    alike = similar_names(session.actor(), names)
+def confirm_names(names: Iterable[str], key: str, strangers: bool = False) -> dict[str, str] | None:
+    """Ask about each new name that resembles another, or with `strangers` about every new one.
+
+    None until every question has its answer.
+    """
+    actor, names = session.actor(), list(names)
+    unknown = unknown_names(actor, names) if strangers else []
+    alike: dict[str, list[str]] = {name: [] for name in unknown} | similar_names(actor, names)
     if not alike:
         return {}
-    st.warning("Some new names resemble others. Say who is who: nothing is merged without your word.")
-    asked = list(alike)[:MOST_QUESTIONS]
-    matches = {name: answer for name in asked if (answer := _ask_who(name, alike[name], key))}
-    if len(alike) > 1 and st.checkbox("All that I have not answered are new people", key=f"{key}:all new"):
+    if unknown:
+        st.warning("The club does not know every name here. Say who is who, since one may be misspelt.")
+    else:
+        st.warning("Some new names resemble others. Say who is who: nothing is merged without your word.")
+    squad = [athlete.name for athlete in list_athletes(actor)] if unknown else []
+    all_new = len(alike) > 1 and st.checkbox("All that I do not answer are new people", key=f"{key}:all new")
+    with st.container(horizontal=True):
+        answers = {name: _ask_who(name, alike[name], squad, key) for name in list(alike)[:MOST_QUESTIONS]}
+    matches = {name: answer for name, answer in answers.items() if answer}
+    if all_new:
         return {name: matches.get(name, name) for name in alike}
     return matches if len(matches) == len(alike) else None
 
@@ -120,11 +136,10 @@ def offer_undo(receipt: Receipt, key: str) -> None:
                     st.rerun()
 
 
-def _ask_who(name: str, alike: list[str], key: str) -> str | None:
-    answers = {other: f"The same as {other}" for other in alike} | {name: "Someone new"}
-    return st.selectbox(
-        f"Who is “{widgets.plain(name)}”?", answers, None, answers.__getitem__, f"{key}:who:{name}"
-    )
+def _ask_who(name: str, alike: list[str], squad: list[str], key: str) -> str | None:
+    answers = {other: f"The same as {other}" for other in (*alike, name, *squad)} | {name: "Someone new"}
+    label = f"Who is “{widgets.plain(name)}”?"
+    return st.selectbox(label, answers, None, answers.__getitem__, f"{key}:who:{name}", width=330)
 
 
 def _ask_whose_and_when(sheet: Sheet, choices: Choices, key: str) -> tuple[Choices, date | None]:

@@ -1,9 +1,12 @@
 """The doctor's view of the load rules' thresholds."""
 
+import math
+
 import streamlit as st
 
 from sportsrisk.club.load_settings import get_limits, set_limits
 from sportsrisk.dashboard import session, widgets
+from sportsrisk.dashboard.fields import number_field
 from sportsrisk.errors import InputError
 from sportsrisk.tasks.load.thresholds import SECTIONS, Limits, Threshold
 
@@ -16,7 +19,7 @@ def edit_thresholds() -> None:
     st.caption(
         "These decide each load check from now on; stored results keep their status. No clinician has "
         "reviewed the defaults, which are for adults, so set them for your squad and your laboratory. "
-        "Dark urine, severe muscle pain with weakness or swelling, and a CK off the scale always refer."
+        "A warning symptom, a critical flag from the laboratory and a CK off the scale always refer."
     )
     with st.form("load.thresholds", border=False):
         typed = {}
@@ -38,12 +41,10 @@ def edit_thresholds() -> None:
 
 def _enter(threshold: Threshold, value: float) -> float:
     key = f"load.limit.{threshold.name}.{st.session_state.get('load.saves', 0)}"
-    typed = st.number_input(
-        f"{threshold.label} ({threshold.unit})", value=value, step=1.0, format="%g", key=key
-    )
+    typed = number_field(f"{threshold.label} ({threshold.unit})", key, value=f"{value:g}")
     changed = "" if value == threshold.default else f":orange-badge[Changed from {threshold.default:,g}] "
     st.caption(changed + threshold.source)
-    return typed
+    return typed if isinstance(typed, float) else math.nan
 
 
 def _save(limits: Limits) -> None:

@@ -38,6 +38,11 @@ def plain(text: object) -> str:
     return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", _SPOTTED_LATER.sub("\u2060", str(text)))
 
 
+def capitalised(text: str) -> str:
+    """`str.capitalize` would turn °C into °c."""
+    return text[:1].upper() + text[1:]
+
+
 def show_error(error: Exception) -> bool:
     """Show a message that was written for the user; any other may quote a patient's data."""
     st.error(plain(error) if isinstance(error, SportsriskError) else UNEXPECTED, icon=":material/error:")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, time
@@ -25,10 +26,11 @@ from sportsrisk.tables.numbers import (
     number_text,
     parse_numbers,
 )
-from sportsrisk.tables.words import tidy
+from sportsrisk.tables.words import NOT_GIVEN, tidy
 
 _EXACT_INTEGERS = 2**53
 _UNTIDY = r"[^ -~]|^[ ']|  | $"
+_NOTHING = rf"^[\s\x{{a0}}]*({'|'.join(map(re.escape, sorted(NOT_GIVEN)))})[\s\x{{a0}}]*$"
 
 
 class Bound(float):
@@ -118,6 +120,20 @@ class Cells:
         return blank
 
     @cached_property
+    def filled(self) -> np.ndarray:
+        """Which rows hold more than a mark for nothing, such as `n/a`. A `?` or an error is something."""
+        if self.floats is not None:
+            return ~np.isnan(self.floats)
+        return as_mask(self.text.is_valid()) & ~matching(self.text, _NOTHING, ignore_case=True)
+
+    def rewritten(self, texts: pa.Array) -> Cells:
+        """With these texts in place of its own, wherever they are not null."""
+        changed = as_mask(texts.is_valid())
+        stored = None if self.stored is None else np.where(changed, np.nan, self.stored)
+        typed = texts if self.typed is None else pc.coalesce(texts, self.typed)
+        return replace(self, typed=typed, stored=stored)
+
+    @cached_property
     def distinct(self) -> tuple[list[str], np.ndarray]:
         """The distinct texts, tidied, and each row's index into them."""
         coded = self.text.dictionary_encode(null_encoding="encode")
@@ -130,7 +146,7 @@ class Cells:
             texts[position] = tidy(texts[position])
         return texts, coded.indices.to_numpy()
 
-    def map(self, meaning: Callable[[str], Any], dtype: type) -> np.ndarray:
+    def map(self, meaning: Callable[[str], Any], dtype: type | str) -> np.ndarray:
         """Each row's meaning, worked out once for each distinct text."""
         texts, codes = self.distinct
         return np.array([meaning(text) for text in texts], dtype)[codes]

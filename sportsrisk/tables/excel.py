@@ -34,9 +34,9 @@ _GREEN = {"bg_color": "#D5EEDB", "font_color": "#14532D"}
 _GREY = {"bg_color": "#E6E8EB", "font_color": "#3C434A"}
 _STOP = {"bg_color": "#8A1C12", "font_color": "#FFFFFF", "bold": True}
 _COLOURS = {
-    r"refer|stop: .*": _STOP,
+    r"refer|stop: .*|now|today": _STOP,
     r"high risk|reduce|medical clearance needed": _RED,
-    r"hold|not screened: .*|clearance not needed for .*": _AMBER,
+    r"hold|soon|not screened: .*|clearance not needed for .*": _AMBER,
     r"lower risk|raise|clearance not needed": _GREEN,
     r"undetermined|not screened": _GREY,
 }

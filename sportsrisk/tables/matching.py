@@ -18,8 +18,8 @@ from sportsrisk.tables.units import split_bracket, split_unit, unit_key
 from sportsrisk.tables.variables import FACTOR_KINDS, Choices, Variable
 from sportsrisk.tables.words import MADE_WAY, header_key, tidy
 
-# A bracket that explains how to answer, such as (M/F) or (1-5), unlike (last season).
-_HINT = re.compile(r"/|=|\d\s*(-|–|to)\s*\d|select|optional|yyyy", re.IGNORECASE)
+# A bracket that explains how to answer, such as (M/F) or (1-5), unlike (last season) or (choice=Fever).
+_HINT = re.compile(r"^(?!choice ?=).*(/|=|\d\s*(-|–|to)\s*\d|select|optional|yyyy)", re.IGNORECASE)
 
 
 def find_header(sheet: Sheet, wanted: object) -> str:
@@ -59,7 +59,7 @@ def nearest(wanted: str, headers: Iterable[str]) -> str | None:
 def check_mapping(variables: Iterable[Variable], choices: Choices) -> None:
     """Refuse a mapping for none of a job's variables, so that a slip in `--map` is not passed over."""
     variables = list(variables)
-    for given, name in _mapped_names(variables, choices).items():
+    for given, name in mapped_names(variables, choices).items():
         if name is None:
             names = [variable.name for variable in variables]
             close = nearest(given, names)
@@ -162,12 +162,12 @@ def _has_twin_in(sheet: Sheet, header: str, others: Iterable[str]) -> bool:
 def mapped_headers(sheet: Sheet, variables: list[Variable], choices: Choices) -> dict[str, str]:
     """The user's header for each variable. Other entries are passed over, so one mapping serves every step."""
     headers = {
-        name: choices.mapping[given] for given, name in _mapped_names(variables, choices).items() if name
+        name: choices.mapping[given] for given, name in mapped_names(variables, choices).items() if name
     }
     return {name: header and find_header(sheet, header) for name, header in headers.items()}
 
 
-def _mapped_names(variables: list[Variable], choices: Choices) -> dict[str, str | None]:
+def mapped_names(variables: list[Variable], choices: Choices) -> dict[str, str | None]:
     """The variable that each entry of the mapping means, by name, label or alias."""
     if not choices.mapping:
         return {}

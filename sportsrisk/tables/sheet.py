@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -104,6 +104,10 @@ class Sheet:
         picks = np.arange(len(self))[wanted if wanted.dtype == bool else wanted.astype(np.intp)]
         columns = {header: cells.take(picks) for header, cells in self.columns.items()}
         return replace(self, columns=columns, lines=self.lines[picks])
+
+    def without(self, headers: Collection[str]) -> Sheet:
+        columns = {header: cells for header, cells in self.columns.items() if header not in headers}
+        return replace(self, columns=columns, headings={header: self.headings[header] for header in columns})
 
 
 def unique_headers(headings: Sequence[Heading], columns: Sequence[Cells]) -> list[str]:

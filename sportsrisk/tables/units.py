@@ -32,6 +32,7 @@ _EVERYDAY = (
 )
 _FAMILIES = (*_EVERYDAY, _concentrations("g"), _concentrations("mol"))
 _OTHERS = ("%", "°", "°/s", "°C", "N·m", "N·m/kg", "N/kg", "W", "W/kg", "kg/m²", "mmHg", "bpm", "mL/kg/min")
+_CHARGES = ("mEq/L",)
 _COUNTS = ("kcal", "AU", "points", "reps", "h/week", "min/week", "days/week")
 _SYNONYMS = {
     "m": "metre metres meter meters",
@@ -51,7 +52,13 @@ _SYNONYMS = {
     "km/h": "kph kmh",
     "kn": "kt kts knot knots",
     "N": "newton newtons",
-    "U/L": "iu/l ui/l",
+    "U/L": "iu/l ui/l ie/l e/l [iu]/l units/l",
+    "g/dL": "g% gm% gms% gm/dl gms/dl gr/dl g/100ml",
+    "g/L": "gm/l",
+    "mg/dL": "mg% mgs% mgs/dl mg/100ml",
+    "µg/dL": "ug% ug/100ml",
+    "mmol/L": "mmole/l mmoles/l",
+    "mEq/L": "mval/l",
     "%": "percent pct",
     "°": "deg degree degrees º ˚",
     "°/s": "deg/s",
@@ -70,7 +77,7 @@ def _squeeze(unit: str) -> str:
     return re.sub(r"[\s·⋅*.^-]", "", text)
 
 
-_KNOWN = {_squeeze(unit): unit for units in (*_FAMILIES, _OTHERS, _COUNTS) for unit in units}
+_KNOWN = {_squeeze(unit): unit for units in (*_FAMILIES, _OTHERS, _CHARGES, _COUNTS) for unit in units}
 _KNOWN |= {_squeeze(word): unit for unit, words in _SYNONYMS.items() for word in words.split()}
 
 

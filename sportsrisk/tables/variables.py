@@ -1,7 +1,7 @@
 """A variable is declared once, and drives the template, matching, checks, forms and simulators."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 Kind = Literal["number", "ordinal", "category", "multi", "date", "id", "text"]
@@ -49,6 +49,7 @@ class Choices:
 
     A variable mapped to "" is not in the table. `allow_absent` accepts that a model's columns are lacking.
     With `units_known`, as for a form's values, none is suspected of being on another scale than a model's.
+    `ignore` has the headers of columns that hold nothing medical, which otherwise withhold raise and clearance.
     """
 
     mapping: Mapping[str, str] = field(default_factory=dict)
@@ -56,3 +57,12 @@ class Choices:
     kinds: Mapping[str, Kind] = field(default_factory=dict)
     allow_absent: bool = False
     units_known: bool = False
+    ignore: Collection[str] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(
+            self, "ignore", (self.ignore,) if isinstance(self.ignore, str) else tuple(self.ignore)
+        )
+
+    def ignoring(self, headers: Collection[str]) -> "Choices":
+        return replace(self, ignore=(*self.ignore, *Choices(ignore=headers).ignore))

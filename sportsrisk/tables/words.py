@@ -11,6 +11,8 @@ BLANK_MARKS = frozenset(
     | {"#nv", "#wert!", "#¡div/0!", "#n/d", "#n/b"}
 )
 MISSING = BLANK_MARKS | {"na", "nan", "nat", "null", "missing", "not tested", "not measured", "not done"}
+# A question mark or a formula's error stands where there may be a value.
+NOT_GIVEN = frozenset(mark for mark in MISSING if not mark.startswith(("?", "#")))
 
 _YES = ("yes", "y", "true", "1", "ja", "oui", "si", "sí", "sì", "sim", "wahr", "vrai", "verdadero", "✓", "✔")
 _NO = ("no", "n", "false", "0", "nein", "nei", "nej", "nee", "non", "não", "falsch", "faux", "falso", "✗")

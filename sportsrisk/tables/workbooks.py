@@ -20,6 +20,7 @@ from sportsrisk.errors import InputError
 from sportsrisk.tables.body import build_sheet
 from sportsrisk.tables.cells import Cells, Conventions, cell_text
 from sportsrisk.tables.delimited import not_a_table
+from sportsrisk.tables.formats import with_shown_units
 from sportsrisk.tables.layout import HEAD_ROWS, find_layout, is_value
 from sportsrisk.tables.limits import check_archive, check_shape
 from sportsrisk.tables.questions import quoted, which_sheet
@@ -53,7 +54,7 @@ def read_workbook(name: str, data: bytes, wanted: str | None, conventions: Conve
 
     place = f'{name}, sheet "{worksheet.name}"' if several else name
     layout = find_layout(place, _head(worksheet))
-    rows = _rows(worksheet)[layout.first_row :]
+    rows = with_shown_units(data, worksheet.name, _rows(worksheet))[layout.first_row :]
     columns = [_cells(values) for values in zip(*rows, strict=True)] or [Cells.of([])] * len(layout.headings)
     sheet = build_sheet(place, layout, columns, conventions)
     if several and not wanted:

@@ -11,10 +11,9 @@ import pandas as pd
 
 from sportsrisk.errors import InputError
 from sportsrisk.tasks import get_task
-from sportsrisk.tasks.factors import read_settled
-from sportsrisk.tasks.identity import IDENTITY
 from sportsrisk.tasks.intake import Intake
 from sportsrisk.tasks.reasons import top_reasons
+from sportsrisk.tasks.spare_columns import how_to_ignore
 
 if TYPE_CHECKING:
     from sportsrisk.tasks.model import Model
@@ -62,6 +61,8 @@ class Policy:
 def remarks(model: Model, intake: Intake) -> Iterator[str]:
     """What one who has not yet read the rows' notes should know."""
     yield from (f"{intake.sheet.name}: {doubt.message}" for doubt in intake.doubts)
+    if unread := get_task(model.task).unread(intake, model):
+        yield how_to_ignore(unread)
     if model.was_trained_on(intake.X):
         yield IN_SAMPLE
     if unscored := np.count_nonzero(~intake.scoreable):
@@ -71,10 +72,7 @@ def remarks(model: Model, intake: Intake) -> Iterator[str]:
 def answer_rows(model: Model, intake: Intake, policy: Policy) -> pd.DataFrame:
     """The model's answers, after the task's safety rules."""
     task, answers = get_task(model.task), model_answers(model, intake, policy)
-    if not task.finish:
-        return answers
-    readings = read_settled(intake.sheet, (*IDENTITY, *task.variables), intake.choices)
-    return task.finish(answers, readings, model.classes)
+    return task.finish(answers, intake, model) if task.finish else answers
 
 
 def model_answers(model: Model, intake: Intake, policy: Policy) -> pd.DataFrame:

@@ -127,7 +127,10 @@ def prepare(
     }
     check_mapping((*IDENTITY, *definition.declared), choices)
     choices = replace(choices, mapping={**choices.mapping, **named})
-    excluded = dict.fromkeys(_headers(sheet, ignore), IGNORED) | {label: OUTCOME}
+    excluded = dict.fromkeys(_headers(sheet, ignore) + _headers(sheet, choices.ignore), IGNORED) | {
+        label: OUTCOME
+    }
+    sheet = definition.restate(sheet, choices)
 
     described, left_out = assign_columns(definition, sheet, choices, excluded)
     schema, readings, X = read_factors(definition, sheet, choices, described, left_out)
@@ -143,7 +146,9 @@ def prepare(
     vouched = _headers(sheet, keep)
     rules = None
     if definition.rival:
-        rules = pd.Index(outcome.classes).get_indexer(definition.rival(readings))[rows]
+        used = {v.name: readings.headers.get(v.name, "") for v in (*IDENTITY, *definition.variables)}
+        ruled = definition.rival(sheet, Choices(used, choices.units, ignore=list(excluded)))
+        rules = pd.Index(outcome.classes).get_indexer(ruled)[rows]
     return Dataset(
         task=definition,
         source=sheet.name,

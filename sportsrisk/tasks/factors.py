@@ -31,8 +31,9 @@ class Schema:
 
     def readable(self, task: Task) -> tuple[Variable, ...]:
         """All that a sheet may hold. Safety rules read every declared variable, trained on or not."""
-        declared = task.variables if task.finish else ()
-        return tuple({variable.name: variable for variable in (*IDENTITY, *declared, *self.inputs)}.values())
+        own = {variable.name: variable for variable in (*IDENTITY, *self.inputs)}
+        # The model's own come first, so that a variable declared since it was trained takes none of its columns.
+        return (*own.values(), *(one for one in task.variables if task.finish and one.name not in own))
 
 
 def settle_choices(sheet: Sheet, variables: tuple[Variable, ...], choices: Choices) -> Choices:

@@ -15,9 +15,25 @@ ATHLETE = Variable(
     "athlete",
     "Athlete",
     "id",
-    aliases=("id", "athlete id", "player id", "person id", "player", "name", "athlete name", "player name"),
+    aliases=(
+        *("id", "athlete id", "player id", "person id", "player", "name", "athlete name", "player name"),
+        *("patient name", "patient", "full name", "your name", "patient id"),
+        *("participant id", "participant", "subject id", "record id"),
+    ),
 )
-DATE = Variable("date", "Date", "date", aliases=("screening date", "test date", "sample date"))
+_TAKEN = ("screening date", "test date", "sample date", "date of sample", "sampling date", "specimen date")
+_COLLECTED = (
+    *("collection date", "date collected", "date of collection", "collected", "collected on", "collected at"),
+    *(
+        "collection date/time",
+        "collection date and time",
+        "collected date",
+        "draw date",
+        "date drawn",
+        "drawn",
+    ),
+)
+DATE = Variable("date", "Date", "date", aliases=(*_TAKEN, *_COLLECTED))
 SEASON = Variable("season", "Season", "text")
 ORIGIN = Variable("data_origin", "Data origin", "text")
 IDENTITY = (ATHLETE, DATE, SEASON, ORIGIN)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -33,7 +33,10 @@ MOST_NAMED = 5
 
 @dataclass(frozen=True)
 class Intake:
-    """A sheet as a model sees it. `notes` has a text for every row, empty where there is nothing to say."""
+    """A sheet as a model sees it. `choices` are the user's, with the columns that were found.
+
+    `notes` has a text for every row, empty where there is nothing to say.
+    """
 
     sheet: Sheet
     choices: Choices
@@ -70,7 +73,8 @@ def take_in(model: Model, sheet: Sheet, choices: Choices) -> Intake:
     settled = settle_choices(sheet, variables, choices)
     if not (choices.allow_absent or task.finish):
         _refuse_absent(model, sheet, settled, choices)
-    readings, doubts = settle_scales(model, sheet, read_settled(sheet, variables, settled), choices)
+    given = read_settled(task.restate(sheet, choices), variables, settled)
+    readings, doubts = settle_scales(model, sheet, given, choices)
     X = to_matrix(with_derived(task, readings.values), model.factors)
 
     remarks: dict[int, list[str]] = defaultdict(list)
@@ -86,7 +90,8 @@ def take_in(model: Model, sheet: Sheet, choices: Choices) -> Intake:
         notes[doubt.rows & ~doubted] = "Not scored."
         notes[doubt.rows] += f" {doubt.message}"
         doubted |= doubt.rows
-    return Intake(sheet, settled, readings, X, ~lacks_most & ~doubted, notes, doubts)
+    found = replace(choices, mapping={**choices.mapping, **readings.headers})
+    return Intake(sheet, found, readings, X, ~lacks_most & ~doubted, notes, doubts)
 
 
 def _refuse_absent(model: Model, sheet: Sheet, settled: Choices, asked: Choices) -> None:

@@ -26,7 +26,7 @@ _TO_USE = {
 }
 _NAMES_A_PERSON = re.compile(rf"({PEOPLE}).*|(full )?name")
 _ANSWER = re.compile(
-    r"(prediction|probability|note|risk|reason_\d|verdict|status|advice|decided_by|gauge|incentives"
+    r"(prediction|probability|note|risk|reason_\d|verdict|status|advice|doctor|decided_by|gauge|incentives"
     r"|clearance(_advice)?|likeliest_event_if_any|share_among_events)( \(input\))*"
 )
 

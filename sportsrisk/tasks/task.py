@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from sportsrisk.learners.columns import Column
-    from sportsrisk.tables import Readings
+    from sportsrisk.tables import Sheet
     from sportsrisk.tables.variables import Choices, Variable
 
 
@@ -74,8 +74,10 @@ class Task:
     splits, repeats : the cross-validation. From `holdout_from` rows, one split of `holdout` serves.
     workers : threads across folds; 2 where the learner has threads of its own, or needs much memory.
     details : tables about the final fit (curves, surfaces) that are saved with the model.
-    finish : (answers, readings of `variables`, classes) to the answers that users get; safety rules go here.
-    rival : class names that rules give each row; a model must beat them to be supported.
+    restate : (sheet, choices) to the same rows and columns, with the task's own notation made plain.
+    finish : (answers, intake, model) to the answers that users get; safety rules go here.
+    unread : (intake, model) to the columns that `finish` did not understand.
+    rival : (sheet, choices) to class names that rules give each row; a model must beat them to be supported.
     gravest : classes whose recall is shown beside accuracy.
     explain : (model, table, row, choices) to the task's own explanation, or None for SHAP reasons.
     """
@@ -99,8 +101,10 @@ class Task:
     holdout_from: int = 5000
     workers: int = -1
     details: Callable[[Fitted], Mapping[str, pd.DataFrame]] | None = None
-    finish: Callable[[pd.DataFrame, Readings, tuple[str, ...]], pd.DataFrame] | None = None
-    rival: Callable[[Readings], pd.Series] | None = None
+    restate: Callable[[Sheet, Choices], Sheet] = lambda sheet, choices: sheet
+    finish: Callable[[pd.DataFrame, Any, Any], pd.DataFrame] | None = None
+    unread: Callable[[Any, Any], list[str]] = lambda intake, model: []
+    rival: Callable[[Sheet, Choices], pd.Series] | None = None
     gravest: tuple[str, ...] = ()
     explain: Callable[[Any, Any, int, Choices], Any] | None = None
 

@@ -43,8 +43,25 @@ def test_the_sheet_comes_back_with_statuses_and_the_notes_go_to_standard_error(c
         ["007", "120", "hold"],
         ["008", ">2000", "refer"],
     ]
-    for said in ("--sex-code 1=male", "CPK in U/L", "did not read these columns: Kit", "1 refer, 1 hold."):
+    for said in ("--sex-code 1=male", "CPK in U/L", '--ignore "Kit"', "1 refer, 1 hold."):
         assert said in done.stderr
+
+
+def test_an_unknown_column_withholds_raise_until_it_is_ignored(check_load, blood):
+    def first(*options):
+        return pd.read_csv(io.StringIO(check_load(blood, "--sex-code", "2=female", *options).stdout)).iloc[0]
+
+    assert first()["status"] == "hold" and "Kit" in first()["note"]
+    assert first("--ignore", "kit")["status"] == "raise"
+
+
+def test_a_checked_sheet_gets_the_same_answers_again_and_again(check_load, tmp_path):
+    (file := tmp_path / "blood.csv").write_text("Name,CK,Urea,Hb,note\nA,200,5,150,\nB,200,5,150,fainted\n")
+    for _ in range(3):
+        file.write_text(check_load(file).stdout)
+        assert pd.read_csv(file)["status"].tolist() == ["raise", "refer"]
+    file.write_text(file.read_text().replace(",fainted,", ",,"))
+    assert "2 raise." in check_load(file).stderr
 
 
 def test_without_a_store_none_is_made_and_the_output_names_the_defaults(check_load, blood, home):
@@ -91,5 +108,6 @@ def test_nhanes_refers_its_severe_anaemia_and_planted_ck_today(check_load, publi
     assert anaemic.sum() == 6
     # The survey's own urea in mmol/L, which was not mapped, checks the conversion from BUN.
     today = anaemic | table.index.isin(planted) | (table["LBDSBUSI"] >= 15)
-    assert answers["advice"].str.contains("today").equals(today)
+    assert answers["doctor"].isin(["now", "today"]).equals(today)
+    assert answers.index[answers["doctor"] == "now"].tolist() == planted[1:]
     assert (answers["status"] == "refer").equals(today | (table["LBXHGB"] < 11))

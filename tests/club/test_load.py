@@ -6,12 +6,17 @@ import pytest
 from sportsrisk.charts.load import trend_figures
 from sportsrisk.club import load
 from sportsrisk.club.athletes import list_athletes, set_left
+from sportsrisk.club.board import squad_board
 from sportsrisk.club.decisions import decide
+from sportsrisk.club.dossier import get_dossier
+from sportsrisk.club.ignored_columns import ask_again, get_ignored, ignore_columns
+from sportsrisk.club.imports import Source
+from sportsrisk.club.injury_log import Injury, add_injuries
 from sportsrisk.club.load_settings import get_limits, set_limits
 from sportsrisk.club.statuses import CHECKS
 from sportsrisk.errors import InputError, NotAllowedError
 from tests.people import sign_in_as
-from tests.squad import ago, cell_of, history, id_of, store
+from tests.squad import CLUB, ago, cell_of, history, id_of, store
 
 
 def blood(weeks_ago=0, **changes):
@@ -48,7 +53,8 @@ def test_stored_results_give_the_baseline_and_the_sex(doctor):
 def test_a_newcomer_named_by_a_number_does_not_get_the_baseline_stored_under_it(doctor):
     (stored,) = list_athletes(doctor)
     table = pd.concat([blood(ck=300, athlete=name, sex="male") for name in (stored.name, str(stored.id))])
-    assert load.preview(doctor, table).answers["status"].tolist() == ["hold", "raise"]
+    newcomer = load.Reading(matches={str(stored.id): str(stored.id)})
+    assert load.preview(doctor, table, newcomer).answers["status"].tolist() == ["hold", "raise"]
 
 
 def test_a_coach_gets_the_status_but_not_the_reason_that_rests_on_stored_values(doctor, coach):
@@ -91,6 +97,7 @@ def test_good_blood_is_no_leave_to_train_for_an_athlete_stopped_by_the_exercise_
 
 
 def test_a_referral_earlier_in_the_same_table_stands_until_it_is_lifted(doctor):
+    store("Other", "raise", days_ago=9)
     table = pd.concat([blood(0.5, ck=9000), blood(), blood(athlete="Other", sex="male")])
     assert load.preview(doctor, table).answers["status"].tolist() == ["refer", "refer", "raise"]
     assert load.preview(doctor, table).answers["advice"][1] == "Stop training and see the doctor today."
@@ -129,3 +136,70 @@ def test_trends_show_the_band_that_the_rules_use(doctor):
     figures = dict(trend_figures(trends))
     assert list(figures) == ["CK (U/L)", "Urea (mmol/L)", "Haemoglobin (g/L)"]
     assert [list(trace.y) for trace in figures["CK (U/L)"].select_traces({"name": "Worse"})] == [[300]]
+
+
+def test_a_name_that_the_club_does_not_know_gets_no_raise_until_someone_says_who_it_is(coach):
+    add_injuries(CLUB, [Injury("Łukasz Żółć", ago(10), "hamstring", "match", None, "")], Source())
+    garbled = blood(athlete="£ukasz ¯ó³æ")
+    assert answer(coach, garbled)["status"] == "hold" and "does not know" in answer(coach, garbled)["note"]
+    assert answer(coach, garbled.drop(columns="athlete"))["status"] == "hold"
+    assert answer(coach, garbled, matches={"£ukasz ¯ó³æ": "Łukasz Żółć"})["status"] == "restricted"
+    assert answer(coach, garbled, matches={"£ukasz ¯ó³æ": "£ukasz ¯ó³æ"})["status"] == "raise"
+
+
+def test_a_club_with_nobody_in_it_has_nobody_to_mistake_a_name_for():
+    assert answer(CLUB, blood())["status"] == "raise"
+
+
+@pytest.mark.parametrize("finding", [{"ferritin": 12}, {"Comments": "odd feeling after the sprints"}])
+def test_what_is_for_the_doctor_waits_for_them_whatever_follows(doctor, coach, finding):
+    table = pd.concat([blood(0.5, **finding), blood()])
+    before = load.preview(coach, table).answers
+    load.check_and_store(coach, table)
+    for answers in (before, load.preview(coach, table).answers):
+        assert answers[["status", "doctor"]].to_numpy().tolist() == [["hold", "soon"]] * 2
+    cell = cell_of("Player One")
+    assert (cell.status, cell.waiting) == ("hold", True) and "doctor" in cell.advice
+    assert any("Not yet seen" in ground for ground in get_dossier(doctor, id_of("Player One")).why("load"))
+
+    decide(doctor, cell.result_id, "raise", "Seen, and well.")
+    assert not cell_of("Player One").waiting
+    assert load.check_and_store(coach, table).answers["status"].tolist() == ["hold", "raise"]
+    assert not cell_of("Player One").waiting
+
+
+def test_an_emergency_leads_the_board_until_the_doctor_has_seen_it(doctor):
+    store("Another", "refer")
+    load.check_and_store(doctor, blood(0.5, ck=90_000))
+    assert load.check_and_store(doctor, blood()).answers["doctor"][0] == "now"
+    first = squad_board(doctor)[0]
+    assert first.name == "Player One" and first.cells["load"].is_emergency
+    decide(doctor, first.cells["load"].result_id, "refer")
+    assert not cell_of("Player One").is_emergency
+
+
+def test_it_is_said_once_that_a_column_holds_nothing_medical(doctor, coach):
+    assert answer(coach, blood(Boots="new"))["status"] == "hold"
+    ignore_columns(coach, ["Boots"])
+    assert answer(CLUB, blood(boots="old"))["status"] == "raise" and get_ignored(doctor) == {"Boots": "coach"}
+    ask_again(doctor, ["Boots"])
+    assert answer(coach, blood(Boots="new"))["status"] == "hold"
+
+
+@pytest.mark.parametrize("header", ["Collection Date", "Date Collected", "Draw Date"])
+def test_old_blood_keeps_its_day_of_collection(header):
+    rows = [("A", 4, 1400), ("A", 46, 150), ("B", 46, 180)]
+    table = pd.DataFrame(
+        [{"Patient Name": who, header: ago(days), "CK": ck, "Urea": 5, "Hb": 150} for who, days, ck in rows]
+    )
+    load.check_and_store(CLUB, table.assign(**{"Report date": ago(0)}))
+    assert (cell_of("A").status, cell_of("A").stale, cell_of("B").stale) == ("reduce", False, True)
+
+
+@pytest.mark.parametrize(
+    ("times", "status"),
+    [(["07:30", "16:30"], "raise"), (["16:30", "7:30 am"], "reduce"), ([None, None], "reduce")],
+)
+def test_of_one_days_samples_the_later_stands_or_else_the_more_cautious(times, status):
+    load.check_and_store(CLUB, pd.concat([blood(ck=2400), blood()]).assign(**{"Collection time": times}))
+    assert cell_of("Player One").status == status

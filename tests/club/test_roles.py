@@ -18,14 +18,18 @@ from tests.people import PASSWORD, sign_in_as
 from tests.squad import store
 
 FOR_COACHES = {
+    "ask_again",
     "check_and_store",
     "get_form_units",
+    "get_ignored",
+    "ignore_columns",
     "list_athletes",
     "preview",
     "remember_workspace",
     "set_form_units",
     "similar_names",
     "squad_board",
+    "unknown_names",
     "whoami",
 }
 # By parameter name. Any other parameter is an id.

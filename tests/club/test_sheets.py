@@ -9,9 +9,8 @@ from sportsrisk.club.injury_log import Exposure, Injury
 from sportsrisk.club.results import add_results
 from sportsrisk.club.sheets import INJURY_COLUMNS, read_exposure, read_injuries, read_screenings
 from sportsrisk.errors import InputError
-from sportsrisk.tables import Choices, as_sheet, read_sheet, read_variables, template_bytes
-from sportsrisk.tasks.exercise import TASK as EXERCISE
-from sportsrisk.tasks.exercise import clearances
+from sportsrisk.tables import Choices, as_sheet, read_sheet, template_bytes
+from sportsrisk.tasks.exercise.screening import clearances
 from tests.squad import CLUB, latest_inputs
 
 
@@ -72,7 +71,7 @@ def test_a_screening_without_a_model_keeps_every_factor_but_not_the_outcome():
 
 def test_stored_answers_keep_the_red_flags_that_could_not_be_read():
     def clearance(table):
-        return clearances(read_variables(as_sheet(table), EXERCISE.variables))
+        return clearances(as_sheet(table))
 
     table = sheet("athlete,blood pressure,symptoms", "Ana,190/115,None", "Bo,120,tight chest", "Cy,120,None")
     results = read_screenings("exercise", table, clearance(table), None, Choices(), date(2023, 7, 1))

@@ -184,8 +184,8 @@ def test_scoring_is_never_more_permissive_than_the_clubs_load_check(model, tmp_p
 
     with pytest.raises(SystemExit):
         main(["score", str(saved), str(file), "--out", str(out := tmp_path / "scored.csv")])
-    in_the_demo, basis = load.score(DEMO, model, model.intake(table), Policy())
+    in_the_demo, checked = load.score(DEMO, model, model.intake(table), Policy())
     for answers in (pd.read_csv(out), in_the_demo):
         assert answers["status"].tolist() == ["refer", "reduce"]
         assert answers["prediction"][0] == "refer" and pd.isna(answers["probability"][0])
-    assert basis.startswith("The club's thresholds were used (the doctor has changed 2)")
+    assert checked.basis.startswith("The club's thresholds were used (the doctor has changed 2)")

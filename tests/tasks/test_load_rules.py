@@ -6,7 +6,7 @@ from sportsrisk import Choices, InputError, check_load
 from sportsrisk.tables import as_sheet
 from sportsrisk.tasks.load.advice import worst_first
 from sportsrisk.tasks.load.baselines import baselines
-from sportsrisk.tasks.load.check import read_blood
+from sportsrisk.tasks.load.blood import read_blood
 from sportsrisk.tasks.load.samples import read_samples
 from sportsrisk.tasks.load.thresholds import reference_change
 
@@ -62,7 +62,8 @@ def season(*changes):
             {
                 "100 µkat/L": "refer",
                 "5 ukat/l": "raise",
-                "450 high": "hold",
+                "450 high": "raise",
+                "2450 haemolysed": "reduce",
                 "99 ukat/L haemolysed": "refer",
                 "3": "hold",
             },
@@ -87,7 +88,7 @@ def season(*changes):
         (
             "Symptoms",
             "male",
-            {"none": "raise", "a cold": "hold", "no dark urine": "hold", "sore calves": "hold"},
+            {"none": "raise", "a cold": "hold", "no dark urine": "raise", "sore calves": "hold"},
         ),
         (
             "Symptoms",
@@ -135,7 +136,7 @@ def test_the_needle_rests_mid_band_and_a_referral_has_none_and_comes_first():
     ],
 )
 def test_conversions_match_hand_calculations(cells, marker, expected):
-    markers = read_samples(read_blood(as_sheet(pd.DataFrame([cells])))).markers
+    markers = read_samples(read_blood(as_sheet(pd.DataFrame([cells]))).readings).markers
     assert markers[marker].value[0] == pytest.approx(expected, rel=1e-3)
 
 
@@ -156,7 +157,7 @@ def test_bun_and_urea_together():
         (HB, 6.4, None, "refer", "may be under 80"),
         ("Hb", 150, HB, "raise", ""),
         ("BUN", 5, UREA, "hold", "no stated unit"),
-        ("BUN", 20, UREA, "refer", "may be 15"),
+        ("BUN", 20, UREA, "refer", "BUN may be 42 mg/dL"),
         ("Urea", 30, UREA, "refer", "no stated unit"),
         ("CK", 3, CK, "hold", "µkat/L"),
         ("CK (U/furlong)", 9000, CK, "refer", "not a unit"),
@@ -253,7 +254,7 @@ def test_senseless_thresholds_are_refused(limits):
 def test_haemoglobin_alone_never_gives_raise(public_data):
     for units in ({}, {"hg": "g/dL"}):
         statuses = check_load(public_data / "ais_blood" / "ais.csv", choices=Choices(units=units))["status"]
-        assert set(statuses) == ({"", "reduce"} if units else {""})
+        assert set(statuses) == {"", "reduce"}
 
 
 def test_python_is_told_what_was_assumed_and_what_a_model_is():

@@ -9,7 +9,7 @@ import pandas as pd
 
 from sportsrisk.tasks.exercise.details import details
 from sportsrisk.tasks.exercise.methods import METHODS
-from sportsrisk.tasks.exercise.screening import clearances
+from sportsrisk.tasks.exercise.screening import Questionnaires
 from sportsrisk.tasks.exercise.simulator import PAPER_ROWS, simulate
 from sportsrisk.tasks.exercise.variables import (
     BMI,
@@ -23,13 +23,15 @@ from sportsrisk.tasks.exercise.variables import (
 from sportsrisk.tasks.task import Task
 
 if TYPE_CHECKING:
-    from sportsrisk.tables import Choices, Readings
+    from sportsrisk.tables import Choices
+    from sportsrisk.tasks.intake import Intake
     from sportsrisk.tasks.model import Model
     from sportsrisk.tasks.reasons import Reasons
 
 
-def finish(answers: pd.DataFrame, readings: Readings, classes: tuple[str, ...]) -> pd.DataFrame:
+def finish(answers: pd.DataFrame, intake: Intake, model: Model) -> pd.DataFrame:
     """Put clearance first, and name the model's answer so that it cannot be read as a chance of harm."""
+    classes = model.classes
     if are_events(classes):
         share = answers["probability"]
         if len(classes) == 2:
@@ -37,8 +39,12 @@ def finish(answers: pd.DataFrame, readings: Readings, classes: tuple[str, ...]) 
             share = share.where(answers["prediction"] != classes[0], 1 - share)
         names = {"prediction": "likeliest_event_if_any", "probability": "share_among_events"}
         answers = answers.assign(probability=share).rename(columns=names)
-    screened = clearances(readings).set_axis(answers.index)
+    screened = _questionnaires(intake, model).clearances().set_axis(answers.index)
     return pd.concat([screened["clearance"], answers, screened["clearance_advice"]], axis="columns")
+
+
+def _questionnaires(intake: Intake, model: Model) -> Questionnaires:
+    return Questionnaires(intake.sheet, intake.choices, [model.source.label])
 
 
 def explain(model: Model, table: object, row: int, choices: Choices, target: str | None = None) -> Reasons:
@@ -64,6 +70,7 @@ TASK = Task(
     workers=2,
     details=details,
     finish=finish,
+    unread=lambda intake, model: _questionnaires(intake, model).unread,
     gravest=GRAVEST,
     explain=explain,
 )

@@ -6,8 +6,12 @@ No model takes part. An answer that is blank or cannot be read never counts as a
 from dataclasses import dataclass
 from enum import StrEnum
 
+from sportsrisk.tasks.symptoms.answers import NOTHING, Report
+from sportsrisk.tasks.symptoms.catalogue import EMERGENCY, Urgency
+
 SYSTOLIC_STOP, DIASTOLIC_STOP = 180, 110
 SYSTOLIC_RAISED, DIASTOLIC_RAISED = 160, 100
+SYSTOLIC_LOW, DIASTOLIC_LOW, LEAST_PULSE_PRESSURE = 90, 40, 20
 
 
 class Status(StrEnum):
@@ -25,17 +29,21 @@ class Status(StrEnum):
 class Answers:
     """One person's screening, where `None` is unanswered and an empty tuple is "none".
 
-    `other_conditions` are those that the algorithm does not count. `unclear` quotes unreadable answers.
+    `other_conditions` are those that the algorithm does not count. Of the `unlisted` it cannot tell, until the
+    doctor says if they count. `unclear` quotes unreadable answers, and `doubts` tells of the row's other cells.
     """
 
-    symptoms: tuple[str, ...] | None = None
+    symptoms: Report = NOTHING
     diseases: tuple[str, ...] | None = None
     active: bool | None = None
     vigorous: bool | None = None
     systolic: float | None = None
     diastolic: float | None = None
     other_conditions: tuple[str, ...] = ()
+    unlisted: tuple[str, ...] = ()
+    unlisted_count: bool | None = None
     unclear: tuple[str, ...] = ()
+    doubts: str = ""
 
 
 @dataclass(frozen=True)
@@ -50,7 +58,15 @@ def screen(answers: Answers) -> Clearance:
     """The most urgent status that the answers support, with every finding that bears on it."""
     findings = [
         finding
-        for rule in (_symptoms, _blood_pressure, _known_disease, _unclear, _unanswered)
+        for rule in (
+            _symptoms,
+            _blood_pressure,
+            _known_disease,
+            _doubtful_pressure,
+            _unclear,
+            _not_understood,
+            _unanswered,
+        )
         if (finding := rule(answers))
     ] or [_without_warning(answers)]
     findings.sort(key=lambda finding: list(Status).index(finding.status))
@@ -59,25 +75,20 @@ def screen(answers: Answers) -> Clearance:
 
 
 def _symptoms(answers: Answers) -> Clearance | None:
-    if not answers.symptoms:
+    report = answers.symptoms
+    if not report.symptoms:
         return None
+    emergency = f"{EMERGENCY} " if report.urgency is Urgency.NOW else ""
     action = "Do not start exercise" if answers.active is False else "Stop exercising"
-    return Clearance(
-        Status.STOP,
-        f"Reported: {'; '.join(answers.symptoms)}. {action} until medically cleared. "
-        "Chest pain, fainting or breathlessness happening now needs emergency care.",
-    )
+    return Clearance(Status.STOP, f"{emergency}{report.reported} {action} until medically cleared.")
 
 
 def _blood_pressure(answers: Answers) -> Clearance | None:
     if not _pressure_reaches(answers, SYSTOLIC_STOP, DIASTOLIC_STOP):
         return None
-    reading = "/".join(
-        "?" if value is None else f"{value:g}" for value in (answers.systolic, answers.diastolic)
-    )
     return Clearance(
         Status.STOP,
-        f"Resting blood pressure of {reading} mmHg reaches the stop line of "
+        f"Resting blood pressure of {_pressure(answers)} mmHg reaches the stop line of "
         f"{SYSTOLIC_STOP}/{DIASTOLIC_STOP}. Measure it again; no exercise until a doctor has reviewed it.",
     )
 
@@ -95,15 +106,35 @@ def _known_disease(answers: Answers) -> Clearance | None:
     return Clearance(status, f"Known disease: {'; '.join(answers.diseases)}. {action}")
 
 
-def _unclear(answers: Answers) -> Clearance | None:
-    if not answers.unclear:
+def _doubtful_pressure(answers: Answers) -> Clearance | None:
+    systolic, diastolic = answers.systolic, answers.diastolic
+    is_low = (systolic or SYSTOLIC_LOW) < SYSTOLIC_LOW or (diastolic or DIASTOLIC_LOW) < DIASTOLIC_LOW
+    if not (is_low or (systolic and diastolic and systolic - diastolic < LEAST_PULSE_PRESSURE)):
         return None
-    return Clearance(Status.UNCLEAR, f"Check before any exercise: {'; '.join(answers.unclear)}.")
+    why = "is very low" if is_low and (systolic or 0) > (diastolic or 0) else "may be a slip"
+    return Clearance(
+        Status.UNCLEAR, f"Resting blood pressure of {_pressure(answers)} mmHg {why}. Measure it again."
+    )
+
+
+def _unclear(answers: Answers) -> Clearance | None:
+    said = [
+        answers.symptoms.for_the_doctor,
+        f"Check before any exercise: {'; '.join(answers.unclear)}." * bool(answers.unclear),
+        f"The doctor has to say whether this counts as cardiovascular, metabolic or renal disease: "
+        f"{'; '.join(answers.unlisted)}." * bool(answers.unlisted),
+    ]
+    return Clearance(Status.UNCLEAR, " ".join(filter(None, said))) if any(said) else None
+
+
+def _not_understood(answers: Answers) -> Clearance | None:
+    said = f"{answers.symptoms.not_known} {answers.doubts}".strip()
+    return Clearance(Status.NOT_SCREENED, said) if said else None
 
 
 def _unanswered(answers: Answers) -> Clearance | None:
     questions = {
-        "symptoms": answers.symptoms,
+        "symptoms": answers.symptoms.answered or None,
         "known disease": answers.diseases,
         "regular exercise": answers.active,
         "intended intensity": answers.vigorous,
@@ -144,6 +175,10 @@ def _cautions(answers: Answers) -> list[str]:
     if answers.other_conditions:
         cautions.append(f"Other conditions that may need care: {'; '.join(answers.other_conditions)}.")
     return cautions
+
+
+def _pressure(answers: Answers) -> str:
+    return "/".join("?" if value is None else f"{value:g}" for value in (answers.systolic, answers.diastolic))
 
 
 def _pressure_reaches(answers: Answers, systolic: float, diastolic: float) -> bool:

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from sportsrisk.learners.networks.backend import device_name
-from sportsrisk.tables import Choices, as_sheet, read_variables
+from sportsrisk.tables import Choices, as_sheet
 from sportsrisk.tasks.exercise.screening import clearances
-from sportsrisk.tasks.exercise.variables import DURATION, GRAVEST, INTENSITY, VARIABLES
+from sportsrisk.tasks.exercise.variables import DURATION, GRAVEST, INTENSITY
 
 if TYPE_CHECKING:
     from sportsrisk.tables import Variable
@@ -45,7 +45,7 @@ def plans(person: pd.DataFrame, variable: Variable) -> pd.DataFrame:
 
 
 def clearance_of(people: pd.DataFrame) -> pd.DataFrame:
-    return clearances(read_variables(as_sheet(people), VARIABLES))
+    return clearances(as_sheet(people))
 
 
 def clearance_by_intensity(person: pd.DataFrame) -> tuple[pd.Series, pd.Series]:

@@ -7,8 +7,9 @@ the event is drawn at random from them: nothing is adjusted to reach any accurac
 import numpy as np
 import pandas as pd
 
-from sportsrisk.tasks.exercise.variables import EVENT, MEDICAL_HISTORY, SYMPTOMS, VARIABLES
+from sportsrisk.tasks.exercise.variables import EVENT, MEDICAL_HISTORY, VARIABLES
 from sportsrisk.tasks.identity import ATHLETE, mark_simulated, simulated_ids
+from sportsrisk.tasks.symptoms.catalogue import ACSM_SIGNS
 
 PAPER_ROWS = 13_525
 _LEVELS = {variable.name: np.array(variable.levels, dtype=object) for variable in VARIABLES}
@@ -32,7 +33,7 @@ def simulate(rows: int = PAPER_ROWS, seed: int = 0, ages: tuple[int, int] = (11,
     people = people.assign(**_screening(rng, people, history))
     # Adding Gumbel noise and taking the largest is a draw from the softmax.
     event = (_event_scores(people, history) + rng.gumbel(size=(rows, len(EVENT.levels)))).argmax(axis=1)
-    table = people[[variable.name for variable in VARIABLES]].assign(
+    table = people[[variable.name for variable in VARIABLES if variable.name in people]].assign(
         **{EVENT.name: np.take(EVENT.levels, event)}
     )
     table.insert(0, ATHLETE.name, simulated_ids(rows))
@@ -94,10 +95,10 @@ def _exercise(rng: np.random.Generator, people: pd.DataFrame) -> dict[str, np.nd
 def _screening(rng: np.random.Generator, people: pd.DataFrame, history: pd.DataFrame) -> dict[str, object]:
     rows = len(people)
     disease = history.loc[:, "diabetes":"chronic glomerulonephritis"].any(axis="columns").to_numpy()
-    symptoms = rng.random((rows, len(SYMPTOMS.levels) - 1)) < (0.003 + 0.02 * disease)[:, None]
+    symptoms = rng.random((rows, len(ACSM_SIGNS))) < (0.003 + 0.02 * disease)[:, None]
     systolic = 104 + 0.4 * people["age"] + 24 * history["hypertension"] + rng.normal(0, 11, rows)
     return {
-        "symptoms": _listed(pd.DataFrame(symptoms, columns=SYMPTOMS.levels[:-1])),
+        "symptoms": _listed(pd.DataFrame(symptoms, columns=[sign.label for sign in ACSM_SIGNS])),
         "known_disease": np.where(disease, "yes", "no"),
         "exercises_regularly": _yes(rng, 0.9 * (people["frequency"] >= 3).to_numpy()),
         "systolic": systolic.round().astype(int),

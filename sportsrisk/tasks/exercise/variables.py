@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import pandas as pd
 
 from sportsrisk.tables.variables import Variable
+from sportsrisk.tasks.symptoms import catalogue
 
 SCREENING, PERSON, HABITS = "Screening", "Person", "Health and habits"
 PLAN, ABILITY, SETTING = "Planned exercise", "Ability", "Setting"
@@ -49,11 +50,7 @@ SYMPTOMS = Variable(
     "Signs or symptoms",
     "multi",
     aliases=_words("symptom, signs and symptoms, warning symptoms, acsm symptoms, has symptoms"),
-    levels=_words(
-        "chest pain or discomfort, breathless at rest or on slight effort, dizziness or fainting,"
-        "breathless lying flat or at night, swollen ankles, palpitations or fast heartbeat,"
-        "leg pain on walking, known heart murmur, unusual tiredness in daily life, other warning symptom"
-    ),
+    levels=tuple(symptom.label for symptom in (*catalogue.SYMPTOMS, catalogue.UNNAMED)),
     level_aliases={
         "chest pain": "chest pain or discomfort",
         "shortness of breath": "breathless at rest or on slight effort",
@@ -64,9 +61,9 @@ SYMPTOMS = Variable(
         "claudication": "leg pain on walking",
         "heart murmur": "known heart murmur",
     }
-    | dict.fromkeys(("yes", "y", "1", "true"), "other warning symptom"),
+    | dict.fromkeys(("yes", "y", "1", "true"), catalogue.UNNAMED.label),
     group=SCREENING,
-    help="Chest pain includes discomfort in the neck, jaw or arms. Answer None if there are none.",
+    help="From the list or in your own words. Answer None if there are none.",
 )
 KNOWN_DISEASE = _yes_or_no(
     "known_disease",
@@ -104,7 +101,15 @@ DIASTOLIC = Variable(
     possible=(25, 220),
     group=SCREENING,
 )
-QUESTIONS = (SYMPTOMS, KNOWN_DISEASE, EXERCISES_REGULARLY, SYSTOLIC, DIASTOLIC)
+UNLISTED_COUNTS = _yes_or_no(
+    "unlisted_condition_counts",
+    "Unlisted condition counts",
+    SCREENING,
+    "other condition counts",
+    "For the doctor, where the history has a condition that is not on its list: is any such condition "
+    "cardiovascular, metabolic or renal disease?",
+)
+QUESTIONS = (SYMPTOMS, KNOWN_DISEASE, EXERCISES_REGULARLY, SYSTOLIC, DIASTOLIC, UNLISTED_COUNTS)
 
 MEDICAL_HISTORY = Variable(
     "medical_history",

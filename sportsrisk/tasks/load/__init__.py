@@ -1,6 +1,7 @@
 """Training load: raise, hold, reduce or refer, from blood markers."""
 
 from sportsrisk.tasks.load import variables as v
+from sportsrisk.tasks.load.blood import with_plain_markers
 from sportsrisk.tasks.load.learning import convergence, methods
 from sportsrisk.tasks.load.scoring import finish, rival
 from sportsrisk.tasks.load.simulator import simulate
@@ -22,6 +23,7 @@ TASK = Task(
     not_factors=frozenset(variable.name for variable in (*_READ_BY_RULES, *_DERIVED_FROM)),
     repeats=2,
     details=convergence,
+    restate=with_plain_markers,
     finish=finish,
     rival=rival,
 )

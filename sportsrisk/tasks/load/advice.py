@@ -9,26 +9,33 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from sportsrisk.tasks.load.findings import STATUSES, Finding, Level, gravest, sentences
-from sportsrisk.tasks.load.variables import SEX
+from sportsrisk.tasks.identity import DATE
+from sportsrisk.tasks.load.findings import STATUSES, WHEN_THE_DOCTOR, Finding, Level, gravest, sentences, told
+from sportsrisk.tasks.symptoms.catalogue import EMERGENCY
 
 if TYPE_CHECKING:
-    from sportsrisk.tables import Readings
     from sportsrisk.tasks.load.rules import Ruling
 
 # Safe for a coach to read at any time, so no sentence names a marker.
 ADVICE = {
+    Level.EMERGENCY: EMERGENCY,
     Level.REFER_TODAY: "Stop training and see the doctor today.",
     Level.REFER: "Stop, and see the doctor before the next hard training.",
-    Level.REDUCE_AND_TELL: "Reduce the load, and tell the doctor about this result.",
     Level.REDUCE: "Reduce the load and allow more recovery.",
     Level.NO_STATUS: "There is too little to judge: enter CK or urea.",
+    Level.WITHHELD: "No increase for now, as part of this result is in doubt.",
     Level.HOLD: "Keep the load as it is until the next check.",
     Level.RAISE: "There is room for an increase, if one is planned.",
+}
+ASK_THE_DOCTOR = "No increase, and ask the doctor before the next hard training."
+_IF_TOLD = ADVICE | {
+    Level.REDUCE: "Reduce the load, and tell the doctor about this result.",
+    **dict.fromkeys((Level.NO_STATUS, Level.WITHHELD, Level.HOLD), ASK_THE_DOCTOR),
 }
 BANDS = {"reduce": (-1.0, -0.5), "hold": (-0.5, 0.5), "raise": (0.5, 1.0)}
 BY_SAFETY, BY_RULES, BY_MODEL = "safety rule", "rules", "model"
 RESTRICTED = "restricted"  # shown in place of a status while the club's records bar training
+_GRAVEST_FIRST = tuple(dict.fromkeys(("refer", RESTRICTED, *STATUSES)))
 _MARGIN = 0.05  # keeps the needle visibly inside its band
 
 
@@ -42,16 +49,16 @@ class Opinion:
 
 
 def advise(
-    readings: Readings, ruling: Ruling, opinions: Sequence[Opinion] = (), withheld: np.ndarray | None = None
+    ruling: Ruling, opinions: Sequence[Opinion] = (), withheld: np.ndarray | None = None
 ) -> pd.DataFrame:
-    """The columns status, advice, decided_by, gauge and note. A model can only add caution.
+    """The columns status, advice, doctor, decided_by, gauge and note. A model can only add caution.
 
     In `withheld` rows, the note holds nothing about earlier results beyond what the status itself tells.
     """
     rows, findings = len(ruling.levels), list(ruling.findings)
     for opinion in opinions:
         findings += _model_findings(opinion, gravest(findings, rows))
-    levels = gravest(findings, rows)
+    levels, tell = gravest(findings, rows), told(findings, rows)
     if withheld is not None:
         findings = [replace(one, rows=one.rows & ~withheld) if one.private else one for one in findings]
         hidden = levels < gravest(findings, rows)
@@ -64,30 +71,40 @@ def advise(
     return pd.DataFrame(
         {
             "status": _texts(STATUSES, levels),
-            "advice": _texts([ADVICE[level] for level in Level], levels),
+            "advice": _texts([*ADVICE.values(), *_IF_TOLD.values()], levels + len(Level) * tell),
+            "doctor": _texts([*WHEN_THE_DOCTOR, ""], np.where(tell, np.minimum(levels, Level.REFER), -1)),
             "decided_by": _texts([BY_SAFETY, "", BY_MODEL, BY_RULES], deciders),
             "gauge": _needles(levels, opinions),
-            "note": _notes(findings, readings),
+            "note": pd.Series(sentences(findings, rows), dtype="str"),
         }
     )
 
 
+def caution(answers: pd.DataFrame) -> pd.Series:
+    """A rank for each of `advise`'s answers, which is lowest for the gravest."""
+    status = answers["status"].map({one: rank for rank, one in enumerate(_GRAVEST_FIRST)})
+    doctor = answers["doctor"].map({one: rank for rank, one in enumerate((*WHEN_THE_DOCTOR, ""))})
+    return (status * (len(WHEN_THE_DOCTOR) + 1) + doctor).astype(int)
+
+
 def worst_first(answers: pd.DataFrame) -> pd.Index:
     """The index of `advise`'s answers, from the gravest row to the mildest."""
-    levels = answers["advice"].map({text: int(level) for level, text in ADVICE.items()})
-    # Any other advice is a restriction from the club's records.
-    return answers.assign(level=levels.fillna(Level.REFER)).sort_values(["level", "status", "gauge"]).index
+    return answers.assign(rank=caution(answers)).sort_values(["rank", "advice", "gauge"]).index
+
+
+def oldest_first(answers: pd.DataFrame) -> pd.DataFrame:
+    """Dated answers in the order taken. Of those of one moment, the most cautious counts as the latest."""
+    order = answers.assign(rank=-caution(answers)).sort_values(
+        [DATE.name, "rank"], na_position="first", kind="stable"
+    )
+    return answers.loc[order.index]
 
 
 def tally(answers: pd.DataFrame) -> str:
     """How many rows have each status, gravest first."""
-    counts = answers["status"].value_counts()
-    said = (
-        f"{counts[status]:,} {status or 'no status'}"
-        for status in dict.fromkeys(("refer", RESTRICTED, *STATUSES))
-        if status in counts
-    )
-    return f"{', '.join(said)}."
+    counts, waiting = answers["status"].value_counts(), int((answers["doctor"] != "").sum())
+    said = (f"{counts[status]:,} {status or 'no status'}" for status in _GRAVEST_FIRST if status in counts)
+    return f"{', '.join(said)}." + f" For the doctor: {waiting:,}." * bool(waiting)
 
 
 def _texts(choices: object, codes: np.ndarray) -> pd.Series:
@@ -115,14 +132,3 @@ def _needles(levels: np.ndarray, opinions: Sequence[Opinion]) -> np.ndarray:
     lowest = np.fmin.reduce([opinion.outputs for opinion in opinions])
     kept = lowest.clip(low + _MARGIN, high - _MARGIN).round(2) + 0.0  # never -0.0
     return np.where(np.isnan(kept), middle, kept)
-
-
-def _notes(findings: list[Finding], readings: Readings) -> pd.Series:
-    """Each row's findings, then what was wrong with its cells. Sex codes are the whole sheet's matter."""
-    notes = sentences(findings, len(readings.values))
-    problems = readings.problems[readings.problems["variable"] != SEX.name]
-    for row, header, address, message in zip(
-        *(problems[column].tolist() for column in ("row", "header", "address", "message")), strict=True
-    ):
-        notes[row] = f"{notes[row]} {header}{message[len(address) :]}".lstrip()
-    return pd.Series(notes, dtype="str")

@@ -3,27 +3,28 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from sportsrisk.errors import InputError
-from sportsrisk.tables import Choices, Readings, Sheet, as_sheet, check_mapping, read_variables, with_answers
+from sportsrisk.errors import InputError, python_remedies
+from sportsrisk.tables import Choices, Readings, Sheet, as_sheet, match_columns, with_answers
 from sportsrisk.tasks.factors import to_matrix
-from sportsrisk.tasks.identity import ATHLETE, DATE, IDENTITY
+from sportsrisk.tasks.identity import ATHLETE, DATE
 from sportsrisk.tasks.load import variables as v
-from sportsrisk.tasks.load.advice import Opinion, advise
+from sportsrisk.tasks.load.advice import Opinion, advise, caution
+from sportsrisk.tasks.load.blood import Blood, read_blood
 from sportsrisk.tasks.load.rules import apply_rules
 from sportsrisk.tasks.load.thresholds import Limits, complete_limits
+from sportsrisk.tasks.spare_columns import how_to_ignore
 
 if TYPE_CHECKING:
     from sportsrisk.tasks.model import Model
 
-_JUDGED = (v.CK, v.UREA, v.BUN, v.HAEMOGLOBIN, *v.RED_FLAGS, v.SYMPTOMS)
 FILE_ALONE = "The default thresholds were used, and no club's referrals or baselines."
 
 
@@ -36,15 +37,27 @@ class Request:
     model: Model | None = None
     limits: Limits = field(default_factory=dict)
 
+    def read(self, sheet: Sheet) -> Blood:
+        return read_blood(sheet, self.choices, self.sex_codes, self.model.schema.inputs if self.model else ())
+
 
 @dataclass(frozen=True)
 class Checked:
-    """The columns that `check_load` adds, what was read, and a sentence on whose thresholds judged it."""
+    """The `answers` for each row of what was read, and a sentence on whose thresholds judged it."""
 
     answers: pd.DataFrame
-    given: Readings
+    blood: Blood
     basis: str
     assumptions: tuple[str, ...]
+
+    @property
+    def by_row(self) -> pd.DataFrame:
+        """The columns that `check_load` adds to the user's own rows. A repeated test counts at its worst."""
+        if self.blood.table.samples is None:
+            return self.answers
+        of_answer, of_row = self.blood.table.samples
+        gravest = caution(self.answers).groupby(of_answer).idxmin()
+        return self.answers.take(gravest.to_numpy()[of_row]).reset_index(drop=True)
 
 
 def check_load(
@@ -54,18 +67,20 @@ def check_load(
     choices: Choices = Choices(),
     limits: Limits | None = None,
     sex_codes: Mapping[str, str] | None = None,
+    ignore: Collection[str] = (),
 ) -> pd.DataFrame:
-    """The table, followed by `status`, `advice`, `decided_by`, `gauge` and `note`. No club's records are read.
+    """The table, followed by `status`, `advice`, `doctor`, `decided_by`, `gauge` and `note`.
 
-    One warning says what was assumed about the table, if anything was.
+    No club's records are read. One warning says what was assumed about the table, if anything was.
 
     Parameters
     ----------
-    table : a row for each result. With athlete and date, earlier rows give each athlete a baseline.
+    table : a row for each sample, or for each test. With athlete and date, earlier rows give each athlete a baseline.
     model : takes part only if its verdict is `supported`, and can only make a status more cautious.
     choices : which header holds which variable, and in which unit.
     limits : thresholds to change, by their name in `sportsrisk.tasks.load.thresholds.THRESHOLDS`.
     sex_codes : what coded sexes mean, such as `{"1": "male", "2": "female"}`. They are never guessed.
+    ignore : columns that hold nothing medical. Any other that is not understood withholds `raise`.
 
     Examples
     --------
@@ -76,52 +91,37 @@ def check_load(
     if model is not None and not hasattr(model, "verdict"):
         raise InputError("The second argument is a model, as from sportsrisk.load(path). Name any choices=.")
     sheet = as_sheet(table)
-    checked = check_sheet(sheet, Request(choices, sex_codes or {}, model, limits or {}))
-    require_markers(sheet, checked.given)
-    if said := " ".join([*checked.assumptions, why_not(model) if model else ""]).strip():
-        warnings.warn(said, stacklevel=2)
-    return with_answers(table if isinstance(table, pd.DataFrame) else sheet.frame, checked.answers)
+    checked = check_sheet(sheet, Request(choices.ignoring(ignore), sex_codes or {}, model, limits or {}))
+    require_markers(checked.blood)
+    notes = [*checked.assumptions, how_to_ignore(checked.blood.unread), why_not(model) if model else ""]
+    if said := " ".join(filter(None, notes)):
+        warnings.warn(" ".join([said, *python_remedies(said)]), stacklevel=2)
+    return with_answers(table if isinstance(table, pd.DataFrame) else sheet.frame, checked.by_row)
 
 
 def check_sheet(sheet: Sheet, request: Request) -> Checked:
     """Judge a table by itself."""
-    limits, readings = complete_limits(request.limits), read_blood(sheet, request)
-    opinions = ask_model(request.model, sheet, request.choices, readings)
-    answers = advise(readings, apply_rules(readings, limits), opinions)
-    return Checked(answers, readings, FILE_ALONE, tuple(assumptions(sheet, readings)))
+    limits, blood = complete_limits(request.limits), request.read(sheet)
+    ruling = apply_rules(blood.readings, limits, [*blood.findings(), *blood.doubts()])
+    answers = advise(ruling, ask_model(request.model, blood, blood.readings))
+    return Checked(answers, blood, FILE_ALONE, tuple(assumptions(blood, blood.readings)))
 
 
-def read_blood(sheet: Sheet, request: Request = Request()) -> Readings:
-    """Read everything that the rules use."""
-    model = request.model
-    check_mapping((*IDENTITY, *v.VARIABLES, *(model.schema.inputs if model else ())), request.choices)
-    codes = {str(code): sex for code, sex in request.sex_codes.items()}
-    if not set(codes.values()) <= set(v.SEX.levels):
-        raise InputError("Each sex code must stand for male or female, as in 1=male.")
-    sex = replace(v.SEX, level_aliases={**v.SEX.level_aliases, **codes})
-    variables = [sex if variable is v.SEX else variable for variable in (*IDENTITY, *v.VARIABLES)]
-    return read_variables(sheet, variables, request.choices)
-
-
-def has_markers(readings: Readings) -> bool:
-    return any(variable.name in readings.headers for variable in _JUDGED)
-
-
-def require_markers(sheet: Sheet, readings: Readings) -> None:
-    if not has_markers(readings):
+def require_markers(blood: Blood) -> None:
+    if not blood.has_markers:
         raise InputError(
-            f"{sheet.name} has no column that is recognised as CK, urea, BUN or haemoglobin. Rename the "
+            f"{blood.sheet.name} has no column that is recognised as CK, urea, BUN or haemoglobin. Rename the "
             "headers, or say which is which, as in --map haemoglobin=HEADER --unit HEADER=g/dL."
         )
 
 
-def ask_model(model: Model | None, sheet: Sheet, choices: Choices, readings: Readings) -> list[Opinion]:
+def ask_model(model: Model | None, blood: Blood, readings: Readings) -> list[Opinion]:
     """The model's opinion of each row, if it may take part."""
     if model is None or why_not(model):
         return []
     from sportsrisk.tasks.intake import MOST_RELIANCE_MISSING  # the rules alone need no SciPy
 
-    X = model.matrix(sheet, choices).copy()
+    X = model.matrix(blood.sheet, _choices_for(model, blood)).copy()
     for column, factor in enumerate(model.factors):
         if factor.name in v.ABOUT_THE_ATHLETE:  # these may come from sex codes or from the club's records
             X[:, column] = to_matrix(readings.values, (factor,))[:, 0]
@@ -149,9 +149,11 @@ def why_not(model: Model) -> str:
     return ""
 
 
-def assumptions(sheet: Sheet, readings: Readings) -> Iterator[str]:
+def assumptions(blood: Blood, readings: Readings) -> Iterator[str]:
     """What the user should know about how the whole table was read."""
-    headers = readings.headers
+    headers, sheet = readings.headers, blood.sheet
+    if blood.table.samples:
+        yield "The table has one test a row. Each row gets the answers of its sample."
     if not any(marker.name in headers for marker in (v.CK, v.UREA, v.BUN)):
         yield "No column holds CK, urea or BUN, so a row gets a status only if it shows a warning sign."
     if bare := [f"{headers[x.name]} in {x.unit}" for x in v.NUMBERS if x.name in readings.unstated]:
@@ -160,8 +162,17 @@ def assumptions(sheet: Sheet, readings: Readings) -> Iterator[str]:
         yield f"Sex is not known in {unknown:,} of {len(sheet):,} rows; the more cautious limits apply."
     if ATHLETE.name not in headers or DATE.name not in headers:
         yield "Without both an athlete and a date column, the rows give no personal baselines."
-    if unused := [header for header in sheet.headers if header not in headers.values()]:
-        yield f"The rules did not read these columns: {', '.join(unused)}."
+
+
+def _choices_for(model: Model, blood: Blood) -> Choices:
+    """The columns that the rules found, but for those that the model knows as factors of its own."""
+    declared = [variable.name for variable in (ATHLETE, DATE, *v.VARIABLES)]
+    own = [factor for factor in model.schema.inputs if factor.name not in declared]
+    theirs = match_columns(blood.sheet, own, blood.table.choices)
+    found = {
+        name: h for name, h in blood.readings.headers.items() if name in declared and h not in theirs.values()
+    }
+    return Choices(found | theirs, blood.table.choices.units)
 
 
 def sex_codes_in(readings: Readings) -> list[str]:

@@ -1,4 +1,4 @@
-"""What the rules say about a row, and how grave it is."""
+"""What the rules say about a row, how grave it is, and how soon the doctor has to know."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,30 +9,35 @@ import pandas as pd
 
 
 class Level(IntEnum):
-    """The rows of the rules table. The lowest that applies wins."""
+    """The rows of the rules table. The lowest that applies wins. `WITHHELD` is a hold for what was not understood."""
 
-    REFER_TODAY = 0
-    REFER = 1
-    REDUCE_AND_TELL = 2
+    EMERGENCY = 0
+    REFER_TODAY = 1
+    REFER = 2
     REDUCE = 3
     NO_STATUS = 4
-    HOLD = 5
-    RAISE = 6
+    WITHHELD = 5
+    HOLD = 6
+    RAISE = 7
 
 
-STATUSES = np.array(["refer", "refer", "reduce", "reduce", "", "hold", "raise"], dtype=object)
+STATUSES = np.array(["refer", "refer", "refer", "reduce", "", "hold", "hold", "raise"], dtype=object)
+NOW, TODAY, SOON = WHEN_THE_DOCTOR = ("now", "today", "soon")
 
 
 @dataclass(frozen=True)
 class Finding:
     """A sentence that is true of some rows, and the best level that those rows can still get.
 
-    A `private` one rests on earlier results, which only the doctor may know about.
+    `text` may be an array, with a sentence for every row of the table. The doctor hears of every referral,
+    and of a milder finding that says to `tell`. A `private` one rests on earlier results, which only the
+    doctor may know about.
     """
 
     level: Level
     rows: np.ndarray
-    text: str
+    text: str | np.ndarray
+    tell: bool = False
     private: bool = False
 
 
@@ -44,11 +49,25 @@ def gravest(findings: Sequence[Finding], rows: int) -> np.ndarray:
     return levels
 
 
+def told(findings: Sequence[Finding], rows: int) -> np.ndarray:
+    """The rows of which the doctor has to hear."""
+    tell = np.zeros(rows, dtype=bool)
+    for finding in findings:
+        if finding.tell or finding.level <= Level.REFER:
+            tell |= finding.rows
+    return tell
+
+
 def sentences(findings: Sequence[Finding], rows: int) -> np.ndarray:
     """Each row's findings as one text, gravest first. Rows that share their findings share the work."""
     kinds, texts = np.zeros(rows, dtype=np.intp), [""]
-    for finding in sorted(findings, key=lambda finding: finding.level):
-        extended, earlier = pd.factorize(kinds[finding.rows])
+    for finding in sorted(findings, key=lambda finding: (finding.level, not finding.tell)):
+        if not finding.rows.any():
+            continue
+        which, said = (
+            (0, [finding.text]) if isinstance(finding.text, str) else pd.factorize(finding.text[finding.rows])
+        )
+        extended, pairs = pd.factorize(kinds[finding.rows] * len(said) + which)
         kinds[finding.rows] = len(texts) + extended
-        texts += [f"{texts[kind]} {finding.text}".strip() for kind in earlier]
+        texts += [f"{texts[pair // len(said)]} {said[pair % len(said)]}".strip() for pair in pairs]
     return np.array(texts, dtype=object)[kinds]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -13,14 +13,12 @@ from sportsrisk.tasks.identity import ATHLETE, DATE
 from sportsrisk.tasks.load import variables as v
 from sportsrisk.tasks.load.baselines import baselines
 from sportsrisk.tasks.load.findings import Finding, Level, gravest
+from sportsrisk.tasks.load.limits import limit_findings
 from sportsrisk.tasks.load.samples import Marker, read_samples
-from sportsrisk.tasks.load.symptoms import symptom_findings
 from sportsrisk.tasks.load.thresholds import Limits
 
 if TYPE_CHECKING:
     from sportsrisk.tables import Readings
-
-UNKNOWN_SEX = "when sex is not known"
 
 
 @dataclass(frozen=True)
@@ -54,18 +52,21 @@ class Ruling:
     baselines: pd.DataFrame
 
 
-def apply_rules(readings: Readings, limits: Limits, earlier: pd.DataFrame | None = None) -> Ruling:
-    """Judge each row. Baselines come from the table's own earlier rows and from `earlier`.
+def apply_rules(
+    readings: Readings, limits: Limits, found: Iterable[Finding], earlier: pd.DataFrame | None = None
+) -> Ruling:
+    """Judge each row, together with what was `found` outside its markers.
 
-    `earlier` holds athlete, date and the `TRACKED` markers, as `baseline_results` gives them.
+    Baselines come from the table's own earlier rows and from `earlier`, which
+    holds athlete, date and the `TRACKED` markers, as `baseline_results` gives them.
     """
     samples, rows = read_samples(readings), len(readings.values)
     markers = samples.markers
     findings = [
-        *symptom_findings(readings),
-        *_referrals(markers, limits),
-        *_ranges(markers, readings.values, limits),
-        *_gaps(markers, readings),
+        *limit_findings(markers, readings, limits),
+        *found,
+        _urine(readings.values, limits),
+        *_gaps(markers),
         *samples.doubts,
     ]
     results = baseline_results(readings.values, markers, gravest(findings, rows) <= Level.REFER)
@@ -82,76 +83,21 @@ def baseline_results(
     return values[[ATHLETE.name, DATE.name]].assign(**exact)
 
 
-def _referrals(markers: Mapping[str, Marker], limits: Limits) -> Iterator[Finding]:
-    """Each red flag is found at the worst that a value could mean."""
-    for name in ("ck", "urea"):
-        marker, limit = markers[name], limits[f"{name}_refer"]
-        label, amount = TRACKED[name].label, f"{limit:,g} {TRACKED[name].unit}"
-        certain, off_scale = marker.value >= limit, np.isinf(marker.high)
-        yield Finding(Level.REFER_TODAY, certain, f"{label} is {amount} or more.")
-        yield Finding(Level.REFER_TODAY, off_scale & ~certain, f"{label} is above the analyser's scale.")
-        possible = (marker.high >= limit) & ~certain & ~off_scale
-        yield Finding(Level.REFER_TODAY, possible, f"{label} may be {amount} or more.")
-
-    marker, graver = markers["haemoglobin"], 0.0
-    for level, name in ((Level.REFER_TODAY, "haemoglobin_today"), (Level.REFER, "haemoglobin_refer")):
-        flagged, certain = (marker.low >= graver) & (marker.low < limits[name]), marker.value < limits[name]
-        yield Finding(level, flagged & certain, f"Haemoglobin is under {limits[name]:g} g/L.")
-        yield Finding(level, flagged & ~certain, f"Haemoglobin may be under {limits[name]:g} g/L.")
-        graver = limits[name]
-
-
-def _ranges(markers: Mapping[str, Marker], values: pd.DataFrame, limits: Limits) -> Iterator[Finding]:
-    ck, urea, haemoglobin = (markers[name].value for name in ("ck", "urea", "haemoglobin"))
-    sex, ldh = values[v.SEX.name], markers["ldh"]
-    for whom, rows, sexes in (
-        ("for men", (sex == "male").to_numpy(), ("men",)),
-        ("for women", (sex == "female").to_numpy(), ("women",)),
-        (UNKNOWN_SEX, sex.isna().to_numpy(), ("men", "women")),
-    ):
-        limit = min(limits[f"ck_reduce_{each}"] for each in sexes)
-        over = rows & (ck > limit) & (ck < limits["ck_refer"])
-        yield Finding(Level.REDUCE, over, f"CK is over {limit:,g} U/L, the limit {whom}.")
-        raised = limit * limits["ck_hold_share"] / 100
-        yield Finding(
-            Level.HOLD,
-            rows & (ck > raised) & (ck <= limit),
-            f"CK is over {int(raised):,} U/L, which is raised {whom}.",
-        )
-
-        limit = max(limits[f"haemoglobin_reduce_{each}"] for each in sexes)
-        under = rows & (haemoglobin < limit) & (haemoglobin >= limits["haemoglobin_refer"])
-        yield Finding(Level.REDUCE_AND_TELL, under, f"Haemoglobin is under {limit:g} g/L, the limit {whom}.")
-
-        limit = min(limits[f"ldh_hold_{each}"] for each in sexes)
-        yield Finding(
-            Level.HOLD,
-            rows & ((ldh.value > limit) | np.isinf(ldh.high)),
-            f"LDH is over {limit:,g} U/L, the limit {whom}.",
-        )
-
-    for level, least, graver in (
-        (Level.REDUCE, limits["urea_reduce"], limits["urea_refer"]),
-        (Level.HOLD, limits["urea_hold"], limits["urea_reduce"]),
-    ):
-        yield Finding(level, (urea >= least) & (urea < graver), f"Urea is {least:g} mmol/L or more.")
-
+def _urine(values: pd.DataFrame, limits: Limits) -> Finding:
     plus_signs = values[v.URINE_PROTEIN.name].cat.codes.to_numpy() - v.URINE_PROTEIN.levels.index("trace")
     least = limits["urine_protein_hold"]
-    yield Finding(Level.HOLD, plus_signs >= least, f"Urine protein is {least:g}+ or more: retest after rest.")
+    return Finding(
+        Level.HOLD, plus_signs >= least, f"Urine protein is {least:g}+ or more: retest after rest."
+    )
 
 
-def _gaps(markers: Mapping[str, Marker], readings: Readings) -> Iterator[Finding]:
+def _gaps(markers: Mapping[str, Marker]) -> Iterator[Finding]:
     """What is missing is never taken for normal."""
     missing = {name: np.isnan(markers[name].value) for name in ("ck", "urea", "haemoglobin")}
     neither = missing["ck"] & missing["urea"]
     yield Finding(Level.NO_STATUS, neither, "Neither CK nor urea is known.")
     for name, rows in missing.items():
         yield Finding(Level.HOLD, rows & ~neither, f"{TRACKED[name].label} is not known.")
-
-    judged = [variable.name for variable in (*v.NUMBERS, v.URINE_PROTEIN, ATHLETE, DATE)]
-    unusable = readings.problems.loc[readings.problems["variable"].isin(judged), "row"]
-    yield Finding(Level.HOLD, readings.values.index.isin(unusable), "")  # the cell's own message explains
 
 
 def _changes(markers: Mapping[str, Marker], usual: pd.DataFrame, limits: Limits) -> Iterator[Finding]:

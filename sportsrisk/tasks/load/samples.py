@@ -30,14 +30,21 @@ _USUAL = {
     v.TC_RATIO.name: (0, np.inf),
     v.TESTOSTERONE.name: (0, 45),
     v.CORTISOL.name: (80, 1200),
+    v.CREATININE.name: (25, np.inf),
+    **{troponin.name: (2, np.inf) for troponin in v.TROPONINS},
 }
+_ANY = (0, np.inf)
+# Two units are in common use, and an ordinary value in one is an abnormal one in the other.
+_NEEDS_A_UNIT = (v.CRP, v.VITAMIN_D, *v.TROPONINS)
 _UREAS_AGREE_WITHIN = 0.1
 _DECIMALS = 6  # so that a value on a limit stays on it through a change of unit
 _NUMBER = re.compile(r"\d+(?:[,. ]\d+)*")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[,. ]\d{3})+")
 _ABOVE = re.compile(r"[>≥]|\d\s*\+|\b(?:over|above|more than)\b", re.IGNORECASE)
 _BELOW = re.compile(r"[<≤]|\b(?:under|below|less than)\b", re.IGNORECASE)
-_ABOVE_ALONE = re.compile(r"[>≥]|\b(?:hi|high|over|above|off)\b", re.IGNORECASE)
+_ABOVE_ALONE = re.compile(
+    r"[>≥]|\b(?:hi|high|over|above|off|pos|positive|raised|elevated|detected)\b", re.IGNORECASE
+)
 _BELOW_ALONE = re.compile(r"[<≤]|\b(?:lo|low|under|below)\b", re.IGNORECASE)
 
 
@@ -59,7 +66,7 @@ class Marker:
 
 @dataclass(frozen=True)
 class Samples:
-    """The markers ck, urea, haemoglobin, ldh, tc_ratio and tc_hormones, and what was unclear about them."""
+    """Ck, urea, haemoglobin, ldh, tc_ratio, tc_hormones and the table's health markers, with the doubts."""
 
     markers: Mapping[str, Marker]
     doubts: tuple[Finding, ...]
@@ -67,15 +74,17 @@ class Samples:
 
 def read_samples(readings: Readings) -> Samples:
     """Resolve units, bounds, urea against BUN, and T/C against its two hormones."""
-    read = {variable.name: _read_marker(readings, variable) for variable in v.NUMBERS}
+    health = [variable for variable in v.HEALTH_MARKERS if variable.name in readings.headers]
+    variables = (*v.LOAD_MARKERS, *health)
+    read = {variable.name: _read_marker(readings, variable) for variable in variables}
     bun = _without_repeats(read[v.BUN.name], read[v.UREA.name], _unstated(readings, v.BUN))
     read[v.BUN.name] = bun
     urea, conflict = _one_urea(read[v.UREA.name], bun)
-    markers = {name: read[name] for name in (v.CK.name, v.HAEMOGLOBIN.name, v.LDH.name, v.TC_RATIO.name)}
+    markers = {one.name: read[one.name] for one in (v.CK, v.HAEMOGLOBIN, v.LDH, v.TC_RATIO, *health)}
     markers |= {"urea": urea, "tc_hormones": _ratio(read[v.TESTOSTERONE.name], read[v.CORTISOL.name])}
     doubts = [
-        Finding(Level.HOLD, conflict, "Urea and BUN disagree, so the higher counts: check their units."),
-        *(doubt for variable in v.NUMBERS for doubt in _doubts(readings, variable, read[variable.name])),
+        Finding(Level.WITHHELD, conflict, "Urea and BUN disagree, so the higher counts: check their units."),
+        *(doubt for variable in variables for doubt in _doubts(readings, variable, read[variable.name])),
     ]
     return Samples(markers, tuple(doubts))
 
@@ -87,7 +96,7 @@ def _unstated(readings: Readings, variable: Variable) -> np.ndarray:
 def _read_marker(readings: Readings, variable: Variable) -> Marker:
     value = readings.values[variable.name].to_numpy(float).round(_DECIMALS)
     unstated = _unstated(readings, variable)
-    least, most = np.round(_USUAL[variable.name], _DECIMALS)
+    least, most = np.round(_USUAL.get(variable.name, _ANY), _DECIMALS)
     doubted = (value < least) | (value > most)
     # 14 is an everyday BUN in mg/dL and a grave one in mmol/L; and where most CKs look like µkat/L, an
     # ordinary-looking one is the emergency.
@@ -97,11 +106,14 @@ def _read_marker(readings: Readings, variable: Variable) -> Marker:
     low, high = value.copy(), value.copy()
     unsure = doubted & unstated
     low[unsure], high[unsure] = _span(value[unsure], variable)
+    if variable in _NEEDS_A_UNIT:
+        doubted = unstated & ~np.isnan(value)
     bounds = readings.bounds.get(variable.name, np.zeros(len(value), dtype=np.int8))
     problems = readings.problems[readings.problems["variable"] == variable.name]
     rows, (codes, texts) = problems["row"].to_numpy(int), problems["text"].factorize()
     unit = readings.units.get(variable.name, "")
-    low[rows], high[rows] = np.reshape([_meanings(text, variable, unit) for text in texts], (-1, 2))[codes].T
+    meanings = np.reshape([_meanings(text, variable, unit) for text in texts], (-1, 3))
+    (value[rows], low[rows], high[rows]), doubted[rows] = meanings[codes].T, True
     low[bounds < 0], high[bounds > 0] = 0.0, np.inf
     return Marker(value, low, high, doubted, bounds != 0)
 
@@ -114,18 +126,21 @@ def _span(typed: np.ndarray, variable: Variable) -> tuple[np.ndarray, np.ndarray
     return np.fmin.reduce(meanings), np.fmax.reduce(meanings)
 
 
-def _meanings(text: str, variable: Variable, unit: str) -> tuple[float, float]:
-    """The least and the most that a cell which was left out could mean, such as '6200 (haemolysed)'."""
-    number, (least, most) = _number_in(text), _USUAL[variable.name]
+def _meanings(text: str, variable: Variable, unit: str) -> tuple[float, float, float]:
+    """A cell that was left out, such as '6200 (haemolysed)': as typed, and the least and most that it could mean."""
+    number, (least, most) = _number_in(text), _USUAL.get(variable.name, _ANY)
     value = number * variable.units.get(unit, 1.0)
     names_a_unit = "/" in text.casefold().replace((unit or variable.unit).casefold(), "")
-    if least <= value <= most and not names_a_unit and (unit or variable is not v.BUN):
+    lowest, highest = variable.possible or _ANY
+    if not (least <= value <= most and lowest <= value <= highest):
+        value = np.nan
+    if not np.isnan(value) and not names_a_unit and (unit or variable is not v.BUN):
         low = high = value
     else:
         (low,), (high,) = _span(np.array([number]), variable)
     # Beside a number, "high" is the laboratory's comment; alone, it is the analyser giving up.
     above, below = (_ABOVE_ALONE, _BELOW_ALONE) if np.isnan(number) else (_ABOVE, _BELOW)
-    return 0.0 if below.search(text) else low, np.inf if above.search(text) else high
+    return value, 0.0 if below.search(text) else low, np.inf if above.search(text) else high
 
 
 def _number_in(text: str) -> float:
@@ -165,12 +180,13 @@ def _ratio(testosterone: Marker, cortisol: Marker) -> Marker:
 
 def _doubts(readings: Readings, variable: Variable, marker: Marker) -> Iterator[Finding]:
     unstated = _unstated(readings, variable)
+    doubted = marker.doubted & readings.values[variable.name].notna().to_numpy()
     units = " or ".join(v.distinct_units(variable))
     yield Finding(
-        Level.HOLD,
-        marker.doubted & unstated,
+        Level.WITHHELD,
+        doubted & unstated,
         f"{variable.label} has no stated unit and was read as {variable.unit}: say if it is in {units}.",
     )
     yield Finding(
-        Level.HOLD, marker.doubted & ~unstated, f"{variable.label} is unusual for its unit: check the unit."
+        Level.WITHHELD, doubted & ~unstated, f"{variable.label} is unusual for its unit: check the unit."
     )

@@ -12,6 +12,16 @@ _WHO = "WHO 2011, haemoglobin concentrations for the diagnosis of anaemia"
 _MOUGIOS = "Mougios 2007, Br J Sports Med 41:674"
 _EXETER = "Reference range of the NHS laboratory in Exeter"
 _SONG = "Song 2023, practice of one provincial hockey team"
+_HOMERTON = "Telephoning limit of the NHS laboratory at Homerton"
+_BARNSLEY = "Telephoning limit of the NHS laboratory in Barnsley"
+_LONDON = (
+    "Telephoning limit of the NHS laboratory in South West London; to call it an emergency is our default"
+)
+_ARBER = "WHO criterion for polycythaemia: Arber 2016, Blood"
+_CLENIN = "Clénin 2015, Swiss Med Wkly"
+_IOM = "Institute of Medicine 2011"
+_ROCHE = "Limit of Roche's high-sensitivity assay: Heart 2018, 104:632"
+_ABBOTT = "Limit of Abbott's high-sensitivity assay: Heart 2018, 104:632"
 _ANALYTICAL_CV = 0.03
 
 Limits = Mapping[str, float]
@@ -49,7 +59,16 @@ def _fall(marker: str, label: str, cv: float) -> Threshold:
 
 
 _CK, _UREA, _HAEMOGLOBIN, _LDH = (100, 50_000), (3, 40), (50, 180), (100, 2000)
+_HIGH_HAEMOGLOBIN, _SODIUM, _POTASSIUM = (140, 250), (100, 180), (1.5, 9)
+_CREATININE, _TROPONIN, _CRP = (50, 1000), (1, 1000), (1, 500)
 SECTIONS: Mapping[str, tuple[Threshold, ...]] = {
+    "Emergency": (
+        Threshold("ck_emergency", "CK from", 20_000, "U/L", (1000, 200_000)),
+        Threshold("sodium_emergency_low", "Sodium at or under", 120, "mmol/L", _SODIUM, _LONDON),
+        Threshold("sodium_emergency_high", "Sodium from", 160, "mmol/L", _SODIUM, _LONDON),
+        Threshold("potassium_emergency_low", "Potassium at or under", 2.5, "mmol/L", _POTASSIUM, _LONDON),
+        Threshold("potassium_emergency_high", "Potassium from", 6.5, "mmol/L", _POTASSIUM, _LONDON),
+    ),
     "Stop and see the doctor": (
         Threshold("ck_refer", "Today: CK from", 5000, "U/L", _CK),
         Threshold("urea_refer", "Today: urea from", 15, "mmol/L", _UREA),
@@ -57,6 +76,20 @@ SECTIONS: Mapping[str, tuple[Threshold, ...]] = {
         Threshold(
             "haemoglobin_refer", "Before hard training: haemoglobin under", 110, "g/L", _HAEMOGLOBIN, _WHO
         ),
+        Threshold(
+            "haemoglobin_today_high", "Today: haemoglobin over", 200, "g/L", _HIGH_HAEMOGLOBIN, _BARNSLEY
+        ),
+        Threshold(
+            "troponin_t", "Today: troponin T, or of no stated kind, over", 14, "ng/L", _TROPONIN, _ROCHE
+        ),
+        Threshold("troponin_i_men", "Today, men: troponin I over", 34, "ng/L", _TROPONIN, _ABBOTT),
+        Threshold("troponin_i_women", "Today, women: troponin I over", 16, "ng/L", _TROPONIN, _ABBOTT),
+        Threshold("sodium_refer_low", "Today: sodium under", 125, "mmol/L", _SODIUM, _HOMERTON),
+        Threshold("sodium_refer_high", "Today: sodium over", 150, "mmol/L", _SODIUM, _HOMERTON),
+        Threshold("potassium_refer_low", "Today: potassium under", 2.8, "mmol/L", _POTASSIUM, _HOMERTON),
+        Threshold("potassium_refer_high", "Today: potassium over", 6, "mmol/L", _POTASSIUM, _HOMERTON),
+        Threshold("creatinine_refer", "Today: creatinine over", 200, "µmol/L", _CREATININE, _HOMERTON),
+        Threshold("crp_refer", "Today: CRP from", 100, "mg/L", _CRP),
     ),
     "Reduce": (
         Threshold("ck_reduce_men", "Men: CK over", 1083, "U/L", _CK, _MOUGIOS),
@@ -64,6 +97,21 @@ SECTIONS: Mapping[str, tuple[Threshold, ...]] = {
         Threshold("haemoglobin_reduce_men", "Men: haemoglobin under", 130, "g/L", _HAEMOGLOBIN, _WHO),
         Threshold("haemoglobin_reduce_women", "Women: haemoglobin under", 120, "g/L", _HAEMOGLOBIN, _WHO),
         Threshold("urea_reduce", "Urea from", 8, "mmol/L", _UREA),
+    ),
+    "Hold, and tell the doctor": (
+        Threshold("haemoglobin_high_men", "Men: haemoglobin over", 165, "g/L", _HIGH_HAEMOGLOBIN, _ARBER),
+        Threshold("haemoglobin_high_women", "Women: haemoglobin over", 160, "g/L", _HIGH_HAEMOGLOBIN, _ARBER),
+        Threshold("ferritin_low", "Ferritin under", 30, "µg/L", (5, 100), _CLENIN),
+        Threshold("ferritin_high", "Ferritin over", 400, "µg/L", (100, 5000)),
+        Threshold("vitamin_d_low", "Vitamin D under", 50, "nmol/L", (10, 100), _IOM),
+        Threshold("vitamin_d_high", "Vitamin D over", 125, "nmol/L", (100, 500), _IOM),
+        Threshold("sodium_low", "Sodium under", 135, "mmol/L", _SODIUM),
+        Threshold("sodium_high", "Sodium over", 145, "mmol/L", _SODIUM),
+        Threshold("potassium_low", "Potassium under", 3.5, "mmol/L", _POTASSIUM),
+        Threshold("potassium_high", "Potassium over", 5.3, "mmol/L", _POTASSIUM),
+        Threshold("creatinine_high_men", "Men: creatinine over", 120, "µmol/L", _CREATININE),
+        Threshold("creatinine_high_women", "Women: creatinine over", 100, "µmol/L", _CREATININE),
+        Threshold("crp_high", "CRP over", 5, "mg/L", _CRP),
     ),
     "Hold": (
         Threshold("ck_hold_share", "CK over this share of the limit to reduce", 50, "%", (10, 100)),
@@ -91,6 +139,16 @@ _ORDERS = (
     ("urea_hold", "urea_reduce", "urea_refer"),
     ("haemoglobin_today", "haemoglobin_refer", "haemoglobin_reduce_men"),
     ("haemoglobin_refer", "haemoglobin_reduce_women"),
+    *((f"haemoglobin_high_{sex}", "haemoglobin_today_high") for sex in ("men", "women")),
+    *((f"creatinine_high_{sex}", "creatinine_refer") for sex in ("men", "women")),
+    ("crp_high", "crp_refer"),
+    *(
+        tuple(
+            f"{salt}_{rung}"
+            for rung in ("emergency_low", "refer_low", "low", "high", "refer_high", "emergency_high")
+        )
+        for salt in ("sodium", "potassium")
+    ),
 )
 
 
@@ -116,4 +174,5 @@ def complete_limits(changes: Limits | None = None) -> dict[str, float]:
 
 
 def _describe(name: str, value: float) -> str:
-    return f"'{THRESHOLDS[name].label} {value:,g} {THRESHOLDS[name].unit}' ({name})"
+    amount = "(no number)" if math.isnan(value) else f"{value:,g} {THRESHOLDS[name].unit}"
+    return f"'{THRESHOLDS[name].label} {amount}' ({name})"

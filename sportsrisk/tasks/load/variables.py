@@ -1,5 +1,7 @@
 """What a load check reads: symptoms, blood and urine markers, and the units that laboratories use."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -13,8 +15,8 @@ _CORTISOL_PER_UG_DL = 10_000 / 362.466
 _ENZYME_UNITS = {"IU/L": 1.0, "µkat/L": 60.0}
 
 _YES_NO = {
-    **dict.fromkeys(("none", "absent", "negative", "nil"), "no"),
-    **dict.fromkeys(("x", "present", "positive"), "yes"),
+    **dict.fromkeys(("none", "absent", "negative", "nil", "unchecked"), "no"),
+    **dict.fromkeys(("x", "present", "positive", "checked"), "yes"),
 }
 
 SEX = Variable(
@@ -64,7 +66,7 @@ SYMPTOMS = Variable(
     "text",
     aliases=("symptom", "other symptoms", "red flags", "red flag", "complaints"),
     group="Red flags",
-    help="In words. Leave it empty when there are none.",
+    help="Any symptom, in English words. Leave it empty when there are none.",
 )
 CK = Variable(
     "ck",
@@ -156,10 +158,49 @@ URINE_PROTEIN = Variable(
     group="Urine",
 )
 
+
+def _test(
+    name: str, label: str, unit: str, aliases: str, possible: tuple[float, float], **more: Any
+) -> Variable:
+    named = tuple(aliases.split(", "))
+    return Variable(name, label, unit=unit, aliases=named, possible=possible, group="Other tests", **more)
+
+
+def _troponin(name: str, label: str, aliases: str) -> Variable:
+    units = {"pg/mL": 1.0, "ng/mL": 1000.0, "µg/L": 1000.0}
+    undetected = dict.fromkeys(("negative", "neg", "not detected", "undetectable"), "0")
+    return _test(name, label, "ng/L", aliases, (0, 1_000_000), units=units, level_aliases=undetected)
+
+
+FERRITIN = _test(
+    "ferritin", "Ferritin", "µg/L", "ferr, ferritine, ferritina", (0.5, 100_000), units={"ng/mL": 1.0}
+)
+CRP = _test("crp", "C-reactive protein", "mg/L", "hs crp", (0, 1000), units={"mg/dL": 10.0})
+VITAMIN_D = _test(
+    "vitamin_d",
+    "Vitamin D",
+    "nmol/L",
+    "vit d, 25 oh d, 25 ohd, hydroxyvitamin d, calcidiol, calcifediol",
+    (2, 2000),
+    units={"ng/mL": 2.5, "µg/L": 2.5},
+    help="25-hydroxyvitamin D.",
+)
+TROPONIN_T = _troponin("troponin_t", "Troponin T", "tn t, tnt, ctnt, trop t")
+TROPONIN_I = _troponin("troponin_i", "Troponin I", "tn i, tni, ctni, trop i")
+TROPONIN = _troponin("troponin", "Troponin", "trop")
+SODIUM = _test("sodium", "Sodium", "mmol/L", "na, natrium", (80, 220), units={"mEq/L": 1.0})
+POTASSIUM = _test("potassium", "Potassium", "mmol/L", "k, kalium", (1, 15), units={"mEq/L": 1.0})
+CREATININE = _test(
+    "creatinine", "Creatinine", "µmol/L", "creat, crea, cr, kreatinin", (10, 4000), units={"mg/dL": 88.4}
+)
+
 ABOUT_THE_ATHLETE = (SEX.name, TRAINING_YEARS.name)
 RED_FLAGS = (DARK_URINE, SEVERE_PAIN)
-NUMBERS = (CK, UREA, BUN, HAEMOGLOBIN, LDH, TC_RATIO, TESTOSTERONE, CORTISOL)
-VARIABLES = (SEX, TRAINING_YEARS, *RED_FLAGS, SYMPTOMS, *NUMBERS, URINE_PROTEIN)
+LOAD_MARKERS = (CK, UREA, BUN, HAEMOGLOBIN, LDH, TC_RATIO, TESTOSTERONE, CORTISOL)
+TROPONINS = (TROPONIN_T, TROPONIN_I, TROPONIN)
+HEALTH_MARKERS = (FERRITIN, CRP, VITAMIN_D, *TROPONINS, SODIUM, POTASSIUM, CREATININE)
+NUMBERS = (*LOAD_MARKERS, *HEALTH_MARKERS)
+VARIABLES = (SEX, TRAINING_YEARS, *RED_FLAGS, SYMPTOMS, *LOAD_MARKERS, URINE_PROTEIN, *HEALTH_MARKERS)
 
 
 OUTCOME = Variable(
@@ -178,7 +219,8 @@ OUTCOME = Variable(
 
 def distinct_units(variable: Variable) -> list[str]:
     """A marker's own unit, then those that are not just another name for it."""
-    return [variable.unit, *(unit for unit, size in variable.units.items() if size != 1)]
+    by_size = {size: unit for unit, size in reversed({variable.unit: 1.0, **variable.units}.items())}
+    return [unit for unit in (variable.unit, *variable.units) if unit in by_size.values()]
 
 
 def derive(values: pd.DataFrame) -> pd.DataFrame:

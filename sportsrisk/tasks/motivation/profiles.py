@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     import pandas as pd
 
-    from sportsrisk.tables import Readings
+    from sportsrisk.tasks.intake import Intake
+    from sportsrisk.tasks.model import Model
 
 
 @dataclass(frozen=True)
@@ -79,9 +80,9 @@ PROFILES = {
 }
 
 
-def add_incentives(answers: pd.DataFrame, readings: Readings, classes: tuple[str, ...]) -> pd.DataFrame:
+def add_incentives(answers: pd.DataFrame, intake: Intake, model: Model) -> pd.DataFrame:
     """Put its incentives beside each predicted type. A survey with types of its own has none to give."""
-    if PROFILES.keys().isdisjoint(classes):
+    if PROFILES.keys().isdisjoint(model.classes):
         return answers
     advice = {name: "; ".join(profile.incentives) for name, profile in PROFILES.items()}
     return answers.assign(incentives=answers["prediction"].map(advice).fillna(""))

@@ -33,7 +33,9 @@ def test_the_simulator_gives_the_papers_unbalanced_rows_and_all_can_be_read():
     assert len(table) == 13_525 and len(FACTORS) == 25
     assert tuple(counts.index) == EVENT.levels and counts.iloc[0] > 50 * counts.iloc[-1]
     readings = read_variables(as_sheet(table), TASK.variables)
-    assert readings.problems.empty and readings.values.notna().all(axis=None)
+    assert readings.problems.empty and readings.values.drop(columns="unlisted_condition_counts").notna().all(
+        axis=None
+    )
     assert simulate(20, 1).equals(simulate(20, 1)) and not simulate(20, 1).equals(simulate(20, 2))
 
 
@@ -195,9 +197,10 @@ def test_the_papers_other_methods_run_on_classes_of_very_few_rows():
 def test_clearance_and_a_small_table_need_no_tensorflow():
     script = """
 import sys
-from sportsrisk.tables import as_sheet, read_variables
-from sportsrisk.tasks.exercise import TASK, clearances, simulate
-clearances(read_variables(as_sheet(simulate(5)), TASK.variables))
+from sportsrisk.tables import as_sheet
+from sportsrisk.tasks.exercise import simulate
+from sportsrisk.tasks.exercise.screening import clearances
+clearances(as_sheet(simulate(5)))
 assert not {"sklearn", "numba", "keras", "tensorflow", "shap"} & set(sys.modules)
 from dataclasses import replace
 

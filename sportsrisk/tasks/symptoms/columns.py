@@ -1,0 +1,133 @@
+"""Every row's symptoms, from whichever columns report them: lists, remarks, questions and tick boxes."""
+
+import re
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+
+from sportsrisk.tables import Sheet
+from sportsrisk.tables.cells import Cells
+from sportsrisk.tables.codes import combined, first_rows
+from sportsrisk.tasks.spare_columns import words_of
+from sportsrisk.tasks.symptoms import answers
+from sportsrisk.tasks.symptoms.answers import NOTHING, Report
+from sportsrisk.tasks.symptoms.catalogue import Symptom
+from sportsrisk.tasks.symptoms.text import read_text
+
+Reader = Callable[[str], Report]
+
+# One box of a list, as REDCap, Google Forms and Qualtrics head it.
+_BOX = re.compile(r"(.+?)(?: ?\(choice ?= ?(.+)\)|___(.+)| ?\[(.+)\]| - (.+))")
+_HOW_TO_ANSWER = re.compile(r"[(\[][^()\[\]]*(?:\byes\b|y/n|\d)[^()\[\]]*[)\]]|[?:]", re.IGNORECASE)
+_SYMPTOMS = re.compile(r"\b(symptoms?|sx|complaints?|red flags?|any of (these|the following))\b")
+_REMARKS = re.compile(
+    r"\b(notes?|comments?|remarks?|observations?|feedback|details|free text|anything (else|to)|issues?|problems?"
+    r"|concerns?|how (do|are|is|did) (you|he|she|they)|feel|feeling|injur(y|ies)|illness|medical|health"
+    r"|kommentare?|bemerkung(en)?|commentaires?|remarques?|comentarios?|observaciones|opmerking(en)?)\b"
+)
+_TEMPERATURE = re.compile(r"((body|core|oral|ear|rectal|morning) )?temp(erature)?( (deg |degrees )?[cf])?")
+_THE_PAST = re.compile(r"\b(history|hx|previous|prior|family|baseline)\b")
+
+
+@dataclass(frozen=True)
+class Reports:
+    """Each row's report, as its place among the `distinct` ones, and the `headers` that are about symptoms."""
+
+    distinct: list[Report]
+    codes: np.ndarray
+    headers: frozenset[str]
+
+    def map(self, meaning: Callable[[Report], object], dtype: type = object) -> np.ndarray:
+        """Each row's meaning, worked out once for each distinct report."""
+        return np.array([meaning(report) for report in self.distinct], dtype)[self.codes]
+
+    @cached_property
+    def unread(self) -> list[str]:
+        """The headers under which something was not understood."""
+        return list(dict.fromkeys(header for report in self.distinct for header in report.unread))
+
+    def unread_rows(self) -> dict[str, np.ndarray]:
+        return {
+            h: np.array([h in report.unread for report in self.distinct])[self.codes] for h in self.unread
+        }
+
+
+def read_reports(
+    sheet: Sheet,
+    spare: Collection[str],
+    ignored: Collection[str],
+    declared: Mapping[str, Symptom | None],
+    searched: Collection[str] = (),
+) -> Reports:
+    """Read the `declared` columns, each about one symptom or else a list, and the `spare` ones.
+
+    Those that are not about symptoms are still searched for them, like the `searched`. In an `ignored`
+    column, what is not understood passes, but a symptom never does.
+    """
+    readers: dict[str, Reader] = {
+        header: partial(answers.to_question, header, (symptom,), False)
+        if symptom
+        else partial(answers.in_symptoms, header)
+        for header, symptom in declared.items()
+    }
+    readers |= {h: reader for h in spare if (reader := _reader(sheet, h, h in ignored))}
+    others = {
+        header: partial(answers.in_unknown, header)
+        for header in (*spare, *searched)
+        if header not in readers and header not in ignored and sheet.columns[header].floats is None
+    }
+    distinct, codes = [NOTHING], np.zeros(len(sheet), np.intp)
+    for header, reader in (readers | others).items():
+        added, theirs = _read_column(sheet.columns[header], reader)
+        before, codes = codes, combined(codes, theirs)
+        distinct = [distinct[before[row]] + added[theirs[row]] for row in first_rows(codes)]
+    return Reports(distinct, codes, frozenset(readers))
+
+
+def _read_column(cells: Cells, reader: Reader) -> tuple[list[Report], np.ndarray]:
+    """The cells as they were typed, since a line break ends a denial."""
+    coded = cells.text.fill_null("").dictionary_encode()
+    places: dict[Report, int] = {}
+    reports = [places.setdefault(reader(text), len(places)) for text in coded.dictionary.to_pylist()]
+    return list(places), np.array(reports, np.intp)[coded.indices.to_numpy()]
+
+
+def _reader(sheet: Sheet, header: str, ignored: bool) -> Reader | None:
+    """How to read a column, if its header shows it to be about symptoms."""
+    text, words, cells = sheet.headings[header].text, words_of(sheet, header), sheet.columns[header]
+    if _THE_PAST.search(words):
+        return None
+    if _TEMPERATURE.fullmatch(words):
+        return partial(answers.as_temperature, header, ignored)
+    box = _BOX.fullmatch(text)
+    option = next(filter(None, box.groups()[1:])) if box and _SYMPTOMS.search(words) else ""
+    question = read_text(_HOW_TO_ANSWER.sub(" ", _spaced(option or text)))
+    if question.symptoms:
+        return partial(answers.to_question, header, question.symptoms, ignored)
+    if question.clear and not option.isdigit() and _SYMPTOMS.search(words):
+        return partial(answers.to_none_box, header)
+    if _is_rating(cells):
+        return None
+    if _SYMPTOMS.search(words) and not (option and _holds_ticks(cells)):
+        return partial(answers.in_symptoms, header)
+    if _holds_ticks(cells) and (option or question.clear or question.complaint):
+        return None if ignored else partial(answers.to_other_question, header, question.clear and not option)
+    return partial(answers.in_remarks, header, ignored) if _REMARKS.search(words) else None
+
+
+def _spaced(header: str) -> str:
+    """`ChestPain` and `chest.pain` as two words."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[a-z])\.(?=[a-z])", " ", header)
+
+
+def _is_rating(cells: Cells) -> bool:
+    return cells.floats is not None and not np.isin(cells.floats[cells.filled], (0, 1)).all()
+
+
+def _holds_ticks(cells: Cells) -> bool:
+    """Whether at least half of the filled cells say yes or no."""
+    return bool(
+        2 * cells.map(lambda text: answers.ticked(text) is not None, bool).sum() >= cells.filled.sum()
+    )
