@@ -89,6 +89,7 @@ def clicks(tab: Tab) -> Iterator[tuple[str, float]]:
     yield "Walk-through step", click(tab, step, lambda turn: turn and tab.click("Back"))
     tab.go("load_check").choose("Athlete", "SIM-0001").fill("Urea (mmol/L)", 5).fill("Hb (g/L)", 145)
     check = tab.main.get_by_role("button", name="Check")
+    tab.main.get_by_text("No symptoms").click()
     yield "Load check", click(tab, check, lambda turn: tab.fill("CK (U/L)", 200 + turn))
 
 

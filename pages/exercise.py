@@ -27,7 +27,7 @@ left, right = st.columns(2, gap="large")
 with left:
     name, day = ask_whose()
     cells = ask_screening()
-with right:
+with right.container(key="in-view"):
     status = show_clearance(pd.DataFrame([cells]))
 
 st.subheader("2. What to guard against", anchor=False)

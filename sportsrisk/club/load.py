@@ -210,7 +210,7 @@ class _Check:
         if read_roster(self.tx):
             names = self.given.values[ATHLETE.name]
             unknown = [name for name in self.names if name not in self.ids and tidy(name) not in self.matches]
-            text = "The club does not know this name. Say who it is on the Load check page."
+            text = "The club does not know this name, until someone says on the Load check page who it is."
             yield Finding(Level.WITHHELD, names.isin(unknown).to_numpy(), text)
             text = "No athlete is named, so injuries and referrals could not be looked up."
             yield Finding(Level.WITHHELD, names.isna().to_numpy(), text)

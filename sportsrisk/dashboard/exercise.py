@@ -63,7 +63,7 @@ def ask_whose() -> tuple[str | None, date | None]:
             accept_new_options=not session.in_demo(),
             persist_state="session",
         )
-        day = fields.day_field("Screened on", FORM.key("day"), width=124, persist_state="session")
+        day = fields.day_field("Screened on", FORM.key("day"), persist_state="session")
     if day is None:
         st.caption(fields.NO_DAY)
     return name, day
@@ -75,6 +75,7 @@ def ask_screening() -> dict[str, object]:
         st.markdown("**Signs or symptoms**")
         fields.deny_symptoms(key)
         fields.tick_symptoms(key, columns=2)
+        fields.warn_of_emergency(fields.symptoms_cell(key))
     with st.container(border=True):
         cells = {v.SYMPTOMS.name: fields.symptoms_cell(key)} | FORM.fields((v.MEDICAL_HISTORY,), columns=1)
         cells |= _ask_about_unlisted(unlisted_conditions(cells[v.MEDICAL_HISTORY.name] or ""))

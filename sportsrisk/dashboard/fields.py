@@ -9,11 +9,12 @@ import streamlit as st
 
 from sportsrisk.dashboard import widgets
 from sportsrisk.tables.numbers import parse_number
-from sportsrisk.tasks.symptoms.catalogue import SYMPTOMS
+from sportsrisk.tasks.symptoms.catalogue import EMERGENCY, SYMPTOMS, Urgency
+from sportsrisk.tasks.symptoms.text import read_text
 
 NONE = "none"
 NO_DAY = ":red[That day cannot be right. Give today or an earlier day.]"
-_EARLIEST_DAY = date(1990, 1, 1)
+_EARLIEST_DAY, _DAY_WIDTH = date(1990, 1, 1), 140
 _EITHER_MARK = re.compile(r"[<>≤≥]?\s*[1-9]\d{0,2}[.,]\d{3}")
 _KEPT: dict[str, Any] = {"persist_state": "session"}
 
@@ -43,9 +44,8 @@ def day_field(label: str, key: str, **options: Any) -> date | None:
 
     The box has no narrower limits, since it would refuse a day and go on reporting the one before.
     """
-    key = f"{key}.{date.today()}"
-    st.session_state.setdefault(key, date.today())
-    day = st.date_input(label, None, date(1000, 1, 1), date(9999, 1, 1), key, format="YYYY-MM-DD", **options)
+    key, limits = f"{key}.{date.today()}", (date(1000, 1, 1), date(9999, 1, 1))
+    day = st.date_input(label, "today", *limits, key, format="YYYY-MM-DD", width=_DAY_WIDTH, **options)
     return day if day and _EARLIEST_DAY <= day <= date.today() else None
 
 
@@ -86,6 +86,12 @@ def symptoms_cell(key: str) -> str | None:
         state.get(f"{key}.other", "")
     ]
     return "; ".join(filter(str.strip, said)) or (NONE if state.get(f"{key}.{NONE}") else None)
+
+
+def warn_of_emergency(cell: str | None) -> None:
+    """At once, without waiting for the rest of the form."""
+    if any(symptom.urgency is Urgency.NOW for symptom in read_text(cell or "").symptoms):
+        st.error(EMERGENCY, icon=":material/emergency:")
 
 
 def fill_symptoms(key: str, cell: object) -> None:

@@ -15,7 +15,7 @@ from sportsrisk.tasks.load.amounts import SHORT_NAMES
 
 Measure = tuple[Variable, str]
 
-_FIELD_WIDTH, _WIDE_FIELD, _DAY_FIELD = 100, 140, 124
+_FIELD_WIDTH, _WIDE_FIELD = 100, 140
 _SHORT = SHORT_NAMES | {v.HAEMOGLOBIN.name: "Hb"}
 _MAIN = ((v.CK,), (v.UREA, v.BUN), (v.HAEMOGLOBIN,))
 _MORE = tuple(
@@ -30,9 +30,7 @@ class Fields:
     turn: int
 
     def day(self) -> date | None:
-        return fields.day_field(
-            "Day of the sample", self._key("day"), label_visibility="collapsed", width=_DAY_FIELD
-        )
+        return fields.day_field("Day of the sample", self._key("day"), label_visibility="collapsed")
 
     def enter(self, ready: bool) -> tuple[dict[str, Any], bool]:
         """The cells of a one-row table, and whether Check was pressed."""
@@ -80,6 +78,7 @@ class Fields:
         cell = fields.symptoms_cell(key)
         if cell not in (None, fields.NONE):
             st.caption(widgets.plain(f"Symptoms: {cell}"))
+        fields.warn_of_emergency(cell)
         return cell
 
     def _choice(self, variable: Variable) -> str | None:

@@ -45,24 +45,24 @@ def show_file_check(moved_key: str) -> None:
     offer_corrections(blood.sheet, _COLUMNS, headers if blood.has_markers else {}, Memory.of(sheet, _PURPOSE))
     if not blood.has_markers:
         return
+    # The list comes first, so that no question hides an emergency, but it depends on their answers.
+    listing = st.container()
     sex_codes = _ask_sex_codes(sex_codes_in(blood.readings), key)
     names = blood.readings.values[ATHLETE.name].dropna().unique().tolist()
     savable = 0 < len(names) <= MOST_IN_ONE_IMPORT
     matches = confirm_names(names, key, strangers=True) if savable else None
 
-    # The list comes first on the page, but depends on the day that is asked for under it.
-    listing = st.container()
     day: date | None = date.today()
     if savable and DATE.name not in headers:
-        day = fields.day_field("Day of these samples", f"{key}.day", width=200)
+        day = fields.day_field("Day of these samples", f"{key}.day")
         if day is None:
             st.caption(fields.NO_DAY)
     reading = load.Reading(choices, sex_codes, matches=matches or {}, day=day)
     with listing:
         with st.spinner("Checking"):
             checked = load.preview(session.actor(), sheet, reading)
-        ask_about_columns(checked.blood.unread, key)
         show_list(checked)
+        ask_about_columns(checked.blood.unread, key)
     _offer_keeping(sheet, checked, None if matches is None or day is None else reading, key)
     if not savable:
         st.caption(f"To be saved, a file must name its athletes, and at most {MOST_IN_ONE_IMPORT:,} of them.")

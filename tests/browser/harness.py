@@ -145,6 +145,13 @@ class Tab:
         box.blur()
         return self.settle()
 
+    def type_day(self, label, day):
+        self.main.get_by_role("group", name=label).get_by_role("spinbutton").first.click()
+        self.page.keyboard.type(f"{day:%Y%m%d}")
+        self.page.keyboard.press("Escape")
+        self.page.evaluate("document.activeElement.blur()")
+        return self.settle()
+
     def upload(self, path, nth=0):
         with self.page.expect_response(lambda response: "upload_file" in response.url):
             self.main.locator("input[type=file]").nth(nth).set_input_files(path)

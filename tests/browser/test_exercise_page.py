@@ -7,7 +7,7 @@ from sportsrisk.club.access import Actor
 from sportsrisk.club.models import save_model
 from sportsrisk.tasks.exercise import simulate
 from sportsrisk.tasks.exercise.clearance import Status
-from tests.squad import history
+from tests.squad import ago, history, store
 
 CLUB = Actor("club")
 
@@ -20,13 +20,17 @@ def answer(tab, question, word):
 @pytest.mark.filterwarnings("ignore:Not factors")
 def test_clearance_needs_no_model_and_no_model_softens_it(club):
     assert "Not screened" in club.open("exercise").text
-    club.choose("Signs or symptoms", "none")
+    club.main.get_by_text("No symptoms").click()
     answer(club, "Known cardiovascular", "No")
     answer(club, "Exercises regularly", "Yes")
     club.choose("Intended intensity", "vigorous")
     assert "Still to answer: diastolic pressure" in club.fill("Resting systolic", 120).text
     assert "Clearance not needed" in club.fill("Resting diastolic", 75).text
-    assert "Medical clearance needed" in club.choose("Medical history", "diabetes").text
+    assert "The doctor has to say" in club.fill("Any other, in words", "heartburn").text
+    answer(club, "count as cardiovascular", "No")
+    assert "Clearance not needed" in club.text
+    answer(club, "Medical history", "Diabetes")
+    assert "Medical clearance needed" in club.text
 
     # Stripped of its mark and of most factors, a simulated table stands in for a club's own.
     table = simulate(450, seed=2)[["age", "weight", "medical_history", "intensity", "adverse_event"]]
@@ -43,9 +47,24 @@ def test_clearance_needs_no_model_and_no_model_softens_it(club):
     assert "Stop: no exercise" in shown and "No change of duration or intensity lifts the stop" in shown
     club.main.get_by_role("combobox", name="Athlete").fill("Player 7")
     club.page.keyboard.press("Enter")
-    club.settle().click("Save to this athlete")
+    club.settle().click("Save to Player 7")
     (saved,) = history(CLUB, "exercise").itertuples()
     assert (saved.athlete, saved.status, saved.inputs["age"]) == ("Player 7", Status.STOP, 67)
 
     shown = club.click("Clear the form").text
-    assert "Not screened" in shown and "likeliest kind" not in shown and "Save to this" not in shown
+    assert "Not screened" in shown and "likeliest kind" not in shown and "Save to" not in shown
+
+
+def test_enter_picks_nothing_and_nothing_carries_over(club):
+    store("Ann", "hold"), store("Bea", "hold")
+    club.open("exercise").choose("Athlete", "Ann").type_day("Screened on", ago(40))
+    for label in ("Any other symptom", "Any other, in words"):
+        club.main.get_by_label(label).press_sequentially("none\n")
+    assert "Still to answer: known disease" in club.settle().text and f"{ago(40):%d %b %Y}" in club.text
+
+    club.main.get_by_text("Collapse, seizure").click()
+    assert "Emergency" in club.settle().text
+    shown = club.choose("Athlete", "Bea").text
+    assert "Still to answer: symptoms" in shown and f"Save to Bea for {ago(0):%d %b %Y}" in shown
+    assert "Save to" not in club.type_day("Screened on", ago(-1)).text
+    assert f"{ago(0):%d %b %Y}" in club.click("Clear the form").choose("Athlete", "Ann").text

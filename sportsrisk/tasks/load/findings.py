@@ -59,9 +59,12 @@ def told(findings: Sequence[Finding], rows: int) -> np.ndarray:
 
 
 def sentences(findings: Sequence[Finding], rows: int) -> np.ndarray:
-    """Each row's findings as one text, gravest first. Rows that share their findings share the work."""
+    """Each row's findings as one text, gravest first and the doctor's before doubts.
+
+    Rows that share their findings share the work.
+    """
     kinds, texts = np.zeros(rows, dtype=np.intp), [""]
-    for finding in sorted(findings, key=lambda finding: (finding.level, not finding.tell)):
+    for finding in sorted(findings, key=lambda one: min(one.level, Level.REDUCE) if one.tell else one.level):
         if not finding.rows.any():
             continue
         which, said = (

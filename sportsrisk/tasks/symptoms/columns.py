@@ -49,9 +49,9 @@ class Reports:
         return list(dict.fromkeys(header for report in self.distinct for header in report.unread))
 
     def unread_rows(self) -> dict[str, np.ndarray]:
-        return {
-            h: np.array([h in report.unread for report in self.distinct])[self.codes] for h in self.unread
-        }
+        """The rows of each of those headers, unless the doctor is given the words themselves."""
+        unquoted = [() if report.others else report.unread for report in self.distinct]
+        return {h: np.array([h in headers for headers in unquoted])[self.codes] for h in self.unread}
 
 
 def read_reports(
