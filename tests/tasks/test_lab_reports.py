@@ -4,6 +4,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
+from benchmarks.study_reassurance import NHANES, nhanes
 from sportsrisk import Choices, InputError, check_load
 from sportsrisk.tables import read_sheet
 from sportsrisk.tasks.load.lab.names import marker_named
@@ -196,9 +197,8 @@ def test_no_remedy_reads_every_test_as_one_marker():
 
 
 def test_nhanes_gives_the_same_answers_with_one_test_a_row(public_data):
-    wide, choices = nhanes(public_data)
+    wide, choices = nhanes(public_data), NHANES
     long = wide.melt("SEQN", var_name="Test", value_name="Result").dropna().sample(frac=1, random_state=0)
-    long = long[long["SEQN"].isin(wide["SEQN"])]
     answers, by_test = (check_load(table, choices=choices).set_index("SEQN") for table in (wide, long))
     for column in ("status", "doctor"):
         assert by_test[column].equals(answers[column].loc[by_test.index])
@@ -210,14 +210,6 @@ def test_nhanes_gives_the_same_answers_with_one_test_a_row(public_data):
     assert (answers["status"] == "refer").equals(
         grave | (hb < 11) | (answers["LBDSBUSI"] >= 15) | (answers["LBXSCK"] >= 5000)
     )
-
-
-def nhanes(public_data):
-    folder = public_data / "nhanes_blood"
-    wide = pd.read_csv(folder / "BIOPRO_H.csv").merge(pd.read_csv(folder / "CBC_H.csv"), on="SEQN")
-    mapping = {"athlete": "SEQN", "ck": "LBXSCK", "bun": "LBXSBU", "haemoglobin": "LBXHGB", "ldh": "LBXSLDSI"}
-    mapping |= {"sodium": "LBXSNASI", "potassium": "LBXSKSI", "creatinine": "LBXSCR"}
-    return wide, Choices(mapping, {"LBXSBU": "mg/dL", "LBXHGB": "g/dL", "LBXSCR": "mg/dL"})
 
 
 def test_the_low_ferritins_of_the_ais_reach_the_doctor(public_data):
