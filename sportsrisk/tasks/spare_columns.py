@@ -28,7 +28,7 @@ _ADMINISTRATIVE = re.compile(
     r"|(lab|laboratory)( name)?|(performing|testing) lab|(ordered|requested|entered|collected|taken|verified) by"
     r"|((ordering|requesting|referring) )?(doctor|physician|clinician|provider)|coach|tester|panel|department"
     r"|(sample|specimen) type|specimen|fasting|age|height|ht|weight|wt|body (mass|weight)|bmi|data origin"
-    r"|redcap .*|\w+ complete"
+    r"|weather|venue|redcap .*|\w+ complete"
 )
 _WHEN = re.compile(
     r"((collection|collected|sample|specimen|draw|test|report|reported|result|received|order|start|end|screening) )?"

@@ -34,6 +34,7 @@ _NOT_THEIR_OWN = re.compile(
 )
 _BOTH_PRESSURES = re.compile(r"\s*(\d{2,3}) ?/ ?(\d{2,3})(?: ?mm ?hg)?\s*", re.IGNORECASE)
 _LEAST_DIASTOLIC = 30
+_MAY_HOLD_A_SYMPTOM = ("state", "vision")  # factors that take any answer
 _HISTORY = LevelFinder(v.MEDICAL_HISTORY)
 
 
@@ -46,12 +47,7 @@ class Questionnaires:
         known = [*headers.values(), *outcomes, *match_columns(sheet, (*IDENTITY, v.EVENT), choices).values()]
         spare = spare_headers(sheet, known)
         self.factors = [h for name, h in headers.items() if name not in SCREENED and h not in ignored]
-        # A factor such as the state of mind takes any answer, so it is searched like an unknown column.
-        searched = [
-            headers[one.name]
-            for one in v.FACTORS
-            if one.open_levels and one.name in headers.keys() - SCREENED
-        ]
+        searched = [headers[name] for name in _MAY_HOLD_A_SYMPTOM if name in headers]
         listed = {headers[v.SYMPTOMS.name]: None} if v.SYMPTOMS.name in headers else {}
         self.reports = read_reports(sheet, spare, ignored, listed, searched)
         filled = {h: sheet.columns[h].filled for h in spare if h not in ignored | self.reports.headers}

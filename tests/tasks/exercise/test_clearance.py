@@ -152,6 +152,7 @@ def test_a_sheet_without_the_questions_is_not_screened():
         ({"Comments": "concussion on Sunday"}, Status.STOP),
         ({"Have you ever fainted during exercise?": "Yes"}, Status.STOP),
         ({"Have you ever fainted during exercise?": "No"}, Status.NOT_NEEDED),
+        ({"weather": "high temperature"}, Status.NOT_NEEDED),
         ({"state": "dizzy"}, Status.STOP),
         ({"medical_history": "?"}, Status.UNCLEAR),
         ({"ECG": "abnormal"}, Status.NOT_SCREENED),

@@ -77,10 +77,10 @@ _FINAL = frozenset(
 _IN_A_CELL = (
     r"HH|LL|H\*|L\*|H|L|(?i:crit(?:ical)?(?: high| low)?|panic|high|low|hi|lo|abnormal)|\*\*?|!!?|[↑↓]{1,2}"
 )
-_AFTER = re.compile(rf"(.*\d(?: ?[^\W\d]+/[^\W\d]+(?= )| ?%)?) ?[(\[]?({_IN_A_CELL})[)\]]?")
+_AFTER = re.compile(rf"((?!#).*\d(?: ?[^\W\d]+/[^\W\d]+(?= )| ?%)?) ?[(\[]?({_IN_A_CELL})[)\]]?")
 _BEFORE = re.compile(rf"[(\[]?({_IN_A_CELL})[)\]]? ?([<>≤≥]? ?\d.*)")
 
-_NUMBER = r"[-−]?(?:\d+(?:[.,]\d+)*|[.,]\d+)"
+_NUMBER = r"[-−]?(?:\d+(?:[.,]\d+)*|[.,]\d+)(?:[eE][-+]?\d{1,2})?"
 _UNIT = r" ?(?P<unit>[^\W\d].*|[%/].*|[x×]? ?10[\^*e].*)?"
 _VALUE = re.compile(rf"(?P<bound>[<>≤≥]?)=? ?(?P<number>{_NUMBER}){_UNIT}", re.IGNORECASE)
 _RANGE = re.compile(
@@ -155,6 +155,8 @@ def _against(text: str, unit: str, reference: str) -> Judgement:
         return Judgement(Grade.UNJUDGED)
     # 1,200 may be a thousand times 1.200, so the result has to be in range under either decimal mark that fits.
     inside = [found for mark in ".," if (found := _is_inside(value, limits, mark)) is not None]
+    if not inside and "," in text + reference and "." in text + reference:
+        return _against(text.replace(",", "."), unit, reference.replace(",", "."))
     if not inside:
         return Judgement(Grade.UNJUDGED)
     return Judgement(Grade.NORMAL) if all(inside) else outside
@@ -181,4 +183,8 @@ def _number(text: str, mark: str) -> float:
     text, other = text.replace("−", "-"), "," if mark == "." else "."
     if re.fullmatch(rf"-?[1-9]\d{{0,2}}([{other}]\d{{3}})+([{mark}]\d+)?", text):
         text = text.replace(other, "")
-    return float(text.replace(mark, ".")) if re.fullmatch(rf"-?\d*[{mark}]?\d+", text) else math.nan
+    return (
+        float(text.replace(mark, "."))
+        if re.fullmatch(rf"-?\d*[{mark}]?\d+([eE][-+]?\d+)?", text)
+        else math.nan
+    )
