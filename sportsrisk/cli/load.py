@@ -90,16 +90,14 @@ def check_load(
 
 def score_load(model: Model, intake: Intake, policy: Policy, no_club: bool) -> tuple[pd.DataFrame, str]:
     """A load model's answers, and a sentence on whose thresholds judged them."""
-    from sportsrisk.tasks.answers import answer_rows
-    from sportsrisk.tasks.load.check import FILE_ALONE
+    from sportsrisk.tasks.answers import model_answers
+    from sportsrisk.tasks.load.check import Request
+    from sportsrisk.tasks.load.scoring import overrule
+    from sportsrisk.tasks.spare_columns import how_to_ignore
 
-    if no_club or not _has_store():
-        return answer_rows(model, intake, policy), FILE_ALONE
-    from sportsrisk.club import load
-    from sportsrisk.club.access import OWNER
-
-    answers, checked = load.score(OWNER, model, intake, policy)
-    return answers, checked.basis
+    checked = _check(intake.sheet, Request(intake.choices, model=model), no_club)
+    options.emit_notes(filter(None, [how_to_ignore(checked.blood.unread)]))
+    return overrule(model_answers(model, intake, policy), checked.by_row), checked.basis
 
 
 def _check(table: Sheet, request: Request, no_club: bool) -> Checked:

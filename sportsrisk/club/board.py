@@ -244,6 +244,11 @@ def _latest_two() -> Select:
         .limit(1)
     )
 
+    # A later report with no status, such as a ferritin by itself, does not end a Reduce.
+    judged = newest_first.where(results.c.status != "")
+    was_reduced = judged.with_only_columns(results.c.status).scalar_subquery() == "reduce"
+    standing = case((was_reduced, judged.scalar_subquery()), else_=newest_first.scalar_subquery())
+
     def final_decision(result: Any) -> Any:
         return select(func.max(decisions.c.id)).where(decisions.c.result_id == result.c.id).scalar_subquery()
 
@@ -257,7 +262,7 @@ def _latest_two() -> Select:
             func.coalesce(decision_before.c.status, before.c.status),
             decision_before.c.overrides,
         )
-        .join_from(athletes, last, last.c.id == newest_first.scalar_subquery())
+        .join_from(athletes, last, last.c.id == standing)
         .outerjoin(before, before.c.id == newest_first.offset(1).scalar_subquery())
         .outerjoin(models, models.c.id == last.c.model_id)
         .outerjoin(decision, decision.c.id == final_decision(last))

@@ -32,7 +32,7 @@ class Dossier:
         cell, results = self.standing.cells[task], self.results[task]
         if cell.result_id is None:
             return []
-        latest, grounds = results.iloc[-1], []
+        latest, grounds = results[results["result_id"] == cell.result_id].iloc[0], []
         if cell.held_since:
             that_day = results[results["date"] == pd.Timestamp(cell.held_since)]
             notes = that_day.loc[that_day["status"] == cell.status, "note"]

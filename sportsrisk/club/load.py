@@ -155,9 +155,11 @@ class _Check:
         self.readings = self._with_records()
         self.changed_limits = read_changed_limits(tx)
         limits = complete_limits({**self.changed_limits, **reading.limits})
-        self.found = [*self.blood.findings(), *self.blood.doubts()]
-        found = [*self.found, *self._strangers()]
+        found = [*self.blood.findings(), *self.blood.doubts(), *self._strangers()]
         self.ruling = apply_rules(self.readings, limits, found, _stored(self.history, "exact"))
+        self.told = sentences(
+            [one for one in self.ruling.findings if one.reaches_the_doctor], len(self.sheet)
+        )
 
         model_id, model = read_active_model(tx, "load") or (None, None)
         self.model_id: int | None = model_id
@@ -174,7 +176,7 @@ class _Check:
         ids = find_athletes(self.tx, self.names, self.matches)  # storing may have added some
         new = [name for name in self.names if name not in ids]
         unsettled = [name for name in new if tidy(name) not in self.matches]
-        answers = under_new_findings(answers, self.readings.values, self.history)
+        answers = under_new_findings(answers, self.readings.values.assign(told=self.told), self.history)
         answers = under_the_board(self.tx, answers, self.given.values, ids, unsettled)
         said = tuple(assumptions(self.blood, self.readings))
         return ClubChecked(answers, self.blood, " ".join(self._basis(new)), said, self.without_model)
@@ -199,7 +201,7 @@ class _Check:
                 row.advice,
                 inputs[row.Index],
                 {"decided_by": row.decided_by, "doctor": row.doctor, "gauge": row.gauge}
-                | {"values": values[row.Index], "exact": exact[row.Index]},
+                | {"values": values[row.Index], "exact": exact[row.Index], "told": self.told[row.Index]},
                 self.model_id if row.decided_by == BY_MODEL else None,
             )
             for row in oldest_first(rows).itertuples()
@@ -243,10 +245,8 @@ class _Check:
         inputs, problems = input_records(self.given, v.VARIABLES), self.given.problems
         for row, text in self.given.values[v.SYMPTOMS.name].dropna().items():
             inputs[row][v.SYMPTOMS.name] = text
-        others = [one for one in self.found if one.tell or one.level <= Level.REFER]
-        elsewhere = self.blood.verdicts or self.blood.reports.headers - set(self.given.headers.values())
-        for row, text in enumerate(sentences(others, len(inputs)) if elsewhere else ()):
-            inputs[row] |= {ALSO_FOUND: text} if text else {}
+        for row in np.flatnonzero(self.blood.found_elsewhere & (self.told != "")).tolist():
+            inputs[row][ALSO_FOUND] = self.told[row]
         if v.BUN.name in self.given.units:  # read back without its unit, a BUN would be in doubt
             for cells in inputs:
                 cells[v.BUN.name] = cells[v.BUN.name] and f"{cells[v.BUN.name]} {v.BUN.unit}"

@@ -49,20 +49,14 @@ def under_the_board(
 
 def under_new_findings(answers: pd.DataFrame, values: pd.DataFrame, history: pd.DataFrame) -> pd.DataFrame:
     """What the table itself has for the doctor stands too, unless it is on record: then the board decides."""
-    told = (
-        values[[ATHLETE.name, DATE.name]]
-        .join(answers)[answers["doctor"] != ""]
-        .dropna(subset=[ATHLETE.name, DATE.name])
-    )
-    seen = {
-        (one.athlete_id, one.date, one.status)
-        for one in history.itertuples()
-        if one.status == _REFER or one.answers.get("doctor")
-    }
+    rows = values[[ATHLETE.name, DATE.name, "told"]].join(answers)
+    rows = rows[rows["doctor"] != ""].dropna(subset=[ATHLETE.name, DATE.name])
+    # An older result does not say what the doctor was told, so it is known by its status.
+    seen = {(one.athlete_id, one.date, one.answers.get("told", one.status)) for one in history.itertuples()}
     new = [
         one
-        for one in oldest_first(told).itertuples()
-        if (one.athlete, one.date.normalize(), one.status) not in seen
+        for one in oldest_first(rows).itertuples()
+        if seen.isdisjoint((one.athlete, one.date.normalize(), said) for said in (one.told, one.status))
     ]
     if not new:
         return answers

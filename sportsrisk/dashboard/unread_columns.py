@@ -30,7 +30,9 @@ def ask_about_columns(unread: Sequence[str], key: str) -> None:
             disabled=not ticked,
             on_click=lambda: ignore_columns(session.actor(), ticked),
         )
-        st.caption("It is remembered for the club. A symptom or a laboratory's flag in them still counts.")
+        st.caption(
+            "It is remembered for the club. A recognised symptom or a laboratory's flag in them still counts."
+        )
 
 
 def show_ignored(among: Sequence[str] | None = None) -> None:

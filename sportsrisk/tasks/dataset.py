@@ -130,7 +130,9 @@ def prepare(
     excluded = dict.fromkeys(_headers(sheet, ignore) + _headers(sheet, choices.ignore), IGNORED) | {
         label: OUTCOME
     }
-    sheet = definition.restate(sheet, choices)
+    headers, sheet = sheet.headers, definition.restate(sheet, choices)
+    if sheet.headers != headers:
+        raise InputError(f"{sheet.name} has one test a row. Training needs a column for each test.")
 
     described, left_out = assign_columns(definition, sheet, choices, excluded)
     schema, readings, X = read_factors(definition, sheet, choices, described, left_out)

@@ -70,11 +70,11 @@ def take_in(model: Model, sheet: Sheet, choices: Choices) -> Intake:
     task = get_task(model.task)
     variables = model.schema.readable(task)
     check_mapping((*variables, *task.declared), choices)
-    settled = settle_choices(sheet, variables, choices)
+    plain = task.restate(sheet, choices)
+    settled = settle_choices(plain, variables, choices)
     if not (choices.allow_absent or task.finish):
         _refuse_absent(model, sheet, settled, choices)
-    given = read_settled(task.restate(sheet, choices), variables, settled)
-    readings, doubts = settle_scales(model, sheet, given, choices)
+    readings, doubts = settle_scales(model, plain, read_settled(plain, variables, settled), choices)
     X = to_matrix(with_derived(task, readings.values), model.factors)
 
     remarks: dict[int, list[str]] = defaultdict(list)

@@ -12,6 +12,7 @@ from sportsrisk.tables.numbers import matching
 from sportsrisk.tables.questions import quoted
 from sportsrisk.tables.units import split_unit
 from sportsrisk.tables.words import MADE_WAY, MISSING, NOT_GIVEN, header_key, header_words
+from sportsrisk.tasks.symptoms.text import read_text
 
 _NUMBER = r"id|no|nr|num|number|code|#|ref"
 PERSON = re.compile(
@@ -25,10 +26,19 @@ _ADMINISTRATIVE = re.compile(
     rf"{PERSON.pattern}|{SAMPLE.pattern}|(row|shirt|jersey|squad|bib|kit|team|external|response) ?({_NUMBER})"
     rf"|{_NUMBER}|index|row|row ?names|unnamed \d+|accession|barcode|(team|club|squad|sport|group|school)( name)?"
     r"|(playing )?position|pos|role|shirt|jersey|bib|age group|discipline|nationality|country|season|week|phone"
-    r"|(lab|laboratory)( name)?|(performing|testing) lab|(ordered|requested|entered|collected|taken|verified) by"
-    r"|((ordering|requesting|referring) )?(doctor|physician|clinician|provider)|coach|tester|panel|department"
-    r"|(sample|specimen) type|specimen|fasting|age|height|ht|weight|wt|body (mass|weight)|bmi|data origin"
-    r"|weather|venue|redcap .*|\w+ complete"
+    r"|(lab|laboratory)( name)?|(performing|testing) lab|panel|department"
+    r"|age|height|ht|weight|wt|body (mass|weight)|bmi|data origin"
+    r"|weather|venue|redcap .*"
+)
+# These hold remarks too, so they are administrative only while every entry is a usual one.
+_USUAL_ENTRIES = {
+    r"(sample|specimen)( type)?": r"\S*\d\S*|[a-z]|((serum|plasma|whole|blood|venous|capillary|edta)[ ,/]*)+",
+    r"fast(ing|ed)": r"y(es)?|no?|true|false|[01]|(non[- ]?)?fast(ing|ed)|\d+ ?h(rs?|ours)?",
+    r"\w+ complete": r"[012]|(in)?complete|unverified",
+}
+_STAFF = re.compile(
+    r"((ordering|requesting|referring) )?(doctor|physician|clinician|provider)|coach|tester"
+    r"|(ordered|requested|entered|collected|taken|verified) by"
 )
 _WHEN = re.compile(
     r"((collection|collected|sample|specimen|draw|test|report|reported|result|received|order|start|end|screening) )?"
@@ -111,6 +121,12 @@ def _is_administrative(sheet: Sheet, header: str, dated: bool) -> bool:
     words = words_of(sheet, header)
     if not words and header == sheet.headers[0] and (numbers := sheet.columns[header].floats) is not None:
         return bool((np.diff(numbers) == 1).all())  # the row numbers that R and pandas write
+    cells = sheet.columns[header]
+    if _STAFF.fullmatch(words):
+        return not any(said.symptoms or said.complaint for said in map(read_text, cells.distinct[0]))
+    for pattern, entries in _USUAL_ENTRIES.items():
+        if re.fullmatch(pattern, words):
+            return bool(matching(cells.text, rf"^\s*({entries})\s*$", ignore_case=True)[cells.filled].all())
     return bool(_ADMINISTRATIVE.fullmatch(words) or (dated and _WHEN.fullmatch(words)))
 
 

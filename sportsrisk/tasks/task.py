@@ -74,7 +74,7 @@ class Task:
     splits, repeats : the cross-validation. From `holdout_from` rows, one split of `holdout` serves.
     workers : threads across folds; 2 where the learner has threads of its own, or needs much memory.
     details : tables about the final fit (curves, surfaces) that are saved with the model.
-    restate : (sheet, choices) to the same rows and columns, with the task's own notation made plain.
+    restate : (sheet, choices) to the same rows, with the task's own notation made plain.
     finish : (answers, intake, model) to the answers that users get; safety rules go here.
     unread : (intake, model) to the columns that `finish` did not understand.
     rival : (sheet, choices) to class names that rules give each row; a model must beat them to be supported.

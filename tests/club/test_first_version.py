@@ -54,3 +54,12 @@ def test_its_imports_are_still_recognised_and_can_be_undone(doctor):
     for entry in list_imports(doctor):
         undo_import(doctor, entry.id, with_decisions=True)
     assert squad_board(doctor) == []
+
+
+def test_a_symptom_that_it_could_not_judge_now_waits_for_the_doctor(home):
+    home.mkdir()
+    with closing(sqlite3.connect(store_path())) as store, store:
+        store.executescript(Path(__file__).with_name("first_version.sql").read_text(encoding="utf-8"))
+        store.execute("UPDATE results SET note = 'The rules cannot judge the symptoms: ask the doctor.'")
+    undecided, decided = (one.cells["load"] for one in squad_board(Actor("club", owner=True)))
+    assert undecided.review.urgency == "soon" and decided.review is None

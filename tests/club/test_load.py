@@ -203,3 +203,26 @@ def test_old_blood_keeps_its_day_of_collection(header):
 def test_of_one_days_samples_the_later_stands_or_else_the_more_cautious(times, status):
     load.check_and_store(CLUB, pd.concat([blood(ck=2400), blood()]).assign(**{"Collection time": times}))
     assert cell_of("Player One").status == status
+
+
+def test_a_new_finding_on_the_same_blood_is_no_repeat_but_an_empty_column_is(doctor):
+    load.check_and_store(doctor, blood(0.5, Wellness="dizzy"))
+    decide(doctor, cell_of("Player One").result_id, "raise", "Seen, and well.")
+    assert load.check_and_store(doctor, blood(0.5, Wellness="dizzy", Comments=None)).receipt.added == 0
+    table = pd.concat([blood(0.5, Wellness="collapsed"), blood()])
+    assert load.preview(doctor, table).answers["doctor"].tolist() == ["now", "now"]
+    load.check_and_store(doctor, table)
+    assert cell_of("Player One").is_emergency
+
+
+def test_a_later_report_of_other_tests_does_not_end_a_reduce(doctor):
+    load.check_and_store(doctor, blood(0.5, ck=2500))
+    for ferritin in (80, 90):
+        load.check_and_store(doctor, blood(ferritin=ferritin).drop(columns=["ck", "urea", "hb"]))
+    assert cell_of("Player One").status == "reduce"
+    assert "CK is over" in get_dossier(doctor, id_of("Player One")).why("load")[0]
+
+
+def test_another_date_about_samples_is_not_the_day_of_this_one():
+    load.check_and_store(CLUB, blood(30, **{"Next sample due": ago(1)}))
+    assert cell_of("Player One").stale

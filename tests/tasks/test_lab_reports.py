@@ -1,7 +1,6 @@
 import io
 
 import openpyxl
-import pandas as pd
 import pytest
 
 from benchmarks.study_reassurance import NHANES, nhanes
@@ -150,6 +149,17 @@ def test_reasons_are_in_the_tables_own_units():
         ("WBC,6.1,10^9/L,,", "hold"),
         ("WBC,clotted,10^9/L,4-11,", "hold"),
         ("WBC,6.1,10^9/L,4-11,Q7", "hold soon"),
+        ("Mono,0.5,10*9/L,0.2-0.8,", "raise"),
+        ("Urine red cells,2,/HPF,0-3,", "raise"),
+        ("Influenza A PCR,Not detected,,,", "raise"),
+        ("ALT,<7,U/L,<45,<", "raise"),
+        ("Troponin T,,ng/L,<14,", "hold"),
+        ("Troponin T Gen 5,400,ng/L,,", "refer today"),
+        ("Troponin by some new assay,400,ng/L,,H", "refer today"),
+        ("POC troponin kit,400,ng/L,,H", "refer today"),
+        ("Potassium (ISE),7.2,mmol/L,,", "refer now"),
+        ("Creatinine Kinase,90000,U/L,,H", "refer now"),
+        ("CK,45,,0.8-6.7,H", "reduce"),
         ("eGFR,>90,mL/min,>60,", "raise"),
         ("ALT,40,U/L,<40,", "hold soon"),
         ('D-dimer,"1,200",ng/mL,<500,', "hold soon"),
@@ -188,6 +198,12 @@ def test_codes_outrank_names_and_urine_is_not_blood():
         "B,,Creatinine,9000,umol/L,urine",
     ]
     assert outcomes(checked(*lines)) == ["refer today", ""]
+
+
+def test_an_empty_flag_vouches_for_nothing_and_namesakes_stay_apart():
+    assert outcomes(checked(f"{WELL_HEADERS},Lactate,Flag", f"{WELL_CELLS},14,")) == ["hold"]
+    lines = ["Patient Name,Patient ID,Test,Result", "A,1,CK,100", "A,1,Urea,5", "A,2,Hb,150", "A,2,Na,140"]
+    assert outcomes(checked(*lines)) == ["hold", "hold", "", ""]
 
 
 def test_no_remedy_reads_every_test_as_one_marker():

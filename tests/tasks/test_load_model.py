@@ -189,3 +189,12 @@ def test_scoring_is_never_more_permissive_than_the_clubs_load_check(model, tmp_p
         assert answers["status"].tolist() == ["refer", "reduce"]
         assert answers["prediction"][0] == "refer" and pd.isna(answers["probability"][0])
     assert checked.basis.startswith("The club's thresholds were used (the doctor has changed 2)")
+
+
+def test_a_report_with_one_test_a_row_is_scored_sample_by_sample(model):
+    wide = TASK.simulate(4, 5).drop(columns=["load_advice", "data_origin", "Dark urine"])
+    long = wide.melt(["Athlete", "Date", "Sex"], var_name="Test", value_name="Result")
+    scored = model.score(long)[["status", "probability"]]
+    assert scored.equals(pd.concat([model.score(wide)[list(scored)]] * (len(long) // 4), ignore_index=True))
+    with pytest.raises(sportsrisk.InputError, match="one test a row"):
+        prepare("load", long.assign(load_advice=np.resize(["hold", "raise"], len(long))), "load_advice")

@@ -45,6 +45,12 @@ def test_everyday_wording(header):
         "no pulse": "refer now",
         "hit his head, now vomiting": "refer now",
         "mild soreness, no weakness or swelling": "hold soon",
+        "denies chest pain, fainted": "refer today",
+        "denies pain, vomiting": "refer today",
+        "denies headache and collapsed": "refer now",
+        "blood and urine taken": "hold soon",
+        "fell asleep early, sleepy": "hold soon",
+        "no history of seizures": "raise",
         "no energy": "hold soon",
         "not well": "hold soon",
         "no good": "hold soon",
@@ -80,6 +86,7 @@ def test_an_emergency_says_so_and_its_advice_names_no_symptom():
         ("Dizziness (0-6)", "3", "0"),
         ("Temperature (°C)", "38.4", "36.8"),
         ("Fever", "101.3", "98.2"),
+        ("Any chest pain since your previous test?", "yes", "no"),
         ("Any symptoms today?", "yes", "no"),
     ],
 )
@@ -102,6 +109,14 @@ def test_boxes_side_by_side():
         ("Sore throat?", ["yes", "no"], ["hold soon", "raise"]),
         ("Feeling well?", ["no", "yes"], ["hold soon", "raise"]),
         ("Urine colour", ["dark brown", "straw"], ["refer today", "hold"]),
+        ("Mono (%)", ["7"], ["hold"]),
+        ("Concussion test passed", ["yes", "no"], ["hold", "hold"]),
+        ("Doctor", ["Dr A", "chest pain"], ["hold", "refer today"]),
+        ("Doctor", ["Dr A"], ["raise"]),
+        ("Sample", ["haemolysed"], ["hold"]),
+        ("Unit", ["First team"], ["hold"]),
+        ("Interpretation", ["chest pain and collapsed"], ["refer now"]),
+        ("Key", ["3f2a-aed-77"], ["hold"]),
         ("Previous concussion", ["yes", ""], ["hold", "raise"]),
     ],
 )
@@ -116,4 +131,11 @@ def test_ignoring_a_remarks_column_lets_no_symptom_pass():
         "raise",
         "hold soon",
         "refer today",
+    ]
+
+
+def test_an_ignored_column_is_still_searched():
+    assert outcomes(beside_normal_blood("Wellness", "7 of 10", "collapsed", ignore="Wellness")) == [
+        "raise",
+        "refer now",
     ]

@@ -17,7 +17,10 @@ from sportsrisk.tasks.exercise import variables as v
 from sportsrisk.tasks.exercise.clearance import DIASTOLIC_STOP, SYSTOLIC_STOP, Answers, screen
 from sportsrisk.tasks.identity import IDENTITY
 from sportsrisk.tasks.spare_columns import doubtful_cells, ignored_headers, not_understood, spare_headers
+from sportsrisk.tasks.symptoms.answers import Report
+from sportsrisk.tasks.symptoms.catalogue import Symptom
 from sportsrisk.tasks.symptoms.columns import read_reports
+from sportsrisk.tasks.symptoms.text import read_text
 
 SCREENED = {variable.name: variable for variable in (*v.QUESTIONS, v.MEDICAL_HISTORY, v.INTENSITY)}
 
@@ -28,9 +31,12 @@ _DISEASE = re.compile(
     r"|(?<!pre)(?<!pre-)diabet|kidney (disease|failure|transplant)|\brenal|nephr|\bckd\b|^yes\b",
     re.IGNORECASE,
 )
-_NOT_THEIR_OWN = re.compile(
-    r"^(no|not|never|denies|without)\b|\b(family|fhx?|father|mother|dad|mum|mom|parent|brother|sister|uncle|aunt|grand\w+)",
-    re.IGNORECASE,
+_DENIAL = re.compile(r"(no|not|never|denies|without)\b", re.IGNORECASE)
+_RELATIVE = re.compile(
+    r"\b(family|fhx?|father|mother|dad|mum|mom|parent|brother|sister|uncle|aunt|grand\w+)\b", re.I
+)
+_LONG_AGO = re.compile(
+    r"\b((19|20)\d\d|years? ago|last (year|season)|child(hood)?|previous|history of)\b", re.IGNORECASE
 )
 _BOTH_PRESSURES = re.compile(r"\s*(\d{2,3}) ?/ ?(\d{2,3})(?: ?mm ?hg)?\s*", re.IGNORECASE)
 _LEAST_DIASTOLIC = 30
@@ -140,8 +146,14 @@ def _with_bad_cells(answers: Answers, cells: Mapping[str, str]) -> Answers:
 
 
 def _with_unlisted(answers: Answers, history: str) -> Answers:
-    """The doctor says whether they count. Until then, one that plainly names such a disease does."""
+    """The doctor says whether they count. Until then, one that plainly names such a disease does.
+
+    A symptom that is written here stops exercise, unless it is plainly of long ago.
+    """
     unlisted = unlisted_conditions(history)
+    recent = [text for text in unlisted if not (_LONG_AGO.search(text) or _RELATIVE.search(text))]
+    warnings = (Symptom(f"“{text}” in the medical history") for text in recent if read_text(text).symptoms)
+    answers = replace(answers, symptoms=answers.symptoms + Report(tuple(warnings)))
     if answers.unlisted_count is None:
         diseases = _with(answers.diseases, _diseases_in(";".join(unlisted)))
         return replace(answers, diseases=diseases, unlisted=unlisted)
@@ -163,7 +175,11 @@ def _with(answered: tuple[str, ...] | None, found: tuple[str, ...]) -> tuple[str
 
 def _diseases_in(text: str) -> tuple[str, ...]:
     parts = (part.strip() for part in re.split(r"[;,|\n]|\bbut\b", text))
-    return tuple(part for part in parts if _DISEASE.search(part) and not _NOT_THEIR_OWN.search(part))
+    return tuple(
+        part
+        for part in parts
+        if _DISEASE.search(part) and not (_DENIAL.match(part) or _RELATIVE.search(part))
+    )
 
 
 def _numbers(text: str) -> list[float]:

@@ -17,7 +17,7 @@ from sportsrisk.tasks.load.lab.layout import COLUMNS, report_columns
 from sportsrisk.tasks.load.lab.names import marker_named
 from sportsrisk.tasks.load.lab.pivot import by_sample
 from sportsrisk.tasks.load.lab.results import Verdicts, lab_findings, plain_results, verdicts_on
-from sportsrisk.tasks.load.lab.table import LabTable, with_details
+from sportsrisk.tasks.load.lab.table import RANGE, UNIT, Details, LabTable, with_details
 from sportsrisk.tasks.load.lab.times import collected_at, with_date_column
 from sportsrisk.tasks.spare_columns import doubtful_cells, ignored_headers, not_understood, spare_headers
 from sportsrisk.tasks.symptoms import catalogue
@@ -63,6 +63,12 @@ class Blood:
         markers = {variable.name for variable in v.NUMBERS}.intersection(self.readings.headers)
         return bool(markers or self.reports.headers or self.verdicts)
 
+    @property
+    def found_elsewhere(self) -> np.ndarray:
+        """The rows that have something for the doctor which their declared variables do not show."""
+        flagged = [verdicts.grades < Grade.UNJUDGED for verdicts in self.verdicts.values()]
+        return np.any([self.reports.elsewhere, *flagged], axis=0)
+
     def findings(self) -> Iterator[Finding]:
         """From symptoms, and from the laboratory's ranges and flags."""
         reports = self.reports
@@ -75,7 +81,7 @@ class Blood:
         yield Finding(Level.HOLD, others, reports.map(lambda report: report.for_the_doctor), tell=True)
         markers = _markers_by_header(self.readings.headers)
         for header, verdicts in self.verdicts.items():
-            yield from lab_findings(verdicts, markers.get(header))
+            yield from lab_findings(verdicts, header, markers.get(header))
 
     def doubts(self) -> Iterator[Finding]:
         """What was not understood never supports `raise`."""
@@ -116,7 +122,10 @@ def read_blood(
     ignored = ignored_headers(table.sheet, choices)
     spare = spare_headers(table.sheet, headers.values(), dated=DATE.name in headers)
     declared = {headers[name]: symptom for name, symptom in _SYMPTOM_COLUMNS.items() if name in headers}
-    reports = read_reports(table.sheet, spare, ignored, declared)
+    measured = [header for header in spare if _is_measured(given.details.get(header, {}))]
+    reports = read_reports(
+        table.sheet, [h for h in spare if h not in measured], ignored, declared, searched=measured
+    )
     # A range or flag counts even in an ignored column, or beside one that would pass for administrative.
     tests = {*markers, *given.details, *(header for header in spare if header not in reports.headers)}
     verdicts = {h: found for h in table.sheet.headers if h in tests and (found := verdicts_on(given, h))}
@@ -130,7 +139,14 @@ def read_blood(
 
 
 def with_plain_markers(sheet: Sheet, choices: Choices) -> Sheet:
-    """For a model: the same rows and columns, with each marker's unit and flag taken into account."""
+    """For a model: the same rows, with each marker's unit and flag taken into account.
+
+    With one test a row, each row holds its whole sample.
+    """
+    if columns := report_columns(sheet, choices):
+        table = by_sample(sheet, columns, choices)
+        plain = plain_results(table, _markers_by_header(_find_columns(table)))
+        return replace(plain.take(table.rows_of_samples()), lines=sheet.lines)
     table = with_details(sheet, choices)
     plain = plain_results(table, _markers_by_header(match_columns(table.sheet, v.NUMBERS, choices)))
     return replace(sheet, columns={**sheet.columns, **plain.columns})
@@ -148,6 +164,14 @@ def _find_columns(table: LabTable) -> dict[str, str]:
 
 def _markers_by_header(headers: Mapping[str, str]) -> dict[str, Variable]:
     return {headers[one.name]: one for one in (*v.NUMBERS, v.URINE_PROTEIN) if one.name in headers}
+
+
+def _is_measured(details: Details) -> bool:
+    """A test with a unit or a range is no question about symptoms, unless it is a temperature."""
+    stated = [details[kind] for kind in (UNIT, RANGE) if kind in details]
+    return any(cells.filled.any() for cells in stated) and not any(
+        "°" in text for text in stated[0].distinct[0]
+    )
 
 
 def _unjudged(sheet: Sheet, header: str, verdicts: Verdicts | None) -> np.ndarray:

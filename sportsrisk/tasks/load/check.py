@@ -55,9 +55,8 @@ class Checked:
         """The columns that `check_load` adds to the user's own rows. A repeated test counts at its worst."""
         if self.blood.table.samples is None:
             return self.answers
-        of_answer, of_row = self.blood.table.samples
-        gravest = caution(self.answers).groupby(of_answer).idxmin()
-        return self.answers.take(gravest.to_numpy()[of_row]).reset_index(drop=True)
+        rows = self.blood.table.rows_of_samples(caution(self.answers).to_numpy())
+        return self.answers.take(rows).reset_index(drop=True)
 
 
 def check_load(

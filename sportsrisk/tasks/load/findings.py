@@ -40,6 +40,10 @@ class Finding:
     tell: bool = False
     private: bool = False
 
+    @property
+    def reaches_the_doctor(self) -> bool:
+        return self.tell or self.level <= Level.REFER
+
 
 def gravest(findings: Sequence[Finding], rows: int) -> np.ndarray:
     """Each row's level."""
@@ -53,7 +57,7 @@ def told(findings: Sequence[Finding], rows: int) -> np.ndarray:
     """The rows of which the doctor has to hear."""
     tell = np.zeros(rows, dtype=bool)
     for finding in findings:
-        if finding.tell or finding.level <= Level.REFER:
+        if finding.reaches_the_doctor:
             tell |= finding.rows
     return tell
 

@@ -13,11 +13,28 @@ from sportsrisk.tasks.symptoms.text import read_text
 
 _TICKS = {
     **TRUTH,
-    **dict.fromkeys(("x", "checked", "ticked", "selected", "present", "positive", "☑", "☒", "✅"), True),
-    **dict.fromkeys(("unchecked", "not selected", "none", "nil", "absent", "negative", "never", "☐"), False),
+    **dict.fromkeys(
+        ("x", "checked", "ticked", "selected", "present", "positive", "detected", "☑", "☒", "✅"), True
+    ),
+    **dict.fromkeys(
+        (
+            "unchecked",
+            "not selected",
+            "none",
+            "nil",
+            "absent",
+            "negative",
+            "neg",
+            "not detected",
+            "never",
+            "☐",
+        ),
+        False,
+    ),
 }
 _YES_AND_MORE = re.compile(r"(yes|yeah|yep)\b")
 _CARDIAC = frozenset({catalogue.CHEST_PAIN, catalogue.BREATHLESS, catalogue.FAINTING, catalogue.PALPITATIONS})
+_WORDS = re.compile(r"^(?!\S*\d\S*$).*[^\W\d]{3}", re.DOTALL)  # not a number, nor a code
 _HIGHEST_RATING = 10
 _LONGEST_QUOTE = 160
 
@@ -122,6 +139,8 @@ def to_question(header: str, asked: tuple[Symptom, ...], ignored: bool, text: st
         return Report(_affirmed(header, asked))
     if (number := parse_number(text)) and number[0] > _HIGHEST_RATING:
         return as_temperature(header, ignored, text) if catalogue.FEVER in asked else _unread(header, ignored)
+    if ignored:
+        return Report(said.symptoms)
     urgency = max(min(symptom.urgency for symptom in asked), Urgency.TODAY)
     return Report(
         (*said.symptoms, Symptom(f"“{_cut(text)}” under “{header}”, which is not a clear no", urgency))
@@ -154,7 +173,7 @@ def as_temperature(header: str, ignored: bool, text: str) -> Report:
 
 def in_unknown(header: str, text: str) -> Report:
     """Any other column is still searched. Its header may be half of the symptom: Urine colour, dark."""
-    if not re.search(r"[^\W\d]{3}", text) or (said := read_text(text)).clear:
+    if not _WORDS.search(text) or (said := read_text(text)).clear:
         return NOTHING
     if said.symptoms or read_text(header).symptoms:
         return Report(said.symptoms)

@@ -10,6 +10,7 @@ import numpy as np
 from sportsrisk.tables import Sheet
 from sportsrisk.tables.cells import Cells
 from sportsrisk.tables.codes import combined, first_rows
+from sportsrisk.tables.units import split_unit
 from sportsrisk.tasks.spare_columns import words_of
 from sportsrisk.tasks.symptoms import answers
 from sportsrisk.tasks.symptoms.answers import NOTHING, Report
@@ -28,16 +29,23 @@ _REMARKS = re.compile(
     r"|kommentare?|bemerkung(en)?|commentaires?|remarques?|comentarios?|observaciones|opmerking(en)?)\b"
 )
 _TEMPERATURE = re.compile(r"((body|core|oral|ear|rectal|morning) )?temp(erature)?( (deg |degrees )?[cf])?")
-_THE_PAST = re.compile(r"\b(history|hx|previous|prior|family|baseline)\b")
+# A yes to these is about the past, or is good news.
+_NO_QUESTION = re.compile(
+    r"^(?!.*\bsince\b).*\b(history|hx|previous|prior|family|baseline|passed(?! out)|cleared)\b"
+)
 
 
 @dataclass(frozen=True)
 class Reports:
-    """Each row's report, as its place among the `distinct` ones, and the `headers` that are about symptoms."""
+    """Each row's report, as its place among the `distinct` ones, and the `headers` that are about symptoms.
+
+    `elsewhere` marks the rows that report something outside the declared columns.
+    """
 
     distinct: list[Report]
     codes: np.ndarray
     headers: frozenset[str]
+    elsewhere: np.ndarray
 
     def map(self, meaning: Callable[[Report], object], dtype: type = object) -> np.ndarray:
         """Each row's meaning, worked out once for each distinct report."""
@@ -76,14 +84,16 @@ def read_reports(
     others = {
         header: partial(answers.in_unknown, header)
         for header in (*spare, *searched)
-        if header not in readers and header not in ignored and sheet.columns[header].floats is None
+        if header not in readers and sheet.columns[header].floats is None
     }
-    distinct, codes = [NOTHING], np.zeros(len(sheet), np.intp)
+    distinct, codes, elsewhere = [NOTHING], np.zeros(len(sheet), np.intp), np.zeros(len(sheet), bool)
     for header, reader in (readers | others).items():
         added, theirs = _read_column(sheet.columns[header], reader)
+        if header not in declared:
+            elsewhere |= np.array([report.urgency is not None for report in added])[theirs]
         before, codes = codes, combined(codes, theirs)
         distinct = [distinct[before[row]] + added[theirs[row]] for row in first_rows(codes)]
-    return Reports(distinct, codes, frozenset(readers))
+    return Reports(distinct, codes, frozenset(readers), elsewhere)
 
 
 def _read_column(cells: Cells, reader: Reader) -> tuple[list[Report], np.ndarray]:
@@ -97,7 +107,7 @@ def _read_column(cells: Cells, reader: Reader) -> tuple[list[Report], np.ndarray
 def _reader(sheet: Sheet, header: str, ignored: bool) -> Reader | None:
     """How to read a column, if its header shows it to be about symptoms."""
     text, words, cells = sheet.headings[header].text, words_of(sheet, header), sheet.columns[header]
-    if _THE_PAST.search(words):
+    if _NO_QUESTION.search(words) or _is_a_measurement(text):
         return None
     if _TEMPERATURE.fullmatch(words):
         return partial(answers.as_temperature, header, ignored)
@@ -115,6 +125,12 @@ def _reader(sheet: Sheet, header: str, ignored: bool) -> Reader | None:
     if _holds_ticks(cells) and (option or question.clear or question.complaint):
         return None if ignored else partial(answers.to_other_question, header, question.clear and not option)
     return partial(answers.in_remarks, header, ignored) if _REMARKS.search(words) else None
+
+
+def _is_a_measurement(header: str) -> bool:
+    """A share or a concentration, unlike a question about the last few days."""
+    unit = split_unit(header)[1]
+    return unit == "%" or "/" in unit
 
 
 def _spaced(header: str) -> str:

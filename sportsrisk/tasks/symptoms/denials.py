@@ -28,7 +28,7 @@ _COMPLAINT = (
 _ANYTHING = r"symptoms?|sx|complaints?|c/o|issues?|problems?|concerns?|red flags?|worries|anything(?: else)?"
 _QUALIFIER = (
     r"any|an?|the|other|severe|unusual|significant|obvious|high|signs? of|symptoms of|evidence of|episodes? of"
-    rf"|feel|feeling|felt|have|had|got|been|reported|{_PLACE}"
+    rf"|history of|feel|feeling|felt|have|had|got|been|reported|{_PLACE}"
 )
 _TERM = (
     rf"(?:(?:{_QUALIFIER}) ){{0,4}}(?:{_COMPLAINT}|(?:new )?(?:{_ANYTHING}))\b"
@@ -36,10 +36,16 @@ _TERM = (
 )
 _CLAUSE_ENDS = r"(?=(?: (?:today|reported|noted|at all))? ?(?:[.,;]|but\b|$))"
 _OR = r"(?:,? n?or | ?/ ?)"
-# "No fever, dark urine" reports dark urine. Only an "or" at the end, or "denies", carries across commas.
+# "Denies pain, fainted" tells what happened, so such a word is not carried along in a list.
+_AN_EVENT = (
+    r"\w+ed\b|dizzy|feverish|sick\b|unwell|breathless\b|short of|light ?headed\b|feel|felt|had|have|got"
+)
+_LISTED = rf"(?!{_AN_EVENT}){_TERM}"
+# "No fever, dark urine" reports dark urine. Only an "or" at the end, or "denies" and three, carries across commas.
 _DENIAL = re.compile(
-    rf"\b(?:(?:denies|denied|negative for) {_TERM}(?:(?:,? and |{_OR}|, ?){_TERM}){{0,12}}{_CLAUSE_ENDS}"
-    rf"|(?:no|not|nil|never|neither|without|denies|denied|zero|free of|free from) {_TERM}"
+    rf"\b(?:(?:denies|denied|negative for) {_TERM}"
+    rf"(?:(?:, ?{_LISTED}){{2,12}}|(?:, ?{_LISTED}){{0,12}},? and {_LISTED}){_CLAUSE_ENDS}"
+    rf"|(?:no|not|nil|never|neither|without|denies|denied|negative for|zero|free of|free from) {_TERM}"
     rf"(?:(?:, ?{_TERM}){{1,12}}{_OR}{_TERM}{_CLAUSE_ENDS})?(?:{_OR}{_TERM}){{0,12}}"
     r"(?! (?:\w+ ){0,2}(?:until|till|except|unless|before|like this|this bad|so bad|other than|apart from)\b)"
     rf"|{_TERM} free\b)"
@@ -66,7 +72,7 @@ _NOTHING = r"n|no|nope|none|nil|nothing|0|false|n/?a|neg|negative|not applicable
 _CLEAR_PARTS = re.compile(rf"(?<!\w)(?:({_WELL}|{_DENIED})|{_NEUTRAL})(?![\w'])")
 _NOTHING_ALONE = re.compile(rf"(?:{_NOTHING})(?: (?:today|reported|noted|at all|to report))?")
 _CLAUSE_BREAK = re.compile(r"[;!]|[.,](?!\d)| - ")
-_ANY_COMPLAINT = re.compile(rf"\b(?:{_COMPLAINT})\b")
+_ANY_COMPLAINT = re.compile(rf"\b(?:{_COMPLAINT}|heart|chest|head|neck|breath\w*|hospital|ambulance)\b")
 
 
 def without_denials(text: str) -> str:

@@ -65,9 +65,10 @@ _FAINTING = (
 )
 _COLLAPSE = (
     r"collaps\w+(?! (?:arch|scrum|maul|vein))(?<!scrum collapsed)|keel\w+ over|crumpl\w+|slump\w+ (?:over|to)"
-    r"|un(?:responsive|conscious\w*|rousable)|(?:lost|loss of|lose|losing) consciousness|loc|knocked (?:\w+ )?out"
+    r"|un(?:responsive|conscious\w*|rousable)|(?:lost|loss of|lose|losing) consciousness|loc(?!$)"
+    r"|knocked (?:\w+ )?out(?! (?:\d|a |an |the ))"
     r"|ko'?d|out cold|not (?:breathing|responding|responsive|conscious|waking)|no pulse|stopped breathing"
-    rf"|(?:{_CANNOT}|would not) (?:be )?(?:wake|woken|rouse)|cardiac arrest|heart attack|cpr|aed|defib\w*"
+    rf"|(?:{_CANNOT}|would not) (?:be )?(?:wake|woken|rouse)|cardiac arrest|heart stopped|heart attack|cpr|aed|defib\w*"
     r"|seizures?|convuls\w+|(?:had|having|has) a fit|(?:was|started|is) (?:fitting|seizing)|eyes rolled"
     r"|(?:down|fell|dropped) in a heap"
 )
@@ -87,7 +88,8 @@ _HEAD_BLOW = (
 )
 _IMPACT = (
     rf"{_HEAD_BLOW}|tackl\w+|collision|collid\w+|crash\w*|clatter\w+|scrum|sparring|headers?|heading|impact|blow"
-    r"|(?:that|the|a|big|hard|got|was) (?:hit|knock|fall)|fell|(?:came|thrown) off|checked into|dumped|wiped? ?out on"
+    r"|(?:that|the|a|big|hard|got|was) (?:hit|knock|fall)|fell(?! asleep)"
+    r"|(?:came|thrown) off|checked into|dumped|wiped? ?out on"
 )
 _CONFUSED = (
     r"confus\w+(?! (?:about|with|by|over))|disorient\w+|dazed|delirious|incoherent|slurr\w+|talking (?:nonsense|rubbish"
@@ -119,7 +121,8 @@ _GRAVE_AFTER_A_BLOW = (
 )
 
 _BODY_HEAT = (
-    r"(?<!air )(?<!room )(?<!water )(?<!ambient )(?<!outside )(?:temp(?:erature)?|t|fever|core|thermometer)"
+    r"(?<!air )(?<!room )(?<!water )(?<!ambient )(?<!outside )"
+    r"(?:temp(?:erature)?|t(?=[ :=]*3[89][.,]\d)|fever|core|thermometer)"
 )
 
 
@@ -137,7 +140,8 @@ _FEVER = (
 _ILLNESS = (
     rf"{_VOMITING}|diarrh\w+|d ?(?:and|\+|/) ?v|n ?(?:and|\+|/) ?v|the (?:runs|shits|trots)|gastro(?!c)\w*"
     r"|(?:stomach|tummy|sickness) bug|food poisoning|noro\w*|loose stools?|flu(?! (?:jab|shot|vacc))"
-    r"|influenza|covid(?! (?:jab|shot|vacc|booster|test neg|neg))|mono|mononucleosis|pneumonia|bronchitis|lrti"
+    r"|influenza"
+    r"|covid(?! (?:jab|shot|vacc|booster|test neg|neg))|(?:has|have|got|with) mono|mononucleosis|pneumonia|bronchitis|lrti"
     r"|chest infection|chesty|productive cough|cough\w* (?:up|blood)|body aches?|body (?:is )?ach\w+"
     r"|ach\w+ (?:all over|everywhere)|sepsis"
 )
@@ -150,7 +154,10 @@ _HEAT_ILLNESS = (
     rf"|not sweating|(?:{_CANNOT}) cool|hot and dry"
 )
 _URINE = r"urin\w+|pee\w{0,3}|wee|weeing|piss\w*|passing water"
-_DARK = r"dark\w*|brown\w*|cola|coke|pepsi|pepper|tea|coffee|black|red\w{0,4}|blood\w*|rust\w*|guinness|soy|maroon"
+_DARK = (
+    r"dark\w*|brown\w*|cola|coke|pepsi|pepper|tea|coffee|black|red\w{0,4}|bloody|blood (?:in|stained)|rust\w*"
+    r"|guinness|soy|maroon"
+)
 
 # A symptom is stated when all the patterns of any one entry are found.
 _WORDINGS: Mapping[Symptom, tuple[tuple[str, ...], ...]] = {
@@ -188,7 +195,10 @@ _WORDINGS: Mapping[Symptom, tuple[tuple[str, ...], ...]] = {
         (rf"(?:heat|sun) ?stroke|ehs|{_temperature('4[0-3]|10[4-9]')}",),
         (rf"{_HEAT}|{_HEAT_ILLNESS}", rf"{_CONFUSED}|{_UNSTEADY}|{_COLLAPSE}|agitat\w+"),
     ),
-    c.DARK_URINE: ((r"rhabdo\w*|myoglobinuria|ha?ematuria",), (_URINE, _DARK)),
+    c.DARK_URINE: (
+        (r"rhabdo\w*|myoglobinuria|ha?ematuria|(?:peeing|pissing|passing) blood",),
+        (_near(_URINE, _DARK, 5),),
+    ),
     c.SEVERE_PAIN: (
         (r"rhabdo\w*|agony|compartment syndrome",),
         (_near(_PAIN, _SEVERE),),

@@ -153,6 +153,11 @@ def test_a_sheet_without_the_questions_is_not_screened():
         ({"Have you ever fainted during exercise?": "Yes"}, Status.STOP),
         ({"Have you ever fainted during exercise?": "No"}, Status.NOT_NEEDED),
         ({"weather": "high temperature"}, Status.NOT_NEEDED),
+        (
+            {"medical_history": "fainted in training yesterday", "unlisted_condition_counts": "no"},
+            Status.STOP,
+        ),
+        ({"medical_history": "concussion 2019", "unlisted_condition_counts": "no"}, Status.NOT_NEEDED),
         ({"state": "dizzy"}, Status.STOP),
         ({"medical_history": "?"}, Status.UNCLEAR),
         ({"ECG": "abnormal"}, Status.NOT_SCREENED),

@@ -19,3 +19,14 @@ def upgrade() -> None:
         Column("seen_by", Integer, ForeignKey("decisions.id", ondelete="SET NULL"), index=True),
         sqlite_autoincrement=True,
     )
+    # Version 0002 held the load for a symptom that it could not judge, and told no doctor.
+    op.execute(
+        """
+        INSERT INTO reviews (workspace, result_id, urgency)
+        SELECT workspace, id, 'soon' FROM results AS unread
+        WHERE task = 'load' AND note LIKE '%The rules cannot judge the symptoms%' AND NOT EXISTS (
+            SELECT 1 FROM decisions JOIN results ON results.id = decisions.result_id
+            WHERE results.athlete_id = unread.athlete_id AND results.task = 'load' AND results.id >= unread.id
+        )
+        """
+    )

@@ -57,22 +57,11 @@ _FLAGS = {
     )
     for flag in flags.split()
 }
-_CRITICAL = re.compile(r"\b(crit\w*|panic|alert|urgent|very (high|low))\b")
-_IN_RANGE = re.compile(r"(in|within)( normal| reference)? (range|limits)")
-_FINAL = frozenset(
-    [
-        "f",
-        "c",
-        "final",
-        "corrected",
-        "amended",
-        "verified",
-        "validated",
-        "complete",
-        "completed",
-        "authorised",
-        "authorized",
-    ]
+_CRITICAL = re.compile(r"(?<!no )(?<!non )(?<!not )\b(crit\w*|panic|alert|urgent|very (high|low))\b")
+_IN_RANGE = re.compile(r"(in|within)( normal| reference)? (range|limits)|no (alert|flag)")
+_FINAL = re.compile(
+    r"[fc]|(final|corrected|amended|verified|validated|completed?|authori[sz]ed|resulted|released|reported)"
+    r"( result| report)?"
 )
 _IN_A_CELL = (
     r"HH|LL|H\*|L\*|H|L|(?i:crit(?:ical)?(?: high| low)?|panic|high|low|hi|lo|abnormal)|\*\*?|!!?|[↑↓]{1,2}"
@@ -106,16 +95,26 @@ def split_flag(text: str) -> tuple[str, str]:
 def judge(result: Result) -> Judgement:
     """The gravest of the result's flags and its place in its range. A flag that is not known counts as one."""
     text, own_flag = split_flag(result.text)
-    status = "" if answer_key(result.result_status or "") in _FINAL else result.result_status
+    status = "" if _FINAL.fullmatch(answer_key(result.result_status or "")) else result.result_status
     flags = [_flagged(flag) for flag in (own_flag, result.flag, status) if _is_given(flag)]
-    reference = _reference(result)
-    ranged = _against(text, result.unit or "", reference)
+    ranged = _against(text, result.unit or "", _reference(result))
+    if ranged.grade is Grade.NORMAL:  # too little to detect, and that is in range
+        flags = [flag for flag in flags if flag.grade is not Grade.BELOW_SCALE]
     if warnings := [one for one in (*flags, ranged) if one.grade < Grade.UNJUDGED]:
         return min(warnings)
-    # A report that has flags and no ranges leaves the flag of a normal result empty.
-    unflagged = result.flag is not None and (result.range, result.range_low, result.range_high) == (None,) * 3
-    vouched = (flags or unflagged) and _VALUE.fullmatch(text)
+    vouched = flags and _VALUE.fullmatch(text)
     return Judgement(Grade.NORMAL) if vouched or not _is_given(text) else ranged
+
+
+def range_of(result: Result) -> tuple[float, str]:
+    """The upper end of the result's range, or NaN, and the unit in which the range is given, if it says."""
+    limits = _RANGE.fullmatch(_reference(result))
+    if limits is None:
+        return math.nan, ""
+    top = limits["high"] or limits["limit"]
+    return max((n for mark in ".," if not math.isnan(n := _number(top, mark))), default=math.nan), limits[
+        "unit"
+    ] or ""
 
 
 def _is_given(text: str | None) -> bool:

@@ -30,11 +30,11 @@ _CODE = re.compile(r"(?<![\d-])\d{3,6}-\d(?![\d-])")
 # Words that leave a test what it is. Any other, such as urine, free, MB or A1c, makes it another test.
 _NEUTRAL = re.compile(
     r"^(f ?[spb]|[spb]|se) |\b(by .*|(mass|moles|enzymatic activity) volume|in|or|serum|ser|plasma|plas|whole|blood"
-    r"|bld|venous|total|level|levels|concentration|conc|activity|quant|quantitative|result|value|test|fasting)\b"
+    r"|bld|venous|total|level|levels|concentration|conc|activity|quant|quantitative|result|value|test|fasting|stat|ise|direct|indirect|estimation|automated)\b"
 )
-_SENSITIVE = r"hs|(high|highly|ultra) sensitiv(e|ity)|c|cardiac|cardio"
+_SENSITIVE = r"hs|(high|highly|ultra) sens(itive|itivity)?|gen|generation|[345]|th|c|cardiac|cardio"
 _QUALIFIERS = {
-    v.CK.name: r"nac|ifcc|creatinine kinase|creatinkinase",
+    v.CK.name: r"nac|ifcc",
     v.BUN.name: r"urea",
     v.LDH.name: r"ifcc",
     v.CORTISOL.name: r"am|a m|morning|random",
@@ -57,6 +57,10 @@ def _pattern(variable: Variable) -> re.Pattern[str]:
 
 
 _PATTERNS = [(variable, _pattern(variable)) for variable in (*v.NUMBERS, v.URINE_PROTEIN)]
+
+
+# A raised result under such a name refers, though the name is not one that we have limits for.
+URGENT_IF_ABNORMAL = re.compile(r"troponin|\bc?tn ?[it]\b|potassium|creatin\w* ?kinase|\bck\b", re.IGNORECASE)
 
 
 @lru_cache(maxsize=16384)

@@ -21,7 +21,7 @@ from sportsrisk.tables.words import header_key
 from sportsrisk.tasks.identity import ATHLETE, DATE
 from sportsrisk.tasks.load import variables as v
 from sportsrisk.tasks.load.lab.names import marker_named
-from sportsrisk.tasks.load.lab.table import DETAILS, STATUS, UNIT, LabTable
+from sportsrisk.tasks.load.lab.table import DETAILS, RANGE, STATUS, UNIT, LabTable
 from sportsrisk.tasks.load.lab.times import clock_header, collected_at, with_date_column
 from sportsrisk.tasks.spare_columns import PERSON, SAMPLE, spare_headers, words_of
 
@@ -45,6 +45,7 @@ def by_sample(sheet: Sheet, columns: Mapping[str, str], choices: Choices) -> Lab
     if tests.units.null_count < len(sheet):
         units = sources.get(UNIT, Cells(tests.units))
         sources[UNIT] = units.rewritten(tests.units.take(pa.array(np.arange(len(sheet)), mask=units.filled)))
+    results = _with_awaited(sheet.columns[columns["result"]], sources)
     opening, details, mapping = lines[first_rows(samples.codes)][sample_of_line], {}, dict(choices.mapping)
     for test, rows in pd.Series(tests.codes).groupby(tests.codes).indices.items():
         picks = np.full(len(first), -1)
@@ -53,7 +54,7 @@ def by_sample(sheet: Sheet, columns: Mapping[str, str], choices: Choices) -> Lab
         header = tests.names[test]
         while header in cells:
             header += " (test)"
-        cells[header] = _picked(sheet.columns[columns["result"]], picks)
+        cells[header] = _picked(results, picks)
         details[header] = {kind: _picked(source, picks) for kind, source in sources.items()}
         mapping |= {tests.markers[test]: header} if tests.markers[test] else {}
 
@@ -123,7 +124,8 @@ class _Samples:
         self.readings = read_variables(sheet, (ATHLETE, DATE), _among(choices, sheet.headers))
         people, tubes = self._repeating(PERSON), self._repeating(SAMPLE)
         athlete = self.readings.headers.get(ATHLETE.name)
-        self.naming = [athlete] if athlete and (self._repeats(athlete) or not people) else people or tubes
+        named = [athlete] if athlete and (self._repeats(athlete) or not people) else []
+        self.naming = [*named, *people] or tubes
         who = combined(np.zeros(len(sheet), np.intp), *map(self._carried_down, self.naming))
         self.moments = collected_at(sheet, self.readings)
         moments = self.moments.groupby(who).ffill().groupby(who).bfill()
@@ -177,6 +179,18 @@ class _Samples:
         return picked.rewritten(
             pa.array(several.reindex(range(len(picked))).astype(object), pa.string(), from_pandas=True)
         )
+
+
+def _with_awaited(results: Cells, details: Mapping[str, Cells]) -> Cells:
+    """A test with a unit or a range and no result is still to come, unlike a row that only heads a panel."""
+    awaited = np.zeros(len(results), bool)
+    for kind in {UNIT, RANGE}.intersection(details):
+        awaited |= details[kind].filled & results.blank(np.arange(len(results)))
+    return (
+        results.rewritten(pa.array(np.full(len(awaited), "pending"), mask=~awaited))
+        if awaited.any()
+        else results
+    )
 
 
 def _among(choices: Choices, headers: Iterable[str]) -> Choices:

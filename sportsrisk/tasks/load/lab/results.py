@@ -16,12 +16,14 @@ from sportsrisk.tables.variables import Variable
 from sportsrisk.tables.words import NOT_GIVEN
 from sportsrisk.tasks.load import variables as v
 from sportsrisk.tasks.load.findings import Finding, Level
-from sportsrisk.tasks.load.lab.flags import Grade, Judgement, Result, judge, split_flag
-from sportsrisk.tasks.load.lab.table import UNIT, Details, LabTable
+from sportsrisk.tasks.load.lab.flags import Grade, Judgement, Result, judge, range_of, split_flag
+from sportsrisk.tasks.load.lab.names import URGENT_IF_ABNORMAL
+from sportsrisk.tasks.load.lab.table import Details, LabTable
 
 _MAY_BE_FLAGGED = r"\d.*[HLhil*!↑↓)\]cwo]\s*$|^\s*[^\d<>\s].*\d"
 _THREE_DECIMALS = r"^([<>≤≥]? ?[1-9]\d{0,2})[.,](\d{3})( ?[iI]?[uU][iI]?/[lL])?$"
 _LEAST_USUAL_ENZYME = 50
+_LEAST_TOP_IN_UNITS = 20  # CK and LDH have ranges that end over 100 U/L, which is under 10 µkat/L.
 
 
 @dataclass(frozen=True)
@@ -36,13 +38,13 @@ def plain_results(table: LabTable, markers: Mapping[str, Variable]) -> Sheet:
     """The sheet with the cells of `markers` in the form `95 µkat/L`: with their unit, and without their flag."""
     columns = dict(table.sheet.columns)
     for header, variable in markers.items():
-        cells, units = columns[header], table.details.get(header, {}).get(UNIT)
-        if units is not None or _may_be_flagged(cells):
-            results, codes = _distinct(cells, {} if units is None else {UNIT: units})
-            texts = pa.array([_plain(result, variable) for result in results], pa.string())
+        cells, details = columns[header], table.details.get(header, {})
+        stated = table.choices.units.get(header) or split_unit(header)[1]
+        if details or _may_be_flagged(cells):
+            results, codes = _distinct(cells, details)
+            texts = pa.array([_plain(result, variable, bool(stated)) for result in results], pa.string())
             cells = cells.rewritten(texts.take(codes))
-        unit = table.choices.units.get(header) or split_unit(header)[1] or variable.unit
-        is_enzyme = variable in (v.CK, v.LDH) and factor(variable, unit) == 1
+        is_enzyme = variable in (v.CK, v.LDH) and factor(variable, stated or variable.unit) == 1
         columns[header] = _in_thousands(cells) if is_enzyme else cells
     return replace(table.sheet, columns=columns)
 
@@ -59,16 +61,18 @@ def verdicts_on(table: LabTable, header: str) -> Verdicts | None:
     return Verdicts(np.array(grades)[codes], np.array(sentences, object)[codes])
 
 
-def lab_findings(verdicts: Verdicts, marker: Variable | None) -> Iterator[Finding]:
+def lab_findings(verdicts: Verdicts, header: str, marker: Variable | None) -> Iterator[Finding]:
     """Critical refers, and abnormal reaches the doctor. A laboratory's range for CK is not an athlete's."""
-    critical, abnormal = verdicts.grades == Grade.CRITICAL, verdicts.grades == Grade.ABNORMAL
+    grades, sentences = verdicts.grades, verdicts.sentences
+    yield Finding(Level.REFER_TODAY, grades == Grade.CRITICAL, sentences)
     if marker not in (v.CK, v.CRP, *v.TROPONINS):  # of these, too little to detect is good news
-        critical |= verdicts.grades == Grade.BELOW_SCALE
-    abnormal = (abnormal & (marker is not v.CK)) | (verdicts.grades == Grade.UNKNOWN_FLAG)
-    yield Finding(Level.REFER_TODAY, critical, verdicts.sentences)
-    yield Finding(
-        Level.REFER_TODAY if marker in v.TROPONINS else Level.HOLD, abnormal, verdicts.sentences, tell=True
-    )
+        yield Finding(Level.REFER_TODAY, grades == Grade.BELOW_SCALE, sentences)
+    if marker is not v.CK:
+        is_urgent = marker in v.TROPONINS or (marker is None and URGENT_IF_ABNORMAL.search(header))
+        yield Finding(
+            Level.REFER_TODAY if is_urgent else Level.HOLD, grades == Grade.ABNORMAL, sentences, True
+        )
+    yield Finding(Level.HOLD, grades == Grade.UNKNOWN_FLAG, sentences, tell=True)
 
 
 def _may_be_flagged(cells: Cells) -> bool:
@@ -86,9 +90,13 @@ def _distinct(cells: Cells, details: Details) -> tuple[list[Result], np.ndarray]
     return [Result(**dict(zip(columns, row, strict=True))) for row in zip(*fields, strict=True)], codes
 
 
-def _plain(result: Result, variable: Variable) -> str | None:
-    """None leaves the cell as it is."""
+def _plain(result: Result, variable: Variable, has_unit: bool) -> str | None:
+    """None leaves the cell as it is. Where nothing else states the unit, the range may."""
     text, unit = split_flag(result.text)[0], result.unit or ""
+    if unit.casefold() in NOT_GIVEN and not has_unit:
+        top, unit = range_of(result)
+        if not unit and variable in (v.CK, v.LDH) and top < _LEAST_TOP_IN_UNITS:
+            unit = "µkat/L"
     if variable.unit and text[-1:].isdigit() and unit.casefold() not in NOT_GIVEN:
         text = f"{text} {known_unit(unit) or unit}"
     return None if text == result.text else text

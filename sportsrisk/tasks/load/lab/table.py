@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from sportsrisk.tables import Choices, Sheet
 from sportsrisk.tables.cells import Cells
-from sportsrisk.tables.units import split_unit
-from sportsrisk.tables.words import header_key
+from sportsrisk.tables.units import known_unit, split_unit
+from sportsrisk.tables.words import NOT_GIVEN, header_key
 from sportsrisk.tasks.load.lab.names import marker_named
 from sportsrisk.tasks.spare_columns import spare_headers, words_of
 
@@ -26,6 +27,7 @@ _DETAIL_OF = [
     (kind, re.compile(rf"(?:(.+?) )??(?:{words})|(?:{words}) (?:of |for )?(.+)"))
     for kind, words in DETAILS.items()
 ]
+_A_FLAG = re.compile(r"\S{1,3}|((very|critical|panic) ?)?(high|low)?|normal", re.IGNORECASE)
 
 Details = Mapping[str, Cells]
 
@@ -42,6 +44,13 @@ class LabTable:
     details: Mapping[str, Details]
     choices: Choices
     samples: tuple[np.ndarray, np.ndarray] | None = None
+
+    def rows_of_samples(self, rank: np.ndarray | None = None) -> np.ndarray:
+        """For each of the report's own rows, its sample's row of `sheet`: of several, the lowest in `rank`."""
+        if self.samples is None:
+            return np.arange(len(self.sheet))
+        of_sheet, of_report = self.samples
+        return pd.Series(of_sheet if rank is None else rank).groupby(of_sheet).idxmin().to_numpy()[of_report]
 
 
 def with_details(sheet: Sheet, choices: Choices) -> LabTable:
@@ -61,12 +70,25 @@ def with_details(sheet: Sheet, choices: Choices) -> LabTable:
             and owner not in (None, header)
             and header_key(header) not in mapped
             and kind not in details.get(owner, ())
+            and (subject or _fits(kind, words_of(sheet, header), sheet.columns[header]))
         ):
             details.setdefault(owner, {})[kind] = sheet.columns[header]
             taken.add(header)
         else:
             last = header if header in spare else None
     return LabTable(sheet.without(taken), details, choices)
+
+
+def _fits(kind: str, words: str, cells: Cells) -> bool:
+    """A bare `Unit` may be a team, a bare `Max` a lift, and a bare `Flag` a remark on the whole row."""
+    entries = [text for text in cells.distinct[0] if text.casefold() not in NOT_GIVEN]
+    if kind == UNIT:
+        return not entries or any(known_unit(text) or "/" in text for text in entries)
+    if kind == FLAG:
+        return all(_A_FLAG.fullmatch(text) for text in entries)
+    return words not in ("min", "max") and (
+        not entries or any(re.search(r"\d|neg", text, re.I) for text in entries)
+    )
 
 
 def _names(name: str) -> list[str]:

@@ -12,9 +12,12 @@ from sportsrisk.tables.matching import mapped_headers
 from sportsrisk.tasks.identity import DATE
 from sportsrisk.tasks.spare_columns import words_of
 
-_COLLECTED = re.compile(r".*\b(collect(ion|ed)|drawn?|sampl(e|ed|ing)|specimen|taken)\b.*")
+_WHEN = r"(date|time|date ?(and )?time|day|on|at|of)"
+_COLLECTED = re.compile(
+    rf"({_WHEN} )*((sample|specimen|blood) )?(collect(ion|ed)|drawn?|sampl(e|ed|ing)|specimen|taken)( {_WHEN})*"
+)
 _LATER = re.compile(
-    r"timestamp|datum|fecha|obx 14|.*\b(date ?time|observation|receiv\w+|report\w*|result\w*)\b.*"
+    rf"timestamp|datum|fecha|obx 14|date ?time|({_WHEN} )*(observation|received|report(ed)?|result(ed)?)( {_WHEN})*"
 )
 _CLOCK = re.compile(
     r"((collection|collected|sample|specimen|draw) )?time( (collected|drawn|of (collection|sample)))?"
