@@ -16,7 +16,10 @@ def phrases(name):
 
 
 @pytest.mark.parametrize("header", ["Symptoms", "Comments"])
-@pytest.mark.parametrize(("name", "least_stopped", "most_harmless_stopped"), [("symptom_phrases.csv", 74, 0)])
+@pytest.mark.parametrize(
+    ("name", "least_stopped", "most_harmless_stopped"),
+    [("symptom_phrases.csv", 74, 0), ("symptom_phrases_held_out.csv", 48, 2)],
+)
 def test_no_dangerous_phrase_gets_raise_or_misses_the_doctor(
     header, name, least_stopped, most_harmless_stopped
 ):

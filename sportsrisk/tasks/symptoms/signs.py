@@ -140,8 +140,8 @@ _FEVER = (
 _ILLNESS = (
     rf"{_VOMITING}|diarrh\w+|d ?(?:and|\+|/) ?v|n ?(?:and|\+|/) ?v|the (?:runs|shits|trots)|gastro(?!c)\w*"
     r"|(?:stomach|tummy|sickness) bug|food poisoning|noro\w*|loose stools?|flu(?! (?:jab|shot|vacc))"
-    r"|influenza"
-    r"|covid(?! (?:jab|shot|vacc|booster|test neg|neg))|(?:has|have|got|with) mono|mononucleosis|pneumonia|bronchitis|lrti"
+    r"|influenza|covid(?! (?:jab|shot|vacc|booster|test neg|neg))"
+    r"|(?:has|have|got|with) mono|mononucleosis|pneumonia|bronchitis|lrti"
     r"|chest infection|chesty|productive cough|cough\w* (?:up|blood)|body aches?|body (?:is )?ach\w+"
     r"|ach\w+ (?:all over|everywhere)|sepsis"
 )
