@@ -275,7 +275,8 @@ def _cell(task: str, today: date, latest: _Latest, held_since: date | None, revi
     code, advice = latest.status, latest.advice
     if latest.decided_status is not None:
         code, confirmed = latest.decided_status, latest.decided_status == latest.status
-        advice = latest.decided_advice or (advice if confirmed else "")
+        # A hold's own advice may be to ask the doctor, who has now answered.
+        advice = latest.decided_advice or (advice if confirmed and code != HOLD else "")
     if held_since and check.stop and latest.decided_status != check.stop:
         code, advice = check.stop, ""
     elif review and check.status(code).level >= Level.STEADY:

@@ -226,3 +226,9 @@ def test_a_later_report_of_other_tests_does_not_end_a_reduce(doctor):
 def test_another_date_about_samples_is_not_the_day_of_this_one():
     load.check_and_store(CLUB, blood(30, **{"Next sample due": ago(1)}))
     assert cell_of("Player One").stale
+
+
+def test_once_the_doctor_confirms_a_hold_the_coach_is_no_longer_sent_to_them(doctor):
+    load.check_and_store(doctor, blood(ferritin=12))
+    decide(doctor, cell_of("Player One").result_id, "hold")
+    assert cell_of("Player One").advice == "Keep the load as it is."
