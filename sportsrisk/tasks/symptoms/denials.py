@@ -42,7 +42,7 @@ _AN_EVENT = (
 )
 _LISTED = rf"(?!{_AN_EVENT}){_TERM}"
 # "No fever, dark urine" reports dark urine. Only an "or" at the end, or "denies" and three, carries across commas.
-_DENIAL = re.compile(
+_DENIAL = (
     rf"\b(?:(?:denies|denied|negative for) {_TERM}"
     rf"(?:(?:, ?{_LISTED}){{2,12}}|(?:, ?{_LISTED}){{0,12}},? and {_LISTED}){_CLAUSE_ENDS}"
     rf"|(?:no|not|nil|never|neither|without|denies|denied|negative for|zero|free of|free from) {_TERM}"
@@ -77,7 +77,7 @@ _ANY_COMPLAINT = re.compile(rf"\b(?:{_COMPLAINT}|heart|chest|head|neck|breath\w*
 
 def without_denials(text: str) -> str:
     """A normalised text with a mark in place of each denial."""
-    return _DENIAL.sub(_DENIED, text)
+    return re.sub(_DENIAL, _DENIED, text)  # compiled on first use
 
 
 def is_all_clear(stated: str) -> bool:

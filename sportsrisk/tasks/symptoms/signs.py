@@ -5,6 +5,7 @@ A wording that is missing here still goes to the doctor, so these decide only wh
 
 import re
 from collections.abc import Mapping
+from functools import cache
 
 from sportsrisk.tasks.symptoms import catalogue as c
 from sportsrisk.tasks.symptoms.catalogue import Symptom
@@ -208,16 +209,21 @@ _WORDINGS: Mapping[Symptom, tuple[tuple[str, ...], ...]] = {
     ),
     c.ONGOING_CHEST_PAIN: ((_CHEST_PAIN, _GRAVE_CHEST_PAIN),),
 }
-_COMPILED = {
-    symptom: [[re.compile(rf"\b(?:{pattern})\b") for pattern in entry] for entry in entries]
-    for symptom, entries in _WORDINGS.items()
-}
+
+
+@cache
+def _compiled() -> dict[Symptom, list[list[re.Pattern[str]]]]:
+    """On first use, since most commands read no symptom."""
+    return {
+        symptom: [[re.compile(rf"\b(?:{pattern})\b") for pattern in entry] for entry in entries]
+        for symptom, entries in _WORDINGS.items()
+    }
 
 
 def symptoms_in(stated: str) -> tuple[Symptom, ...]:
     """The listed symptoms that a normalised text states."""
     return tuple(
         symptom
-        for symptom, entries in _COMPILED.items()
+        for symptom, entries in _compiled().items()
         if any(all(pattern.search(stated) for pattern in entry) for entry in entries)
     )
