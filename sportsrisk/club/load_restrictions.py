@@ -27,7 +27,7 @@ def under_the_board(
     """
     standings = _standings(tx, set(ids.values()), unsettled)
     restricted = [one for one in standings if one.restriction]
-    waiting = {one.athlete_id: one.cells["load"] for one in standings if one.cells["load"].review}
+    waiting = {one.athlete_id for one in standings if one.cells["load"].review}
     if not (restricted or waiting):
         return answers
     guessed = _lookalikes(unsettled, restricted)

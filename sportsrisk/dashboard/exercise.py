@@ -75,9 +75,10 @@ def ask_screening() -> dict[str, object]:
         st.markdown("**Signs or symptoms**")
         fields.deny_symptoms(key)
         fields.tick_symptoms(key, columns=2)
-        fields.warn_of_emergency(fields.symptoms_cell(key))
+        symptoms = fields.symptoms_cell(key)
+        fields.warn_of_emergency(symptoms)
     with st.container(border=True):
-        cells = {v.SYMPTOMS.name: fields.symptoms_cell(key)} | FORM.fields((v.MEDICAL_HISTORY,), columns=1)
+        cells = {v.SYMPTOMS.name: symptoms} | FORM.fields((v.MEDICAL_HISTORY,), columns=1)
         cells |= _ask_about_unlisted(unlisted_conditions(cells[v.MEDICAL_HISTORY.name] or ""))
         cells |= FORM.fields((v.KNOWN_DISEASE,), columns=1)
         return cells | FORM.fields((v.EXERCISES_REGULARLY, v.INTENSITY, v.SYSTOLIC, v.DIASTOLIC))

@@ -95,11 +95,10 @@ class Form:
             return fields.number_in(shown)
         if variable.kind != "multi":
             return shown
-        written = st.session_state.get(f"{key}.other", "").strip()
-        return (
-            "; ".join([one for one in shown or () if one != NONE or not written] + [written] * bool(written))
-            or None
-        )
+        answers = list(shown or ())
+        if written := st.session_state.get(f"{key}.other", "").strip():
+            answers = [*(one for one in answers if one != NONE), written]
+        return "; ".join(answers) or None
 
 
 def offer_template(task: Task) -> None:

@@ -22,7 +22,8 @@ class Level(IntEnum):
 
 
 STATUSES = np.array(["refer", "refer", "refer", "reduce", "", "hold", "hold", "raise"], dtype=object)
-NOW, TODAY, SOON = WHEN_THE_DOCTOR = ("now", "today", "soon")
+TODAY, SOON = "today", "soon"
+WHEN_THE_DOCTOR = ("now", TODAY, SOON)
 
 
 @dataclass(frozen=True)

@@ -143,14 +143,15 @@ class _Samples:
         unreadable = np.isin(np.arange(len(sheet)), self.readings.problems["row"])
         latest = self._best(self.moments.rank().fillna(0).to_numpy() + len(sheet) * unreadable)
         joined = spare_headers(sheet, [*self.naming, *self.readings.headers.values()])
-        return {
-            header: cells.take(latest)
-            if header in (dated, clock_header(sheet))
-            else self._joined(cells)
-            if header in joined
-            else cells.take(self._best(cells.filled))
-            for header, cells in sheet.columns.items()
-        }
+        timing, columns = (dated, clock_header(sheet)), {}
+        for header, cells in sheet.columns.items():
+            if header in timing:
+                columns[header] = cells.take(latest)
+            elif header in joined:
+                columns[header] = self._joined(cells)
+            else:
+                columns[header] = cells.take(self._best(cells.filled))
+        return columns
 
     def _repeating(self, pattern: re.Pattern[str]) -> list[str]:
         """The columns so headed, but for those that only number the rows."""
