@@ -88,7 +88,9 @@ def check_and_store(actor: Actor, table: Sheet | pd.DataFrame, reading: Reading 
     with transaction(actor, "coach", write=True) as tx:
         check = _Check(tx, sheet, reading)
         source = Source(sheet.name, is_simulated(sheet, reading.choices), reading.matches)
-        receipt = insert_results(tx, "load", check.results(), source)
+        repeated = check.repeated_referrals()
+        news = _Check(tx, sheet.emptied(repeated), reading) if repeated else check
+        receipt = insert_results(tx, "load", news.results(), source)
         return replace(check.shown(actor), receipt=receipt)
 
 
@@ -133,6 +135,10 @@ def _stored(history: pd.DataFrame, key: str) -> pd.DataFrame:
         [answers.get(key, {}) for answers in history["answers"]], history.index, list(TRACKED)
     )
     return markers.astype(float).assign(athlete=history["athlete_id"], date=history["date"])
+
+
+def _tests_in(inputs: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: one for name, one in inputs.items() if one is not None and name not in v.ABOUT_THE_ATHLETE}
 
 
 def _by_row(markers: pd.DataFrame) -> list[dict[str, float]]:
@@ -206,6 +212,25 @@ class _Check:
             )
             for row in oldest_first(rows).itertuples()
         ]
+
+    def repeated_referrals(self) -> dict[str, list[int]]:
+        """By header, the cells of a referral that was stored when fewer of its row's tests were read.
+
+        Only the other tests are news: to store these again would reopen a referral that was lifted.
+        """
+        repeated: dict[str, list[int]] = {}
+        values, stored = self.readings.values, self.history[self.history["status"] == "refer"]
+        older = [one for one in stored.itertuples() if "told" not in one.answers]
+        inputs = self._inputs() if older and not self.blood.table.samples else []
+        for one in older if inputs else ():
+            is_theirs = (values[ATHLETE.name] == one.athlete_id) & (
+                values[DATE.name].dt.normalize() == one.date
+            )
+            for row in np.flatnonzero(is_theirs).tolist():
+                if (said := _tests_in(one.inputs)).items() < _tests_in(inputs[row]).items():
+                    for name in said:
+                        repeated.setdefault(self.given.headers[name], []).append(row)
+        return repeated
 
     def _strangers(self) -> Iterator[Finding]:
         """A name that the club does not know may be an injured athlete's, misspelt or garbled."""

@@ -9,7 +9,7 @@ from sportsrisk.club.load import ClubChecked
 from sportsrisk.club.statuses import CHECKS, STALE_ADVICE
 from sportsrisk.dashboard import widgets
 from sportsrisk.tasks.identity import ATHLETE, DATE
-from sportsrisk.tasks.load.advice import ADVICE, RESTRICTED, oldest_first, tally, worst_first
+from sportsrisk.tasks.load.advice import ADVICE, RESTRICTED, standing_rows, tally, worst_first
 from sportsrisk.tasks.load.findings import Level
 
 _MOST_IN_A_GROUP = 40
@@ -31,10 +31,7 @@ def show_list(checked: ClubChecked) -> None:
     answers = (
         blood.readings.values[[ATHLETE.name, DATE.name]].join(checked.answers).assign(line=blood.sheet.lines)
     )
-    in_order = oldest_first(answers)
-    current = in_order[
-        in_order[ATHLETE.name].isna() | ~in_order[ATHLETE.name].duplicated(keep="last")
-    ].sort_index()
+    current = standing_rows(answers)
     old = current[DATE.name] < pd.Timestamp(date.today() - timedelta(CHECKS["load"].fresh_days))
     lapsed = old & current["status"].isin(["hold", "raise"]) & (current["doctor"] == "")
     current.loc[lapsed, ["status", "advice"]] = "", STALE_ADVICE

@@ -178,7 +178,7 @@ def mapped_names(variables: list[Variable], choices: Choices) -> dict[str, str |
 
 def _header_keys(heading: Heading) -> set[tuple[str, str]]:
     """The keys that a column goes by, each with the unit that was left off it."""
-    texts = {heading.text, f"{heading.group} {heading.text}".strip()} - {""}
+    texts = {heading.text, f"{heading.group} {heading.text}".strip(), heading.alias} - {""}
     forms = {form for text in texts for form in ((text, ""), split_unit(text))}
     if heading.group:  # The unit may stand above the sides: Hip flexion (°), then Left.
         test, unit = split_unit(heading.group)

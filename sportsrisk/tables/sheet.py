@@ -24,7 +24,7 @@ _ROWS_SEARCHED_FOR_MARKS = 500
 class Heading:
     """A column's header, tidied and as typed, its place in the file, and any header that spans it.
 
-    `order` holds the levels of a data frame's ordered `Categorical`.
+    `order` holds the levels of a data frame's ordered `Categorical`. `alias` is a further name to match it by.
     """
 
     text: str
@@ -32,6 +32,7 @@ class Heading:
     typed: str
     group: str = ""
     order: tuple[str, ...] = ()
+    alias: str = ""
 
     @property
     def letter(self) -> str:
@@ -104,6 +105,16 @@ class Sheet:
         picks = np.arange(len(self))[wanted if wanted.dtype == bool else wanted.astype(np.intp)]
         columns = {header: cells.take(picks) for header, cells in self.columns.items()}
         return replace(self, columns=columns, lines=self.lines[picks])
+
+    def emptied(self, rows: Mapping[str, Sequence[int]]) -> Sheet:
+        """With nothing in these rows of these columns."""
+        emptied = {
+            header: self.columns[header].rewritten(
+                pa.array([""] * len(self), mask=~np.isin(np.arange(len(self)), theirs))
+            )
+            for header, theirs in rows.items()
+        }
+        return replace(self, columns={**self.columns, **emptied})
 
     def without(self, headers: Collection[str]) -> Sheet:
         columns = {header: cells for header, cells in self.columns.items() if header not in headers}

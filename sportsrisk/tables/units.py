@@ -49,7 +49,8 @@ _SYNONYMS = {
     "weeks": "wk wks week",
     "months": "mo month",
     "years": "y yr yrs year",
-    "km/h": "kph kmh",
+    "m/s": "mps m/sec ms-1 ms⁻¹ m_s_1 meters/second metres/second",
+    "km/h": "kph kmh kmph km/hr kmh-1 km_h_1",
     "kn": "kt kts knot knots",
     "N": "newton newtons",
     "U/L": "iu/l ui/l ie/l e/l [iu]/l units/l",
@@ -72,7 +73,9 @@ _BREAK = re.compile(r"[\s_,]+(?:in\s+)?|(?=[%°])")
 
 
 def _squeeze(unit: str) -> str:
-    text = unicodedata.normalize("NFKC", unit.replace("º", "°").replace("˚", "°")).casefold()
+    text = (
+        unicodedata.normalize("NFKC", unit.replace("º", "°").replace("˚", "°")).casefold().replace("−", "-")
+    )
     text = re.sub(r"_per_| per |_", "/", text).replace("μ", "u").replace("mcg", "ug")
     return re.sub(r"[\s·⋅*.^-]", "", text)
 

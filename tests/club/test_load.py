@@ -15,6 +15,7 @@ from sportsrisk.club.injury_log import Injury, add_injuries
 from sportsrisk.club.load_settings import get_limits, set_limits
 from sportsrisk.club.statuses import CHECKS
 from sportsrisk.errors import InputError, NotAllowedError
+from sportsrisk.tasks.load.advice import standing_rows
 from tests.people import sign_in_as
 from tests.squad import CLUB, ago, cell_of, history, id_of, store
 
@@ -216,6 +217,9 @@ def test_a_new_finding_on_the_same_blood_is_no_repeat_but_an_empty_column_is(doc
 
 
 def test_a_later_report_of_other_tests_does_not_end_a_reduce(doctor):
+    rows = pd.concat([blood(1, ck=2500), blood(ck=None, urea=None, ferritin=90)], ignore_index=True)
+    answers = rows[["athlete", "date"]].join(load.preview(doctor, rows).answers)
+    assert standing_rows(answers)["status"].tolist() == ["reduce"]
     load.check_and_store(doctor, blood(0.5, ck=2500))
     for ferritin in (80, 90):
         load.check_and_store(doctor, blood(ferritin=ferritin).drop(columns=["ck", "urea", "hb"]))
@@ -232,3 +236,13 @@ def test_once_the_doctor_confirms_a_hold_the_coach_is_no_longer_sent_to_them(doc
     load.check_and_store(doctor, blood(ferritin=12))
     decide(doctor, cell_of("Player One").result_id, "hold")
     assert cell_of("Player One").advice == "Keep the load as it is."
+
+
+@pytest.mark.parametrize(("more", "stopped"), [({"ferritin": 90}, False), ({"potassium": 6.9}, True)])
+def test_tests_that_were_not_read_before_reopen_a_lifted_referral_only_on_their_own_account(more, stopped):
+    store("Player One", "refer", inputs={"ck": 9000.0, "urea": 5.0, "haemoglobin": 150.0})
+    decide(CLUB, cell_of("Player One").result_id, "hold", "Seen.")
+    table = blood(ck=9000, **more)
+    assert [load.check_and_store(CLUB, table).receipt.added for _ in range(2)] == [1, 0]
+    assert (cell_of("Player One").status == "refer") is stopped
+    assert history(CLUB, "load")["inputs"].iloc[-1].items() >= more.items()

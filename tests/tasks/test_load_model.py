@@ -198,3 +198,10 @@ def test_a_report_with_one_test_a_row_is_scored_sample_by_sample(model):
     assert scored.equals(pd.concat([model.score(wide)[list(scored)]] * (len(long) // 4), ignore_index=True))
     with pytest.raises(sportsrisk.InputError, match="one test a row"):
         prepare("load", long.assign(load_advice=np.resize(["hold", "raise"], len(long))), "load_advice")
+
+
+def test_a_model_finds_its_markers_under_a_laboratorys_long_names(model):
+    table = TASK.simulate(20, 1).drop(columns="load_advice")
+    long_name = "Creatine kinase [Enzymatic activity/volume] in Serum or Plasma"
+    renamed = table.rename(columns={"Creatine kinase (U/L)": long_name})
+    assert model.score(renamed)["probability"].equals(model.score(table)["probability"])

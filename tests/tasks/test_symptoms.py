@@ -18,7 +18,7 @@ def phrases(name):
 @pytest.mark.parametrize("header", ["Symptoms", "Comments"])
 @pytest.mark.parametrize(
     ("name", "least_stopped", "most_harmless_stopped"),
-    [("symptom_phrases.csv", 74, 0), ("symptom_phrases_held_out.csv", 48, 2)],
+    [("symptom_phrases.csv", 124, 0), ("symptom_phrases_held_out.csv", 48, 0)],
 )
 def test_no_dangerous_phrase_gets_raise_or_misses_the_doctor(
     header, name, least_stopped, most_harmless_stopped
@@ -61,6 +61,10 @@ def test_everyday_wording(header):
         "no chest pain or dizziness": "raise",
         "denies fever, cough and vomiting": "raise",
         "feeling good": "raise",
+        "urine isn't dark": "raise",
+        "urine is not dark brown but black": "refer today",
+        "chest is not sore, it is tight": "hold soon",
+        "my arches collapse": "hold soon",
         "-": "raise",
     }
     assert dict(zip(expected, outcomes(beside_normal_blood(header, *expected)), strict=True)) == expected

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from sportsrisk.tasks.identity import DATE
+from sportsrisk.tasks.identity import ATHLETE, DATE
 from sportsrisk.tasks.load.findings import STATUSES, WHEN_THE_DOCTOR, Finding, Level, gravest, sentences, told
 from sportsrisk.tasks.symptoms.catalogue import EMERGENCY
 
@@ -98,6 +98,16 @@ def oldest_first(answers: pd.DataFrame) -> pd.DataFrame:
         [DATE.name, "rank"], na_position="first", kind="stable"
     )
     return answers.loc[order.index]
+
+
+def standing_rows(answers: pd.DataFrame) -> pd.DataFrame:
+    """Each athlete's latest answer, and every nameless one. A later row with no status ends no `reduce`."""
+    in_order = oldest_first(answers)
+    status = in_order["status"]
+    judged = status.mask(status == "").groupby(in_order[ATHLETE.name]).ffill()
+    in_order = in_order[(status != "") | (judged != "reduce")]
+    names = in_order[ATHLETE.name]
+    return in_order[names.isna() | ~names.duplicated(keep="last")].sort_index()
 
 
 def tally(answers: pd.DataFrame) -> str:

@@ -17,12 +17,12 @@ from sportsrisk.tasks.load.lab.layout import COLUMNS, report_columns
 from sportsrisk.tasks.load.lab.names import marker_named
 from sportsrisk.tasks.load.lab.pivot import by_sample
 from sportsrisk.tasks.load.lab.results import Verdicts, lab_findings, plain_results, verdicts_on
-from sportsrisk.tasks.load.lab.table import RANGE, UNIT, Details, LabTable, with_details
+from sportsrisk.tasks.load.lab.table import RANGE, UNIT, LabTable, with_details
 from sportsrisk.tasks.load.lab.times import collected_at, with_date_column
 from sportsrisk.tasks.spare_columns import doubtful_cells, ignored_headers, not_understood, spare_headers
 from sportsrisk.tasks.symptoms import catalogue
 from sportsrisk.tasks.symptoms.catalogue import Urgency
-from sportsrisk.tasks.symptoms.columns import Reports, read_reports
+from sportsrisk.tasks.symptoms.columns import Reports, is_temperature, read_reports
 
 _SYMPTOM_COLUMNS = {
     v.DARK_URINE.name: catalogue.DARK_URINE,
@@ -122,7 +122,7 @@ def read_blood(
     ignored = ignored_headers(table.sheet, choices)
     spare = spare_headers(table.sheet, headers.values(), dated=DATE.name in headers)
     declared = {headers[name]: symptom for name, symptom in _SYMPTOM_COLUMNS.items() if name in headers}
-    measured = [header for header in spare if _is_measured(given.details.get(header, {}))]
+    measured = [header for header in spare if _is_measured(given, header)]
     reports = read_reports(
         table.sheet, [h for h in spare if h not in measured], ignored, declared, searched=measured
     )
@@ -145,11 +145,21 @@ def with_plain_markers(sheet: Sheet, choices: Choices) -> Sheet:
     """
     if columns := report_columns(sheet, choices):
         table = by_sample(sheet, columns, choices)
-        plain = plain_results(table, _markers_by_header(_find_columns(table)))
-        return replace(plain.take(table.rows_of_samples()), lines=sheet.lines)
-    table = with_details(sheet, choices)
-    plain = plain_results(table, _markers_by_header(match_columns(table.sheet, v.NUMBERS, choices)))
-    return replace(sheet, columns={**sheet.columns, **plain.columns})
+        return replace(_plain(table).take(table.rows_of_samples()), lines=sheet.lines)
+    plain = _plain(with_details(sheet, choices))
+    return replace(
+        sheet, columns={**sheet.columns, **plain.columns}, headings={**sheet.headings, **plain.headings}
+    )
+
+
+def _plain(table: LabTable) -> Sheet:
+    """A marker under a laboratory's long name also goes by its short one."""
+    markers = _markers_by_header(_find_columns(table))
+    headings = {
+        header: replace(heading, alias=markers[header].name) if header in markers else heading
+        for header, heading in table.sheet.headings.items()
+    }
+    return replace(plain_results(table, markers), headings=headings)
 
 
 def _find_columns(table: LabTable) -> dict[str, str]:
@@ -166,12 +176,11 @@ def _markers_by_header(headers: Mapping[str, str]) -> dict[str, Variable]:
     return {headers[one.name]: one for one in (*v.NUMBERS, v.URINE_PROTEIN) if one.name in headers}
 
 
-def _is_measured(details: Details) -> bool:
+def _is_measured(table: LabTable, header: str) -> bool:
     """A test with a unit or a range is no question about symptoms, unless it is a temperature."""
-    stated = [details[kind] for kind in (UNIT, RANGE) if kind in details]
-    return any(cells.filled.any() for cells in stated) and not any(
-        "°" in text for text in stated[0].distinct[0]
-    )
+    details = table.details.get(header, {})
+    is_stated = any(details[kind].filled.any() for kind in (UNIT, RANGE) if kind in details)
+    return is_stated and not is_temperature(table.sheet, header)
 
 
 def _unjudged(sheet: Sheet, header: str, verdicts: Verdicts | None) -> np.ndarray:

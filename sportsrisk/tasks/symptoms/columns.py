@@ -28,7 +28,10 @@ _REMARKS = re.compile(
     r"|concerns?|how (do|are|is|did) (you|he|she|they)|feel|feeling|injur(y|ies)|illness|medical|health"
     r"|kommentare?|bemerkung(en)?|commentaires?|remarques?|comentarios?|observaciones|opmerking(en)?)\b"
 )
-_TEMPERATURE = re.compile(r"((body|core|oral|ear|rectal|morning) )?temp(erature)?( (deg |degrees )?[cf])?")
+_SITE = r"body|core|oral|ear|tympanic|axillary|forehead|rectal|morning"
+_TEMPERATURE = re.compile(
+    rf"(({_SITE}) )*temp(erature)?( ({_SITE}))?( (deg |degrees )?([cf]|cel|celsius|fahrenheit))?"
+)
 # A yes to these is about the past, or is good news.
 _NO_QUESTION = re.compile(
     r"^(?!.*\bsince\b).*\b(history|hx|previous|prior|family|baseline|passed(?! out)|cleared)\b"
@@ -96,6 +99,10 @@ def read_reports(
     return Reports(distinct, codes, frozenset(readers), elsewhere)
 
 
+def is_temperature(sheet: Sheet, header: str) -> bool:
+    return bool(_TEMPERATURE.fullmatch(words_of(sheet, header)))
+
+
 def _read_column(cells: Cells, reader: Reader) -> tuple[list[Report], np.ndarray]:
     """The cells as they were typed, since a line break ends a denial."""
     coded = cells.text.fill_null("").dictionary_encode()
@@ -109,7 +116,7 @@ def _reader(sheet: Sheet, header: str, ignored: bool) -> Reader | None:
     text, words, cells = sheet.headings[header].text, words_of(sheet, header), sheet.columns[header]
     if _NO_QUESTION.search(words) or _is_a_measurement(text):
         return None
-    if _TEMPERATURE.fullmatch(words):
+    if is_temperature(sheet, header):
         return partial(answers.as_temperature, header, ignored)
     box = _BOX.fullmatch(text)
     option = next(filter(None, box.groups()[1:])) if box and _SYMPTOMS.search(words) else ""

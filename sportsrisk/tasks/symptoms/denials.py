@@ -25,7 +25,9 @@ _COMPLAINT = (
     r"|heat ?(?:illness|stroke|exhaustion)|rhabdo(?:myolysis)?|(?:dark|brown) (?:urine|pee|wee)"
     r"|blood in (?:the |my )?urine"
 )
-_ANYTHING = r"symptoms?|sx|complaints?|c/o|issues?|problems?|concerns?|red flags?|worries|anything(?: else)?"
+_ANYTHING = (
+    r"symptoms?|sx|complaints?|c/o|issues?|problems?|concerns?|red flags?|worries|dramas?|anything(?: else)?"
+)
 _QUALIFIER = (
     r"any|an?|the|other|severe|unusual|significant|obvious|high|signs? of|symptoms of|evidence of|episodes? of"
     rf"|history of|feel|feeling|felt|have|had|got|been|reported|{_PLACE}"
@@ -48,13 +50,17 @@ _DENIAL = (
     rf"|(?:no|not|nil|never|neither|without|denies|denied|negative for|zero|free of|free from) {_TERM}"
     rf"(?:(?:, ?{_TERM}){{1,12}}{_OR}{_TERM}{_CLAUSE_ENDS})?(?:{_OR}{_TERM}){{0,12}}"
     r"(?! (?:\w+ ){0,2}(?:until|till|except|unless|before|like this|this bad|so bad|other than|apart from)\b)"
-    rf"|{_TERM} free\b)"
+    rf"|{_TERM} free\b"
+    rf"|(?:my |his |her )?(?:urine|pee|wee|{_PLACE}) (?:is |was |are |were |does |do )?not (?:feel |look )?"
+    rf"(?:dark|brown|{_COMPLAINT})(?: or (?:dark|brown|{_COMPLAINT}))?(?={_CLAUSE_ENDS}| and\b)"
+    rf"|nothing (?:is )?(?:hurts|hurting|aches|sore){_CLAUSE_ENDS})"
     rf"|(?:^|(?<=[.,;] )){_TERM}[ ?:=-]+(?:no|n|none|nil|neg|negative|denied|absent)(?= ?(?:[.,;]|$))"
 )
 _DENIED = "_"
 
 _WELL = (
-    r"good|gud|fine|ok|okay|well|great|normal|fresh|clear|ready|fit|healthy"
+    r"fit as a fiddle|good as (?:gold|new)|fighting fit"
+    r"|good|gud|fine|ok|okay|well|great|normal|fresh|clear|ready|fit|healthy"
     r"|(?:feel|feels|feeling|felt) strong|excellent|perfect|grand|alright"
     r"|brilliant|fantastic|recovered|rested|asymptomatic|afebrile|apyrexial|nad|ntr|wnl|unremarkable|100 ?%"
     r"|tip top|right as rain|never (?:felt |been )?better|nothing (?:to (?:report|note|add|declare)|wrong|new|unusual)"
@@ -63,9 +69,10 @@ _WELL = (
 )
 _NEUTRAL = (
     r"i|i'm|im|he|she|they|you|athlete|player|pt|patient|my|his|her|am|is|are|was|has|have|had|do|does|did|been"
-    r"|feel|feels|feeling|felt|looks|seems|says|reports|reported|noted|slept|sleeping|sleep|trained|completed"
-    r"|all|everything|very|really|pretty|fully|totally|absolutely|and|otherwise|as usual|at all|so far|thanks|coach"
-    r"|today|this (?:morning|week)|currently|to (?:go|train|play|report)|for training|session|training|sample|test"
+    r"|feel|feels|feeling?|felt|looks|seems|says|reports|reported|noted|slept|sleeping|sleep|trained|completed"
+    r"|all|everything|very|really|pretty|fully|totally|absolutely|and|otherwise|as usual|at all"
+    r"|so far|thanks|cheers|mate|coach"
+    r"|today|this (?:morning|week)|currently|to (?:go|train|play|report)|for(?: training)?|session|training|sample|test"
     r"|legs|body|urine|colou?r|energy|a|an|the|to"
 )
 _NOTHING = r"n|no|nope|none|nil|nothing|0|false|n/?a|neg|negative|not applicable|none of (?:these|the above)"

@@ -64,8 +64,11 @@ _FAINTING = (
     r"|(?:came|come|coming) (?:round|around|to) (?:after|on)|woke up on the (?:floor|ground|pitch|track|grass)"
     r"|funny turn"
 )
+_NOT_A_PERSON = "".join(
+    f"(?<!{thing} )" for thing in ("arch", "arches", "scrum", "maul", "vein", "veins", "knee", "ankle", "hip")
+)
 _COLLAPSE = (
-    r"collaps\w+(?! (?:arch|scrum|maul|vein))(?<!scrum collapsed)|keel\w+ over|crumpl\w+|slump\w+ (?:over|to)"
+    rf"{_NOT_A_PERSON}collaps\w+(?! (?:arch|scrum|maul|vein|inwards?))|keel\w+ over|crumpl\w+|slump\w+ (?:over|to)"
     r"|un(?:responsive|conscious\w*|rousable)|(?:lost|loss of|lose|losing) consciousness|loc(?!$)"
     r"|knocked (?:\w+ )?out(?! (?:\d|a |an |the ))"
     r"|ko'?d|out cold|not (?:breathing|responding|responsive|conscious|waking)|no pulse|stopped breathing"
@@ -143,7 +146,8 @@ _ILLNESS = (
     r"|(?:stomach|tummy|sickness) bug|food poisoning|noro\w*|loose stools?|flu(?! (?:jab|shot|vacc))"
     r"|influenza|covid(?! (?:jab|shot|vacc|booster|test neg|neg))"
     r"|(?:has|have|got|with) mono|mononucleosis|pneumonia|bronchitis|lrti"
-    r"|chest infection|chesty|productive cough|cough\w* (?:up|blood)|body aches?|body (?:is )?ach\w+"
+    r"|chest infection|chesty|(?:cold|cough|flu)(?: \w+){0,3} to (?:my|his|her|the) chest|hacking up"
+    r"|productive cough|cough\w* (?:up|blood)|body aches?|body (?:is )?ach\w+"
     r"|ach\w+ (?:all over|everywhere)|sepsis"
 )
 _HEAT = (

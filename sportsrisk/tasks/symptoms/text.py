@@ -41,6 +41,7 @@ _SHORT_SLIPS = {
     **dict.fromkeys(("chets", "cheast", "chset", "ches"), "chest"),
     **dict.fromkeys(("haed", "hed", "heda"), "head"),
     **dict.fromkeys(("pian", "pane"), "pain"),
+    **dict.fromkeys(("drak", "darc"), "dark"),
     **dict.fromkeys(("dizy", "dissy"), "dizzy"),
     **dict.fromkeys(("feaver", "fevr", "fevor"), "fever"),
     **dict.fromkeys(("urin", "uirne", "urien"), "urine"),
