@@ -57,6 +57,9 @@ def main(arguments: list[str] | None = None) -> None:
     # Imports make many objects and little garbage: looking for it, then and at exit, is a fifth of a short job.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    # Under the C locale or a Windows code page, the streams could not write a degree sign or every name.
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     try:
         app(arguments, prog_name="sportsrisk")
     except (SportsriskError, OSError) as error:

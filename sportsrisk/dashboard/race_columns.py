@@ -2,27 +2,35 @@
 
 import streamlit as st
 
+from sportsrisk.dashboard import widgets
 from sportsrisk.tables import Choices, Sheet, accepted_units
-from sportsrisk.tasks.race.columns import VARIABLES, find_columns, lacking
+from sportsrisk.tasks.race.columns import SPEED, VARIABLES, find_columns, lacking, unit_in_doubt
 
 
 def choose_columns(sheet: Sheet, key: str) -> Choices | None:
-    """What the user has changed; the rest is left to be found. None while a needed column is lacking."""
+    """What the user has changed; the rest is left to be found. None while a column or a unit is needed."""
     found = _columns_found(key, sheet)
     headers = {
         name: st.session_state.get(f"race.column:{key}:{name}", header) for name, header in found.items()
     }
+    units = {header: st.session_state.get(f"race.unit:{key}:{name}") for name, header in headers.items()}
     if absent := lacking(headers):
         st.warning(f"No column was found for {', '.join(absent)}. Choose below.", icon=":material/help:")
-    section = st.expander(
-        "Columns and units", bool(lacking(found)), key=f"race.open:{key}", on_change="rerun"
-    )
+    is_unsure = unit_in_doubt(sheet, headers["speed"], SPEED) and not units[headers["speed"]]
+    if is_unsure:
+        question = f'The unit of "{headers["speed"]}" is not understood. Choose it below.'
+        st.warning(widgets.plain(question), icon=":material/help:")
+    needs_answer = bool(lacking(found) or unit_in_doubt(sheet, found["speed"], SPEED))
+    section = st.expander("Columns and units", needs_answer, key=f"race.open:{key}", on_change="rerun")
     if section.open:
         with section:
             _ask(sheet, found, key)
-    units = {header: st.session_state.get(f"race.unit:{key}:{name}") for name, header in headers.items()}
     changed = {name: header for name, header in headers.items() if header != found[name]}
-    return None if absent else Choices(changed, {h: unit for h, unit in units.items() if h and unit})
+    return (
+        None
+        if absent or is_unsure
+        else Choices(changed, {h: unit for h, unit in units.items() if h and unit})
+    )
 
 
 @st.cache_data(max_entries=16, show_spinner="Finding the columns")

@@ -69,3 +69,14 @@ def test_a_log_is_forecast_once_its_speed_column_is_named(demo, tmp_path):
     assert "Minutes shown" in demo.click("Against actual", role="tab").text
     assert "Errors on the last 20%" in demo.click("Errors", role="tab").text
     assert len(pd.read_csv(demo.download("Download readings").path())) == 150
+
+
+def test_a_speed_unit_that_is_not_understood_is_asked_for(demo, tmp_path):
+    path = tmp_path / "boat.csv"
+    log = simulate(150, 3).iloc[:, 1:4].rename(columns={"Boat speed (kn)": "Speed (km/t)"})
+    log.to_csv(path, index=False)
+    demo.open("race").upload(path)
+    assert 'The unit of "Speed (km/t)" is not understood' in demo.text
+
+    demo.choose("Unit of boat speed", "km/h")
+    assert 'Boat speed: "Speed (km/t)", in km/h' in demo.text

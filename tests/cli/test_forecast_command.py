@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 
 import pandas as pd
 import pytest
@@ -40,6 +43,14 @@ def test_words_lead_with_the_origin_and_the_forecast(capsys, log):
     lines = run(capsys, log, "--speed", "Fahrt")[1].splitlines()
     assert lines[0].startswith("SIMULATED")
     assert lines[1].startswith("Forecast for the next second")
+
+
+def test_output_is_utf8_under_the_c_locale(log):
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    command = [sys.executable, "-m", "sportsrisk", "forecast", log, "--speed", "Fahrt"]
+    ended = subprocess.run(command, env=ascii_only, capture_output=True, encoding="utf-8", check=True)
+    assert "°" in ended.stdout
+    assert '"Heading (°)"' in ended.stderr
 
 
 @pytest.mark.parametrize(

@@ -1,15 +1,16 @@
 """What a boat's log can hold, and which of its columns holds each."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import partial
 
 import numpy as np
 
 from sportsrisk.errors import InputError
 from sportsrisk.tables import Sheet, Variable, find_header
-from sportsrisk.tables.units import split_bracket, split_unit
-from sportsrisk.tables.words import header_key, header_words
+from sportsrisk.tables.words import header_key
 from sportsrisk.tasks.race.clock import holds_clock_times, read_seconds, steadiness
+from sportsrisk.tasks.race.headers import doubtful_unit, naming, north, stated_unit
+from sportsrisk.tasks.race.north import at_odds, norths
 
 FASTEST_BOAT = 70.0
 
@@ -30,22 +31,23 @@ TIME = Variable(
         "time, timestamp, date time, utc, ts, t, elapsed, seconds, epoch, iso date time utc, date"
     ),
 )
-MEASURES = (
-    Variable(
-        "speed",
-        "Boat speed",
-        unit="kn",
-        possible=(0, FASTEST_BOAT),
-        aliases=_names(
-            "boat speed, bsp, stw, speed through water, water speed, speed, spd, bs, "
-            "sog, speed over ground, velocity"
-        ),
+SPEED = Variable(
+    "speed",
+    "Boat speed",
+    unit="kn",
+    possible=(0, FASTEST_BOAT),
+    aliases=_names(
+        "boat speed, bsp, stw, speed through water, water speed, speed, spd, bs, "
+        "sog, speed over ground, velocity"
     ),
+)
+MEASURES = (
+    SPEED,
     _angle(
         "heading",
         "Heading",
         aliases=_names(
-            "heading, hdg, hdt, hdm, compass, cog, course over ground, course, bearing, direction"
+            "heading, hdg, hdt, hdgt, hdm, hdgm, compass, cog, course over ground, course, bearing, direction"
         ),
     ),
     _wind_speed(
@@ -54,13 +56,27 @@ MEASURES = (
     _angle(
         "wind_direction",
         "True wind direction",
-        aliases=_names("true wind direction, twd, tw dir, wind direction, wind dir"),
+        aliases=_names("true wind direction, twd, tw dir, wind direction, wind dir, mwd"),
     ),
     _angle("wind_angle", "True wind angle", aliases=_names("true wind angle, twa, tw angle, wind angle")),
     _wind_speed(
-        "apparent_speed", "Apparent wind speed", aliases=_names("apparent wind speed, aws, aw speed")
+        "apparent_speed",
+        "Apparent wind speed",
+        aliases=_names("apparent wind speed, aws, aw speed, wind speed apparent"),
     ),
-    _angle("apparent_angle", "Apparent wind angle", aliases=_names("apparent wind angle, awa, aw angle")),
+    _angle(
+        "apparent_angle",
+        "Apparent wind angle",
+        aliases=_names("apparent wind angle, awa, aw angle, wind angle apparent"),
+    ),
+    Variable(
+        "variation",
+        "Magnetic variation",
+        unit="°",
+        units={"rad": 180 / np.pi, "E": 1, "W": -1, "°E": 1, "°W": -1},
+        possible=(-90, 90),
+        aliases=_names("variation, mag var, var, declination"),
+    ),
 )
 POSITION = (
     Variable("latitude", "Latitude", "text", aliases=_names("latitude, lat, latitudine")),
@@ -68,11 +84,6 @@ POSITION = (
 )
 VARIABLES = (TIME, *MEASURES, *POSITION)
 
-# A header may add these to an alias and mean the same. Others, such as "target" or "tide", change it.
-_QUALIFIERS = frozenset(
-    {"ext", "gps", "boat", "true", "mag", "magnetic", "navigation", "position", "iso", "local", "utc", "unix"}
-    | {"t", "m", "ms", "mps", "rad", "time", "ground"}
-)
 _NEARLY_AS_GOOD = 0.95
 
 
@@ -85,12 +96,10 @@ def find_columns(sheet: Sheet, given: Mapping[str, str]) -> dict[str, str]:
     if unknown := [name for name in given if name not in names]:
         raise InputError(f'A log has no variable "{unknown[0]}". The variables are {", ".join(names)}.')
     found = {name: header and find_header(sheet, header) for name, header in given.items()}
-    for variable in VARIABLES:
+    # The wind direction comes last, since the heading's north bears on the choice.
+    for variable in sorted(VARIABLES, key=lambda variable: variable.name == "wind_direction"):
         if variable.name not in found:
-            free = [header for header in sheet.headers if header not in found.values()]
-            candidates = _candidates(variable, free)
-            if variable is TIME and set(map(header_key, candidates)) <= {"date"}:
-                candidates += [header for header in free if holds_clock_times(sheet, header)]
+            candidates = _candidates(sheet, variable, found)
             worth = {header: _worth(sheet, header, variable) for header in candidates}
             least = _NEARLY_AS_GOOD * max(worth.values(), default=0)
             found[variable.name] = next((h for h, value in worth.items() if value and value >= least), "")
@@ -103,25 +112,37 @@ def lacking(found: Mapping[str, str]) -> list[str]:
     return [name for name in needed if not found[name]]
 
 
+def unit_in_doubt(sheet: Sheet, header: str, variable: Variable) -> str:
+    """What a speed's header, or the one that spans it, may give as a unit that is not understood."""
+    if not header or variable.unit != "kn":
+        return ""
+    heading = sheet.headings[header]
+    spanning = "" if stated_unit(heading.text, variable) else doubtful_unit(heading.group, variable)
+    return doubtful_unit(heading.text, variable) or spanning
+
+
 def _spare_wind(found: Mapping[str, str], given: Mapping[str, str]) -> list[str]:
-    """One source of the wind's bearing is enough: the user's, else the first of these."""
+    """One source of the wind's bearing is enough: the user's, else the first of these that suits the heading."""
     sources = [name for name in ("wind_direction", "wind_angle", "apparent_angle") if found[name]]
-    sources.sort(key=lambda name: name not in given)
+    sources.sort(key=lambda name: (name not in given, name == "wind_direction" and at_odds(found)))
     return sources[1:] + ([] if sources[:1] == ["apparent_angle"] else ["apparent_speed"])
 
 
-def _candidates(variable: Variable, headers: Iterable[str]) -> list[str]:
-    keys = {header: _keys(header) for header in headers}
-    return [header for alias in map(header_key, variable.aliases) for header in keys if alias in keys[header]]
-
-
-def _keys(header: str) -> set[str]:
-    """The header's names: without its unit, without qualifiers, and each side of a bracket or dash."""
-    stem, bracket = split_bracket(split_unit(header)[0])
-    names = [stem, *stem.split(" - "), *([bracket] if len(bracket) > 2 else [])]
-    bare = [" ".join(word for word in header_words(name) if word not in _QUALIFIERS) for name in names]
-    ends = [" ".join(header_words(name)[1:]) for name in names if _QUALIFIERS & set(header_words(name)[:1])]
-    return set(map(header_key, names + bare + ends))
+def _candidates(sheet: Sheet, variable: Variable, found: Mapping[str, str]) -> list[str]:
+    """The free columns that name the variable, the most preferred first."""
+    free = [header for header in sheet.headers if header not in found.values()]
+    ranks = {}
+    for header in free:
+        text = sheet.headings[header].text
+        if named := naming(text, variable):
+            is_doubtful = bool(unit_in_doubt(sheet, header, variable))
+            wanted = norths({**found, "wind_direction": ""})[0] if variable.name == "wind_direction" else ""
+            is_other_north = variable.unit == "°" and (north(text) == "magnetic") != (wanted == "magnetic")
+            ranks[header] = (is_doubtful, bool(wanted) and is_other_north, named.rank, is_other_north)
+    candidates = sorted(ranks, key=ranks.__getitem__)
+    if variable is TIME and set(map(header_key, candidates)) <= {"date"}:
+        candidates += [header for header in free if holds_clock_times(sheet, header)]
+    return candidates
 
 
 def _worth(sheet: Sheet, header: str, variable: Variable) -> float:

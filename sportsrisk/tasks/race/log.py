@@ -1,19 +1,22 @@
 """A boat's log, made regular: in time order, in knots and degrees, without impossible readings."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import isnan
 
 import numpy as np
 import pandas as pd
 
 from sportsrisk.errors import InputError
-from sportsrisk.tables import Choices, Readings, Sheet, read_variables
+from sportsrisk.tables import Choices, Sheet, read_variables
 from sportsrisk.tables.questions import quoted
 from sportsrisk.tasks.identity import ATHLETE, ORIGIN, is_simulated
 from sportsrisk.tasks.race.clock import Pace, measure_pace, once_a_second, read_seconds
-from sportsrisk.tasks.race.columns import FASTEST_BOAT, MEASURES, VARIABLES, find_columns, lacking
+from sportsrisk.tasks.race.columns import FASTEST_BOAT, find_columns, lacking
 from sportsrisk.tasks.race.geometry import dead_reckoning, local_metres, motion, true_wind, turn
+from sportsrisk.tasks.race.measures import read_measures
+from sportsrisk.tasks.race.north import to_one_north
+from sportsrisk.tasks.race.repeats import repeated
 
 MOST_ROWS = 1_000_000
 FEWEST_READINGS = 100
@@ -62,16 +65,20 @@ def read_log(sheet: Sheet, choices: Choices) -> Log:
         )
     headers = find_columns(sheet, choices.mapping)
     _check_found(sheet, headers)
-    measured = read_variables(sheet, MEASURES, replace(choices, mapping=_only_measures(headers)))
-    notes = [*sheet.notes, *_reading_notes(measured)]
-
-    readings = measured.values.assign(
-        seconds=read_seconds(sheet, headers["time"]), **_position(sheet, headers)
-    )
+    notes = list(sheet.notes)
+    readings, sources = read_measures(sheet, headers, choices, notes)
+    readings = readings.assign(**_position(sheet, headers))
+    # Copies go before the clock is read, which would take a fall back for midnight.
+    timed = sheet
+    if (copies := repeated(sheet.cells[headers["time"]], readings)).any():
+        timed, readings = sheet.take(~copies), readings[~copies]
+        notes.append(f"Rows that repeat earlier ones, left out: {copies.sum():,}.")
+    readings = readings.assign(seconds=read_seconds(timed, headers["time"]))
     readings, pace = _in_time(readings, f'{sheet.name}, column "{headers["time"]}"', notes)
     elapsed = readings["seconds"].diff().where(pace.follows).to_numpy()
     elapsed = np.where(pace.follows, pace.step, np.nan) if pace.kind == "jittery" else elapsed
     _add_motion(readings, elapsed, headers, notes)
+    to_one_north(readings, headers, notes)
     _drop_spikes(readings, elapsed, notes)
     _add_wind(readings, headers, notes)
     if readings[["east", "north"]].nunique().max() < 2:
@@ -81,11 +88,7 @@ def read_log(sheet: Sheet, choices: Choices) -> Log:
 
     kept = ["seconds", "speed", "heading", "wind_speed", "wind_angle", "east", "north"]
     simulated = is_simulated(read_variables(sheet, (ORIGIN, ATHLETE)).values)
-    return Log(sheet.name, readings[kept], pace, _sources(headers, measured), tuple(notes), simulated)
-
-
-def _only_measures(headers: Mapping[str, str]) -> dict[str, str]:
-    return {variable.name: headers[variable.name] for variable in MEASURES}
+    return Log(sheet.name, readings[kept], pace, sources, tuple(notes), simulated)
 
 
 def _check_found(sheet: Sheet, headers: Mapping[str, str]) -> None:
@@ -94,31 +97,6 @@ def _check_found(sheet: Sheet, headers: Mapping[str, str]) -> None:
             f"{sheet.name}: no column was found for {' or '.join(absent)}. Name it with "
             f"--{absent[0]}. The columns are {quoted(sheet.headers)}."
         )
-
-
-def _reading_notes(measured: Readings) -> list[str]:
-    notes = []
-    for _, problems in measured.problems.groupby("variable"):
-        more = f" So were {len(problems) - 1:,} more cells of that column." if len(problems) > 1 else ""
-        notes.append(problems["message"].iloc[0] + more)
-    heading = measured.values["heading"]
-    if "heading" not in measured.units and heading.abs().max() < 6.3 and (heading % 1 > 0).any():
-        notes.append(
-            f'Column "{measured.headers["heading"]}" may be in radians. If so, state its unit as rad.'
-        )
-    return notes
-
-
-def _sources(headers: Mapping[str, str], measured: Readings) -> dict[str, str]:
-    sources = {}
-    for variable in VARIABLES:
-        if header := headers[variable.name]:
-            stated = measured.units.get(variable.name, "")
-            unit = (
-                f", in {stated}" if stated else f", taken to be in {variable.unit}" if variable.unit else ""
-            )
-            sources[variable.label] = f'"{header}"' + unit.replace("°", "degrees")
-    return sources
 
 
 def _position(sheet: Sheet, headers: Mapping[str, str]) -> dict[str, np.ndarray]:
@@ -217,4 +195,4 @@ def _add_wind(readings: pd.DataFrame, headers: Mapping[str, str], notes: list[st
         notes.append("The true wind was worked out from the apparent wind and the boat's speed.")
     readings["wind_angle"] = turn(readings["wind_angle"].to_numpy())
     if readings["wind_angle"].isna().all():
-        notes.append("The log has no wind direction, so there is no VMG.")
+        notes.append("With no wind direction or angle, there is no VMG.")

@@ -1,34 +1,11 @@
-from functools import reduce
-from operator import xor
-
 import numpy as np
 import pandas as pd
 import pytest
 
 from sportsrisk.errors import InputError
-from sportsrisk.tables import Choices, as_sheet
-from sportsrisk.tasks.race import tracks
+from sportsrisk.tables import as_sheet
 from sportsrisk.tasks.race.columns import find_columns
-from sportsrisk.tasks.race.log import read_log
-from sportsrisk.tasks.race.tracks import open_log
-
-ROWS = 300
-TICKS = np.arange(ROWS)
-
-
-def table(**columns):
-    return pd.DataFrame(
-        {"time": TICKS, "speed": 5 + TICKS / 1000, "heading": (350 + TICKS / 10) % 360} | columns
-    )
-
-
-def read(source, **choices):
-    sheet = open_log(source, name="log") if isinstance(source, bytes) else as_sheet(source)
-    return read_log(sheet, Choices(**choices))
-
-
-def moments(start):
-    return pd.Timestamp(start) + pd.to_timedelta(TICKS, "s")
+from tests.boats import ROWS, TICKS, moments, read, table
 
 
 @pytest.mark.parametrize(
@@ -186,65 +163,3 @@ def test_positions_alone_give_speed_and_course(latitude, longitude):
 def test_an_unusable_log_is_refused_with_a_remedy(log, message):
     with pytest.raises(InputError, match=message):
         read(log)
-
-
-def gpx(prologue="", name="", timed=True):
-    points = "".join(
-        f'<trkpt lat="{tick / 36000 + 50}" lon="1">'
-        + timed * f"<time>{time:%Y-%m-%dT%H:%M:%SZ}</time>"
-        + "</trkpt>"
-        for tick, time in enumerate(moments("2024-07-16"))
-    )
-    root = '<gpx version="1.1" xmlns="http://www.topografix.com/GPX/1/1">'
-    track = f"<trk><name>{name}</name><trkseg>{points}</trkseg></trk>"
-    return f'<?xml version="1.0"?>{prologue}{root}{track}</gpx>'.encode()
-
-
-def test_gpx_gives_speed_and_course():
-    readings = read(gpx()).readings[1:]
-    np.testing.assert_allclose(readings[["speed", "heading"]], [[6, 0]] * (ROWS - 1), atol=1e-6)
-
-
-@pytest.mark.parametrize(
-    ("data", "message"),
-    [
-        (gpx('<!DOCTYPE gpx [<!ENTITY a "expanded">]>', "&a;"), "not valid GPX"),
-        (gpx()[:-40], "not valid GPX"),
-        (gpx(name=" xmlns" * 100), "not valid GPX"),
-        (gpx(timed=False), "no track points with times"),
-        (b"$IIHDG,234,,,,*52\n" * 5, "has no times"),
-    ],
-    ids=["entity", "cut short", "namespace", "route", "no clock"],
-)
-def test_an_unusable_track_is_refused(data, message):
-    with pytest.raises(InputError, match=message):
-        read(data)
-
-
-def test_a_track_over_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(tracks, "MOST_TRACK_BYTES", 1000)
-    with pytest.raises(InputError, match="over the limit"):
-        read(gpx())
-
-
-def test_nmea_gives_a_row_a_fix_and_skips_what_is_damaged_or_void():
-    def sentence(body):
-        return f"${body}*{reduce(xor, body.encode()):02X}\r\n"
-
-    cycles = [
-        sentence(f"IIVHW,,,200,M,{5 + tick / 100:.2f},N,,")
-        + sentence(f"IIHDT,{100 + tick / 10},T")
-        + sentence("IIMWV,310,T,5.0,M,A")
-        + sentence("IIMWV,10,T,50,N,V")
-        + sentence(f"GPRMC,{time:%H%M%S},A,4629.817,N,00640.230,W,2.4,207,180608,,,A")
-        for tick, time in enumerate(moments("23:58"))
-    ]
-    cycles[7] = cycles[7].replace("5.07", "9.07")
-    log = read("".join(cycles).encode())
-
-    first = log.readings.iloc[0]
-    assert first[["speed", "heading", "wind_angle"]].tolist() == [5, 100, -50]
-    assert first["wind_speed"] == pytest.approx(5 * 3600 / 1852)
-    assert np.flatnonzero(log.readings["speed"].isna()).tolist() == [7]
-    assert log.pace.follows[1:].all()
-    assert "Damaged sentences, left out: 1." in log.notes
