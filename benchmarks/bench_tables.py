@@ -41,6 +41,27 @@ def csv_ratio(folder: Path, job: str, table: pd.DataFrame, target: float, **dial
     )
 
 
+def write_formatted(path: Path, table: pd.DataFrame) -> None:
+    """As a club keeps it: a fifth of the columns in percent, and each athlete merged over four rows."""
+    shares = table.columns[-30:]
+    with pd.ExcelWriter(path, engine="xlsxwriter") as writer:
+        table.assign(**(table[shares] / 100)).to_excel(writer, sheet_name="Data", index=False)
+        sheet, percent = writer.sheets["Data"], writer.book.add_format({"num_format": "0.0%"})
+        sheet.set_column(table.shape[1] - len(shares), table.shape[1] - 1, None, percent)
+        for row in range(0, len(table), 4):
+            sheet.merge_range(row + 1, 0, row + 4, 0, table["id"][row])
+
+
+def xlsx_ratio(job: str, path: Path) -> Ratio:
+    return Ratio(
+        job,
+        "pandas read_excel, with its default openpyxl",
+        best_of(lambda: read_table(path)),
+        best_of(lambda: pd.read_excel(path, engine="openpyxl"), 1, warm_up=False),
+        5,
+    )
+
+
 def run() -> Iterator[Ratio]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -61,10 +82,6 @@ def run() -> Iterator[Ratio]:
 
         path = folder / "table.xlsx"
         path.write_bytes(table_bytes(screening(5_000), ".xlsx"))
-        yield Ratio(
-            "Read 5,000 × 151 xlsx",
-            "pandas read_excel, with its default openpyxl",
-            best_of(lambda: read_table(path)),
-            best_of(lambda: pd.read_excel(path, engine="openpyxl"), 1, warm_up=False),
-            5,
-        )
+        yield xlsx_ratio("Read 5,000 × 151 xlsx", path)
+        write_formatted(path, screening(5_000))
+        yield xlsx_ratio("The same with 30 columns of percentages and merged names", path)

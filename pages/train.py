@@ -16,7 +16,7 @@ from sportsrisk.dashboard.training import (
     start_training,
     use_injury_log,
 )
-from sportsrisk.tables import Choices, table_bytes
+from sportsrisk.tables import table_bytes
 
 
 def use_example(task: str) -> None:
@@ -58,8 +58,8 @@ if sheet is None:
     st.caption("The template is optional: any table with a header row works.")
     st.stop()
 
-with uploads.asking(sheet) as mapping:
-    is_misplaced = session.in_demo() and not is_simulated(sheet, Choices(mapping))
+with uploads.asking(sheet) as answered:
+    is_misplaced = session.in_demo() and not is_simulated(sheet, answered)
 if is_misplaced:
     uploads.move_to_club(TRAIN_UPLOAD)
     st.toast("Your file is real data, so you are now in Club.", icon=":material/lock:", duration="long")

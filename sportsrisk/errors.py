@@ -4,6 +4,7 @@
 _IN_PYTHON = {
     "--map": 'choices=Choices(mapping={"VARIABLE": "HEADER"})',
     "--unit": 'choices=Choices(units={"HEADER": "UNIT"})',
+    "--missing": 'choices=Choices(missing={"HEADER": [999]})',
     "--allow-absent": "choices=Choices(allow_absent=True)",
     "--ignore": 'choices=Choices(ignore=["HEADER"])',
     "--positive": 'positive="VALUE"',
@@ -11,6 +12,7 @@ _IN_PYTHON = {
     "--sheet": 'read_table(FILE, sheet="NAME")',
     "--decimal": 'read_table(FILE, decimal=",")',
     "--day-first": "read_table(FILE, day_first=True)",
+    "--year-first": "read_table(FILE, year_first=True)",
 }
 
 

@@ -48,22 +48,34 @@ class Reading:
         list[str] | None, _reading("--map", "VARIABLE=HEADER", "Which column holds a variable.")
     ] = None
     units: Annotated[list[str] | None, _reading("--unit", "HEADER=UNIT", "The unit of a column.")] = None
+    missing: Annotated[
+        list[str] | None,
+        _reading("--missing", "HEADER=CODES", "Numbers that mean missing, such as 999,-99, or none."),
+    ] = None
     sheet: Annotated[str | None, _reading("--sheet", "NAME", "The workbook's sheet to read.")] = None
     decimal: Annotated[str | None, _reading("--decimal", "MARK", "The decimal mark, '.' or ','.")] = None
     day_first: Annotated[
         bool | None, _reading("--day-first/--month-first", None, "The order in dates like 01/02/2026.")
     ] = None
+    year_first: Annotated[
+        bool | None, _reading("--year-first/--year-last", None, "The order in dates like 25-03-14.")
+    ] = None
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """For `read_sheet`."""
+        return {name: getattr(self, name) for name in ("sheet", "decimal", "day_first", "year_first")}
 
     def open(self, file: Path) -> Sheet:
         """Read a table, and say on standard error what was skipped or assumed."""
         from sportsrisk.tables import read_sheet
 
-        table = read_sheet(file, sheet=self.sheet, decimal=self.decimal, day_first=self.day_first)
+        table = read_sheet(file, **self.options)
         emit_notes(table.notes)
         return table
 
     def choices(self) -> Choices:
-        """`--map` and `--unit` as the readers take them. A header may itself hold an equals sign."""
+        """`--map`, `--unit` and `--missing` as the readers take them. A header may itself hold an equals sign."""
         from sportsrisk.tables import Choices
 
         maps, units = self.maps or [], self.units or []
@@ -72,7 +84,21 @@ class Reading:
                 raise InputError(
                     f"'{pair}' needs an equals sign: --map VARIABLE=HEADER or --unit HEADER=UNIT."
                 )
-        return Choices(dict(pair.split("=", 1) for pair in maps), dict(pair.rsplit("=", 1) for pair in units))
+        return Choices(
+            dict(pair.split("=", 1) for pair in maps),
+            dict(pair.rsplit("=", 1) for pair in units),
+            missing=dict(map(_missing_codes, self.missing or [])),
+        )
+
+
+def _missing_codes(pair: str) -> tuple[str, list[float]]:
+    try:
+        header, codes = pair.rsplit("=", 1)
+        return header, [] if codes in ("", "none") else [float(code) for code in codes.split(",")]
+    except ValueError as error:
+        raise InputError(
+            f"'{pair}' is not like --missing HEADER=999,-99 or --missing HEADER=none."
+        ) from error
 
 
 def with_groups_spread(command: Callable[..., None]) -> Callable[..., None]:

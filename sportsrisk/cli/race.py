@@ -32,7 +32,7 @@ def forecast(
     from sportsrisk.tasks.race.tracks import open_log
 
     result = sportsrisk.forecast(
-        open_log(file, sheet=reading.sheet, decimal=reading.decimal, day_first=reading.day_first),
+        open_log(file, **reading.options),
         time=time,
         speed=speed,
         heading=heading,

@@ -4,9 +4,10 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
-from difflib import SequenceMatcher
 
-LIKENESS = 0.85
+from rapidfuzz import fuzz, process
+
+LIKENESS = 85.0
 MOST_OFFERS = 3
 
 Words = tuple[str, ...]
@@ -18,29 +19,30 @@ def tidy(name: str) -> str:
 
 
 def resemblances(names: Iterable[str], known: Iterable[str]) -> dict[str, list[str]]:
-    """For each new name, the known or earlier names that it resembles, if there are any."""
+    """For each new name, the known or earlier names that it resembles, if there are any.
+
+    Their numbers must be the same. P012 is a near miss for P021, yet plainly someone else.
+    """
     seen: dict[str, Words] = {}
-    shelves: dict[tuple[Words, str], list[str]] = defaultdict(list)
+    spellings: dict[Words, dict[str, str]] = defaultdict(dict)
+    bearers: dict[tuple[Words, str], list[str]] = defaultdict(list)
 
-    def shelve(name: str) -> list[str]:
-        """File the name, and return those near enough to compare: with a word that starts or ends alike.
+    def likenesses(numbers: Words, words: Words) -> dict[str, float]:
+        namesakes = dict.fromkeys(other for word in words for other in bearers[numbers, word])
+        short = [one for one in namesakes if _shortens(words, seen[one]) or _shortens(seen[one], words)]
+        near = process.extract(
+            " ".join(words), spellings[numbers], scorer=fuzz.ratio, score_cutoff=LIKENESS, limit=MOST_OFFERS
+        )
+        return dict.fromkeys(short, LIKENESS) | {other: likeness for _, likeness, other in near}
 
-        Their numbers must be the same. P012 is a near miss for P021, yet plainly someone else.
-        """
-        numbers, seen[name] = _parts(name)
-        ends = dict.fromkeys(end for word in seen[name] or [""] for end in (word[:3], word[-3:]))
-        near = dict.fromkeys(other for end in ends for other in shelves[numbers, end])
-        for end in ends:
-            shelves[numbers, end].append(name)
-        return list(near)
-
-    for name in known:
-        shelve(name)
-    offers = {}
-    for name in [name for name in dict.fromkeys(names) if name not in seen]:
-        likeness = {other: _likeness(seen[name], seen[other]) for other in shelve(name)}
-        if alike := [other for other in likeness if likeness[other] >= LIKENESS]:
-            offers[name] = sorted(alike, key=likeness.__getitem__, reverse=True)[:MOST_OFFERS]
+    known, offers = dict.fromkeys(known), {}
+    for name in known | dict.fromkeys(names):
+        numbers, words = _parts(name)
+        if name not in known and (alike := likenesses(numbers, words)):
+            offers[name] = sorted(alike, key=alike.__getitem__, reverse=True)[:MOST_OFFERS]
+        seen[name], spellings[numbers][name] = words, " ".join(words)
+        for word in words:
+            bearers[numbers, word].append(name)
     return offers
 
 
@@ -49,12 +51,6 @@ def _parts(name: str) -> tuple[Words, Words]:
     plain = "".join(c for c in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(c))
     numbers = tuple(digits.lstrip("0") for digits in re.findall(r"\d+", plain))
     return numbers, tuple(sorted(re.findall(r"[^\W\d_]+", plain)))
-
-
-def _likeness(ours: Words, theirs: Words) -> float:
-    matcher = SequenceMatcher(None, " ".join(ours), " ".join(theirs))
-    spelling = matcher.ratio() if matcher.quick_ratio() >= LIKENESS else 0.0
-    return max(spelling, LIKENESS * (_shortens(ours, theirs) or _shortens(theirs, ours)))
 
 
 def _shortens(short: Words, full: Words) -> bool:

@@ -5,16 +5,18 @@ from typing import Any
 
 import pandas as pd
 
-from sportsrisk.club.injury_log import REGIONS, SETTINGS, UNKNOWN_SETTING, Exposure, Injury
+from sportsrisk.club.injury_log import REGIONS, SETTINGS, UNKNOWN_SETTING, Injury
 from sportsrisk.club.inputs import input_records
 from sportsrisk.club.results import Result
 from sportsrisk.errors import InputError
 from sportsrisk.tables import Choices, Sheet, Variable, describe, match_columns, read_variables
+from sportsrisk.tables.exports import bookkeeping
 from sportsrisk.tasks import get_task
 from sportsrisk.tasks.answers import IN_SAMPLE, Policy
 from sportsrisk.tasks.identity import ATHLETE, DATE, IDENTITY
 from sportsrisk.tasks.intake import Intake
 from sportsrisk.tasks.model import Model
+from sportsrisk.tasks.settling import with_body_unit
 
 UNSCORED = "Stored without a model, so that the injury log can give it an outcome."
 
@@ -47,6 +49,7 @@ RETURNED_ON = Variable(
         "rtp",
         "rtp date",
         "until",
+        *("date recovered", "recovered", "recovery date", "date of recovery", "date of return to play"),
     ),
     help="The first day back in full training. Leave it empty while the athlete is out.",
 )
@@ -81,27 +84,14 @@ SETTING = Variable(
     level_aliases={"game": "match", "competition": "match", "race": "match", "practice": "training"},
 )
 DIAGNOSIS = Variable("diagnosis", "Diagnosis", "text", aliases=("injury", "description", "notes", "note"))
-HOURS = Variable(
-    "hours",
-    "Exposure",
-    unit="h",
-    units={"min": 1 / 60},
-    possible=(0, 2000),
-    aliases=("exposure hours",),
-    help="For one day, or the total of a period that ends on the date.",
-)
-MINUTES = Variable(
-    "minutes", "Minutes", unit="min", possible=(0, 120_000), aliases=("mins", "minutes played")
-)
 
 INJURY_COLUMNS = (ATHLETE, INJURED_ON, REGION, SETTING, RETURNED_ON, DAYS_LOST, DIAGNOSIS)
-EXPOSURE_COLUMNS = (ATHLETE, DATE, SETTING, HOURS, MINUTES)
 
 
 def read_injuries(sheet: Sheet, choices: Choices) -> list[Injury]:
     """One injury a row. A date of return outranks a count of days."""
     injuries = []
-    for row in _strict_rows(sheet, INJURY_COLUMNS, (ATHLETE, INJURED_ON, REGION), choices):
+    for row in strict_rows(sheet, INJURY_COLUMNS, (ATHLETE, INJURED_ON, REGION), choices):
         began, back = row.injured_on.date(), row.returned_on and row.returned_on.date()
         if back is None and row.days_lost is not None:
             back = began + timedelta(row.days_lost + 1)
@@ -116,20 +106,8 @@ def read_injuries(sheet: Sheet, choices: Choices) -> list[Injury]:
     return injuries
 
 
-def read_exposure(sheet: Sheet, choices: Choices) -> list[Exposure]:
-    """One session or period a row, in hours or else in minutes."""
-    found = read_variables(sheet, (HOURS, MINUTES), choices).headers
-    length, per_hour = (MINUTES, 60) if list(found) == [MINUTES.name] else (HOURS, 1)
-    return [
-        Exposure(
-            row.athlete, row.date.date(), getattr(row, length.name) / per_hour, row.setting or UNKNOWN_SETTING
-        )
-        for row in _strict_rows(sheet, EXPOSURE_COLUMNS, (ATHLETE, DATE, length), choices)
-    ]
-
-
 def read_names(sheet: Sheet, choices: Choices) -> list[str]:
-    return [row.athlete for row in _strict_rows(sheet, (ATHLETE,), (ATHLETE,), choices)]
+    return [row.athlete for row in strict_rows(sheet, (ATHLETE,), (ATHLETE,), choices)]
 
 
 def read_screenings(
@@ -143,7 +121,7 @@ def read_screenings(
 ) -> list[Result]:
     """An injury or exercise sheet and its answers as results. A `day` takes the place of a date column."""
     needed = (ATHLETE,) if day else (ATHLETE, DATE)
-    rows = _strict_rows(sheet, needed, needed, choices)
+    rows = strict_rows(sheet, needed, needed, choices)
     if scored_by is None:
         model_id, kept = None, _possible_factors(task, sheet, choices)
     else:
@@ -174,14 +152,18 @@ def _status_and_note(task: str, answer: dict[str, Any]) -> tuple[str, str]:
 
 def _possible_factors(task_name: str, sheet: Sheet, choices: Choices) -> list[dict[str, Any]]:
     """Each row's values in every column that a later model could use."""
-    task = get_task(task_name)
+    task, stamped = get_task(task_name), bookkeeping(sheet)
     described = describe(sheet, (*IDENTITY, *task.variables, task.outcome), choices)
-    kept = {header: variable for header, variable in described.items() if variable.name != task.outcome.name}
+    kept = {
+        header: with_body_unit(variable, header, sheet, choices)
+        for header, variable in described.items()
+        if variable.name != task.outcome.name and (variable in IDENTITY or header not in stamped)
+    }
     exact = Choices({variable.name: header for header, variable in kept.items()}, choices.units)
     return input_records(read_variables(sheet, kept.values(), exact), kept.values())
 
 
-def _strict_rows(
+def strict_rows(
     sheet: Sheet, variables: tuple[Variable, ...], required: tuple[Variable, ...], choices: Choices
 ) -> list[Any]:
     """The rows as named tuples, with None for an empty cell."""

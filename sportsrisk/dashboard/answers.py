@@ -154,7 +154,7 @@ def show_reasons(scoring: Scoring) -> None:
             "Athlete", rows[:ROWS_SHOWN].tolist(), format_func=names.__getitem__, key=f"why:{key}"
         )
         if exact:
-            reasons = reasons_for_row(model, intake.X[row])
+            reasons = reasons_for_row(model, intake, row)
         elif st.toggle("Work out the reasons"):
             explain = partial(model.explain, intake.sheet, row + 1, intake.choices)
             reasons = jobs.run(f"reasons:{key}:{row}", explain, "Finding the reasons")

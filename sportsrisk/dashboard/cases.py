@@ -47,7 +47,7 @@ def saved_case(result: pd.DataFrame) -> Case:
         source=f"result {saved.result_id}",
         table=spread_inputs(result).reset_index(drop=True),
         # Stored values are in the variables' own units, and any doubt was settled before they were scored.
-        choices=Choices(allow_absent=True, units_known=True),
+        choices=Choices(allow_absent=True, units_known=True, as_declared=True),
         row=0,
         model_id=int(saved.model_id),
         model=model,

@@ -1,11 +1,11 @@
 """Which column holds which variable, and in what unit: shown, corrected, and remembered."""
 
-import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import streamlit as st
 
+from sportsrisk.club.layouts import layout_of
 from sportsrisk.club.settings import get_setting, set_setting
 from sportsrisk.dashboard import session, uploads, widgets
 from sportsrisk.tables import Choices, Sheet, Variable, accepted_units, match_columns, nearest, read_variables
@@ -25,9 +25,7 @@ class Memory:
 
     @classmethod
     def of(cls, sheet: Sheet, purpose: str) -> "Memory":
-        return cls(
-            f"columns:{purpose}:{hashlib.sha256(repr(sorted(sheet.headers)).encode()).hexdigest()[:24]}"
-        )
+        return cls(f"columns:{purpose}:{layout_of(sheet.headers)}")
 
     def read(self) -> dict[str, dict[str, str]]:
         if self.key not in st.session_state:
@@ -48,9 +46,11 @@ def remembered_choices(sheet: Sheet, variables: Iterable[Variable], key: str) ->
     corrections, names = Memory.of(sheet, key).read(), {variable.name for variable in variables}
     with uploads.asking(sheet) as answered:
         mapping = {
-            name: header for name, header in (answered | corrections["mapping"]).items() if name in names
+            name: header
+            for name, header in {**answered.mapping, **corrections["mapping"]}.items()
+            if name in names
         }
-    return Choices(mapping, dict(corrections["units"]))
+    return Choices(mapping, {**answered.units, **corrections["units"]})
 
 
 def confirm_columns(

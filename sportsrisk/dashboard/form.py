@@ -15,7 +15,7 @@ from sportsrisk.tasks.task import Task
 TICKED_SYMPTOMS = "ticked symptoms"
 BLANK = "Not answered"
 # Each field states its unit, so an unusual value is an unusual person.
-TYPED = Choices(units_known=True)
+TYPED = Choices(units_known=True, as_declared=True)
 
 
 @dataclass(frozen=True)

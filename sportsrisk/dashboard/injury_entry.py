@@ -8,11 +8,18 @@ import streamlit as st
 from sportsrisk.charts.season import injury_table
 from sportsrisk.club import injury_log, sheets
 from sportsrisk.club.athletes import list_athletes
+from sportsrisk.club.exposure_sheets import (
+    EXPOSURE_COLUMNS,
+    EXPOSURE_TEMPLATE,
+    HOURS,
+    read_exposure,
+    with_time_units,
+)
 from sportsrisk.club.imports import Receipt, Source
 from sportsrisk.club.injury_log import REGIONS, SETTINGS, Exposure, Injury
 from sportsrisk.dashboard import saving, session, widgets
 from sportsrisk.dashboard.columns import confirm_columns
-from sportsrisk.dashboard.uploads import identity, upload_sheet
+from sportsrisk.dashboard.uploads import asking, identity, upload_sheet
 from sportsrisk.errors import InputError
 from sportsrisk.tables import template_bytes
 from sportsrisk.tasks import get_task
@@ -49,9 +56,10 @@ def show_upload() -> None:
     kind = st.segmented_control(
         "The file holds", [_INJURIES, _HOURS, _SCREENING], default=_INJURIES, required=True
     )
-    columns = {_INJURIES: sheets.INJURY_COLUMNS, _HOURS: sheets.EXPOSURE_COLUMNS}.get(kind)
+    columns = {_INJURIES: sheets.INJURY_COLUMNS, _HOURS: EXPOSURE_COLUMNS}.get(kind)
     if columns:
-        widgets.download("Template", lambda: template_bytes(columns), f"{kind.lower()}.xlsx", marked=False)
+        blank = EXPOSURE_TEMPLATE if kind == _HOURS else columns
+        widgets.download("Template", lambda: template_bytes(blank), f"{kind.lower()}.xlsx", marked=False)
     else:
         st.caption(
             "Keep a screening without scoring it, so that the log can give it outcomes for a first model."
@@ -60,11 +68,14 @@ def show_upload() -> None:
     if sheet is None:
         return
     choices = confirm_columns(sheet, columns or (*IDENTITY, *get_task("injury").variables), f"log.{kind}")
+    if kind == _HOURS:
+        with asking(sheet):
+            choices = with_time_units(sheet, choices)
 
     def save(source: Source) -> Receipt:
         if kind == _INJURIES:
             return injury_log.add_injuries(session.actor(), sheets.read_injuries(sheet, choices), source)
-        return injury_log.add_exposure(session.actor(), sheets.read_exposure(sheet, choices), source)
+        return injury_log.add_exposure(session.actor(), read_exposure(sheet, choices), source)
 
     if columns:
         saving.offer_import("Import", sheet, choices, save, f"log.{kind}:{identity(sheet)}")
@@ -102,7 +113,7 @@ def _ask_for_hours(squad: list[str]) -> None:
         present = st.multiselect("Who took part", squad)
         setting = st.selectbox("Kind of session", SETTINGS[:2])
         day = st.date_input("Date", "today", _EARLIEST, "today")
-        hours = st.number_input("Hours for each athlete", 0.0, 2000.0, 1.5, 0.25, help=sheets.HOURS.help)
+        hours = st.number_input("Hours for each athlete", 0.0, 2000.0, 1.5, 0.25, help=HOURS.help)
 
         def save() -> Receipt:
             if not present:

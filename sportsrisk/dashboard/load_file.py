@@ -12,7 +12,7 @@ from sportsrisk.dashboard.columns import Memory, offer_corrections, remembered_c
 from sportsrisk.dashboard.load_list import show_list
 from sportsrisk.dashboard.saving import confirm_names, keep_receipt, show_receipt
 from sportsrisk.dashboard.unread_columns import ask_about_columns, show_ignored
-from sportsrisk.tables import Choices, Sheet, answers_bytes, table_bytes, template_bytes
+from sportsrisk.tables import Sheet, answers_bytes, table_bytes, template_bytes
 from sportsrisk.tasks.identity import ATHLETE, DATE
 from sportsrisk.tasks.load import variables as v
 from sportsrisk.tasks.load.blood import read_blood
@@ -32,8 +32,8 @@ def show_file_check(moved_key: str) -> None:
     if sheet is None:
         _offer_files()
         return
-    with uploads.asking(sheet) as mapping:
-        simulated = is_simulated(sheet, Choices(mapping))
+    with uploads.asking(sheet) as answered:
+        simulated = is_simulated(sheet, answered)
     if session.in_demo() and not simulated:
         _move_to_club(moved_key)
     key, choices = f"load.{uploads.identity(sheet)}", remembered_choices(sheet, _COLUMNS, _PURPOSE)

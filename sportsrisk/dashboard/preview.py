@@ -57,6 +57,9 @@ def review_table(task: Task, sheet: Sheet) -> Dataset | None:
     if _kinds(key):  # Shown first, because a wrong type can stop the table that corrects it from being drawn.
         st.button("Undo my changes of type", on_click=_kinds(key).clear, icon=":material/undo:")
     dataset, columns = _prepared("as given", task, sheet, label, settings)
+    if real := _ask_about_codes(dataset, key):
+        settings["choices"] = replace(choices, missing=real)
+        dataset, columns = _prepared("with real numbers", task, sheet, label, settings)
     if suspects := [*dataset.leaks, *dataset.akin]:
         keep = _ask_about_leaks(dataset, f"{key}:{label}")
         settings |= {"keep": keep, "ignore": [*ignore, *(one for one in suspects if one not in keep)]}
@@ -97,7 +100,6 @@ def _ask_roles(task: Task, sheet: Sheet, key: str) -> tuple[str | None, str | No
     choices = remembered_choices(sheet, (*IDENTITY, *task.declared), f"train:{task.name}")
     found, _ = assign_columns(task, sheet, choices, {})
     header_of = {variable.name: header for header, variable in found.items() if variable in IDENTITY}
-    first_id = next((header for header, variable in found.items() if variable.kind == "id"), NONE)
     places = st.columns(4 if task.binary else 3)
     with places[0]:
         label = _pick("Outcome", sheet.headers, guess_label(task, sheet), f"{key}:label")
@@ -109,12 +111,12 @@ def _ask_roles(task: Task, sheet: Sheet, key: str) -> tuple[str | None, str | No
                 "Value that means injured", values if len(values) == 2 else [], event, f"{key}:{label}:event"
             )
     identity = {}
-    for place, variable, guess in ((places[-2], ATHLETE, first_id), (places[-1], DATE, NONE)):
+    for place, variable in zip(places[-2:], (ATHLETE, DATE), strict=True):
         with place:
             header = _pick(
                 variable.label,
                 [NONE, *sheet.headers],
-                header_of.get(variable.name, guess),
+                header_of.get(variable.name, NONE),
                 f"{key}:{variable.name}",
             )
         identity[variable.name] = "" if header in (NONE, None) else header
@@ -161,6 +163,23 @@ def _show_summary(dataset: Dataset, columns: pd.DataFrame, key: str) -> None:
             on_change=_retype,
             args=[key, editor, list(columns["Column"])],
         )
+
+
+def _ask_about_codes(dataset: Dataset, key: str) -> dict[str, list[float]]:
+    """For each column in which the user calls a code a real value, the codes that are left."""
+    codes = {dataset.readings.headers[one.name]: one.missing_codes for one in dataset.schema.inputs}
+    offered = {f"{code:g} in {header}": (header, code) for header, found in codes.items() for code in found}
+    if not offered:
+        return {}
+    chosen = st.multiselect(
+        "Numbers that look like a code for missing count as missing. Are any of them real values?",
+        list(offered),
+        key=f"{key}:real",
+        placeholder="None",
+        persist_state="session",
+    )
+    real = [offered[one] for one in chosen]
+    return {header: [code for code in codes[header] if (header, code) not in real] for header, _ in real}
 
 
 def _ask_about_leaks(dataset: Dataset, key: str) -> list[str]:

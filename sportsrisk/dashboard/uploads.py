@@ -9,8 +9,9 @@ from typing import Any
 
 import streamlit as st
 
+from sportsrisk.club import layouts
 from sportsrisk.dashboard import session, widgets
-from sportsrisk.tables import ChoiceNeededError, Sheet, read_sheet
+from sportsrisk.tables import ChoiceNeededError, Choices, Sheet, read_sheet
 
 FILE_TYPES = ("csv", "tsv", "txt", "xlsx", "xlsm", "xls", "ods")
 _TAKEN = "uploads.taken"
@@ -18,9 +19,9 @@ _TAKEN = "uploads.taken"
 
 @dataclass
 class Upload:
-    """`options` are the user's answers for `read_sheet`; `mapping` has those about rival columns.
+    """`options` are the user's answers for `read_sheet`; `mapping` and `units` have those about columns.
 
-    `said` has both in words.
+    `said` has them all in words. They are remembered for the `layout`, which is known once the file is read.
     """
 
     name: str
@@ -28,7 +29,9 @@ class Upload:
     digest: str
     options: dict[str, Any] = field(default_factory=dict)
     mapping: dict[str, str] = field(default_factory=dict)
-    said: list[str] = field(default_factory=list)
+    units: dict[str, str] = field(default_factory=dict)
+    said: dict[str, str] = field(default_factory=dict)
+    layout: str = ""
     sheet: Sheet | None = None
 
 
@@ -47,6 +50,7 @@ def upload_sheet(
     if upload.sheet is None:
         with _asking(upload), st.spinner("Reading the file"):
             upload.sheet = read(upload.data, name=upload.name, **upload.options)
+        upload.layout = layouts.layout_of(upload.sheet.headers)
     for note in upload.sheet.notes:
         st.caption(f":material/info: {widgets.plain(note)}")
     return upload.sheet
@@ -67,7 +71,7 @@ def move_to_club(key: str) -> None:
 def identity(sheet: Sheet) -> str:
     """Differs whenever the file or the way of reading it does, so it can name a job or a widget."""
     upload = _upload_of(sheet)
-    return f"{upload.digest[:24]}{sorted(upload.options.items())}"
+    return f"{upload.digest[:24]}{sorted(upload.options.items())}{sorted(upload.units.items()) or ''}"
 
 
 def table_identity(sheet: Sheet) -> str:
@@ -77,11 +81,11 @@ def table_identity(sheet: Sheet) -> str:
 
 
 @contextmanager
-def asking(sheet: Sheet) -> Iterator[dict[str, str]]:
-    """Inside, an ambiguity in the sheet becomes a question, and the page waits. Yields the columns so chosen."""
+def asking(sheet: Sheet) -> Iterator[Choices]:
+    """Inside, an ambiguity in the sheet becomes a question, and the page waits. Yields the answers so far."""
     upload = _upload_of(sheet)
     with _asking(upload):
-        yield upload.mapping
+        yield Choices(dict(upload.mapping), dict(upload.units))
 
 
 @contextmanager
@@ -89,6 +93,10 @@ def _asking(upload: Upload) -> Iterator[None]:
     try:
         yield
     except ChoiceNeededError as error:
+        before = _remembered(upload).get(_question(error))
+        if before in error.candidates and _question(error) not in upload.said:
+            _apply(upload, error, before)
+            st.rerun()
         st.warning(widgets.plain(error.question), icon=":material/help:")
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown("Which is it?", width="content")
@@ -97,20 +105,41 @@ def _asking(upload: Upload) -> Iterator[None]:
         st.stop()
 
 
+def _question(error: ChoiceNeededError) -> str:
+    return f"{error.option}:{error.variable}"
+
+
+def _remembered(upload: Upload) -> dict[str, str | bool]:
+    """They answer only what a file leaves open, so one that settles a question itself is never overruled."""
+    return layouts.get_answers(session.actor(), upload.layout) if upload.layout else {}
+
+
 def _answer(upload: Upload, error: ChoiceNeededError, answer: str | bool) -> None:
-    upload.said.append(error.candidates[answer])
-    if error.option == "mapping":
-        upload.mapping[error.variable] = str(answer)
+    if upload.layout:
+        layouts.set_answers(session.actor(), upload.layout, _remembered(upload) | {_question(error): answer})
+    _apply(upload, error, answer)
+
+
+def _apply(upload: Upload, error: ChoiceNeededError, answer: str | bool) -> None:
+    upload.said[_question(error)] = error.candidates[answer]
+    if error.option in ("mapping", "units"):
+        getattr(upload, error.option)[error.variable] = str(answer)
     else:
         upload.options[error.option], upload.sheet = answer, None
 
 
+def _forget(key: str, upload: Upload) -> None:
+    if _remembered(upload):
+        layouts.set_answers(session.actor(), upload.layout, {})
+    provide(key, upload.name, upload.data)
+
+
 def _show_in_use(upload: Upload, key: str) -> None:
-    said = f" ({widgets.plain('; '.join(upload.said))})" if upload.said else ""
+    said = f" ({widgets.plain('; '.join(upload.said.values()))})" if upload.said else ""
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f":material/description: Using **{widgets.plain(upload.name)}**{said}", width="content")
         if said:
-            st.button("Ask me again", f"again:{key}", on_click=provide, args=[key, upload.name, upload.data])
+            st.button("Ask me again", f"again:{key}", on_click=_forget, args=[key, upload])
         st.button("Remove", f"remove:{key}", on_click=_drop, args=[key], icon=":material/close:")
 
 

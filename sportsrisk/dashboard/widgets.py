@@ -1,5 +1,6 @@
 """Small pieces that every page uses."""
 
+import codecs
 import mimetypes
 import re
 import secrets
@@ -86,7 +87,8 @@ def download(
 
     def produce() -> bytes:
         record(session.actor(), "coach", "exported", subject)
-        return data() if callable(data) else data
+        # Without the mark, Excel on Windows garbles a CSV file's accents.
+        return codecs.BOM_UTF8 * file_name.endswith(".csv") + (data() if callable(data) else data)
 
     kind = mimetypes.guess_type(file_name)[0] or "application/octet-stream"
     # Streamlit tells large files apart by samples and type; the edition keeps it from serving an old one.

@@ -19,6 +19,13 @@ _SUMMARY = re.compile(rf"({_TOTAL}|{_AVERAGE})\s*(\(.*\)|/.*|±.*)?[.:]?", re.IG
 # Max and Min are also names, so these count only in the company of a total or an average.
 _STATISTIC = re.compile(r"(min|max|minimum|maximum|sd|std|st\.? ?dev|std\.? dev|n|count)[.:]?", re.IGNORECASE)
 _FOOTNOTE = re.compile(r"[*#`†].*|\w+: .*|(\S+ ){6}.*|(\S+ ){2}.*[a-z]{3}\.|.*\d+ (rows|records).*")
+_LEGEND = re.compile(
+    r"((ref(erence|\.)?|normal) (ranges?|intervals?|values?)|reference|units?):?", re.IGNORECASE
+)
+_SIGN_OFF = re.compile(
+    r"(\w+ed (by|on|at)|signed|signature|source|notes?|legend|key|page( \d+)?( of \d+)?):?|[^\W\d][\w ]*:",
+    re.IGNORECASE,
+)
 
 
 def build_sheet(name: str, layout: Layout, columns: list[Cells], conventions: Conventions) -> Sheet:
@@ -29,7 +36,8 @@ def build_sheet(name: str, layout: Layout, columns: list[Cells], conventions: Co
     headings, columns = [heading for heading, _ in kept], [cells for _, cells in kept]
 
     rows = np.delete(everything, _empty_rows(columns, everything))
-    skipped = np.union1d(_interruptions(headings, columns), _foot(columns, rows)).astype(np.intp)
+    legend = [row for row in rows[:1] if len(rows) > 1 and _is_legend(_row(columns, row))]
+    skipped = np.union1d(_interruptions(headings, columns), [*legend, *_foot(columns, rows)]).astype(np.intp)
     rows = rows[~np.isin(rows, skipped)]
     if not len(rows):
         raise NoRowsError(f"{name} has headers but no rows below them. Add a row for each record.")
@@ -111,7 +119,14 @@ def _is_answer(columns: list[Cells], cells: list[str], label: str, above: np.nda
 
 
 def _is_footnote(cells: list[str]) -> bool:
-    return not any(cells[1:]) and bool(_FOOTNOTE.fullmatch(cells[0]))
+    if not any(cells[1:]) and _FOOTNOTE.fullmatch(cells[0]):
+        return True
+    label, *rest = filter(None, cells) if any(cells) else [""]
+    return _is_legend(cells) or (bool(_SIGN_OFF.fullmatch(label)) and len(rest) <= 3)
+
+
+def _is_legend(cells: list[str]) -> bool:
+    return bool(_LEGEND.fullmatch(next(filter(None, cells), "")))
 
 
 def _adds_up(columns: list[Cells], cells: list[str], row: int, above: np.ndarray) -> bool:

@@ -58,6 +58,7 @@ class Conventions:
 
     decimal: str | None = None
     day_first: bool | None = None
+    year_first: bool | None = None
     marks: frozenset[str] = frozenset()
     points_usual: bool = True
 
@@ -179,10 +180,11 @@ class Cells:
         """The column read as dates."""
         if (values := machine_dates(self.text)) is not None:
             return Dates(values, NO_ROWS, NO_ROWS)
-        day_first = self.conventions.day_first
-        if day_first is None:
-            day_first = column_order((self if self.whole is None else self.whole).distinct[0])
-        return parse_dates(*self.distinct, day_first)
+        day_first, year_first = self.conventions.day_first, self.conventions.year_first
+        if day_first is not None:
+            return parse_dates(*self.distinct, day_first, bool(year_first))
+        day_first, shown = column_order((self if self.whole is None else self.whole).distinct[0])
+        return parse_dates(*self.distinct, day_first, shown if year_first is None else year_first)
 
     def _typed_numbers(self) -> Numbers:
         """A clean column in the table's one convention is read at once, and any other cell by cell."""

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import locale
 import re
 from collections import Counter
 from dataclasses import replace
@@ -22,13 +21,8 @@ from sportsrisk.tables.numbers import matching
 from sportsrisk.tables.questions import quoted
 from sportsrisk.tables.sheet import Sheet
 
-# Names cannot tell one Latin code page from another: offered cp1250, chardet reads Søren as Sřren. So the
-# rarer ones are candidates only on a computer that uses them, which is where their files are saved.
-_ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1251", "cp1252", "cp1253", "cp1254", "gb18030", "cp932", "cp949"),
-)
-_LOCAL_ENCODINGS = {"cp1250", "cp1255", "cp1256", "cp1257", "cp1258"}
+# Unicode, or else Windows-1252. Names cannot tell code pages apart: left to guess, chardet reads Søren as Sřren.
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _SEPARATORS = ("\t", ";", "|", ",")
 _NO_SEPARATOR = "\x1f"
 _HEAD_BYTES = 1 << 20
@@ -54,8 +48,8 @@ def read_delimited(name: str, data: bytes, conventions: Conventions) -> Sheet:
         check_shape(name, len(head), width)
         layout = find_layout(name, [row + [""] * (width - len(row)) for row in head])
         columns, lengths = _columns(name, data, separator, head, width)
-    except (csv.Error, pa.ArrowInvalid) as error:
-        raise _open_quote(name) from error
+    except (csv.Error, pa.ArrowInvalid) as error:  # Either reader gives up only on a vast cell.
+        raise (_open_quote(name) if data.count(b'"') % 2 else _long_cell(name)) from error
 
     body = [Cells(column[layout.first_row :]) for column in columns]
     conventions = replace(conventions, points_usual=separator in (",", _NO_SEPARATOR))
@@ -73,25 +67,25 @@ def _open_quote(name: str, row: int | None = None) -> InputError:
     return InputError(f'{place}: a quotation mark (") opens a cell and is never closed. Remove or close it.')
 
 
+def _long_cell(name: str) -> InputError:
+    return InputError(f"{name} has a cell of over {csv.field_size_limit():,} characters. Shorten it.")
+
+
 def _as_utf8(name: str, data: bytes) -> tuple[bytes, list[str]]:
-    """With a note if the encoding is a code page, which a few accents may not be enough to tell."""
-    candidates = {*_ENCODINGS, *_LOCAL_ENCODINGS & {locale.getencoding()}}
-    found = chardet.detect(
-        data, max_bytes=len(data) + 1, include_encodings=candidates, no_match_encoding=None
-    )
-    if not (encoding := found["encoding"]) or _MARKUP.match(data):
+    """With a note if the text is not Unicode, since its accents may then be wrong."""
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
+    if not encoding or _MARKUP.match(data):
         raise not_a_table(name)
     if encoding == "ascii":
         return data, []
     text = data.decode(encoding, "replace").removeprefix("\ufeff")
-    return text.encode(), [] if encoding.lower().startswith("utf") else [_code_page_note(encoding, text)]
+    return text.encode(), [] if encoding.lower().startswith("utf") else [_accents_note(text)]
 
 
-def _code_page_note(encoding: str, text: str) -> str:
-    accent = re.search(r"[^\0-\x7f]", text)
-    nearby = text[max(accent.start() - 20, 0) : accent.end() + 2000] if accent else ""
-    words = list(dict.fromkeys(word for word in re.split(r"[\s,;|\"]", nearby) if not word.isascii()))
-    return f'The text was read as {encoding}, as in {quoted(words[:5])}. If that looks wrong, save it as "CSV UTF-8".'
+def _accents_note(text: str) -> str:
+    words = dict.fromkeys(word for word in re.split(r"[\s,;|\"]", text[:_HEAD_BYTES]) if not word.isascii())
+    example = f", as in {quoted([word[:40] for word in words][:5])}" if words else ""
+    return f'The text was read as Western European{example}. If that looks wrong, save it as "CSV UTF-8".'
 
 
 def _head(data: bytes, separator: str, size: int = _HEAD_BYTES) -> list[list[str]]:

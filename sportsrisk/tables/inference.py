@@ -8,11 +8,13 @@ import numpy as np
 
 from sportsrisk.tables.cells import Cells
 from sportsrisk.tables.dates import parse_date
-from sportsrisk.tables.levels import MOST_MULTI_LEVELS, answer_counts, listed_counts, split_answers
-from sportsrisk.tables.numbers import matching, parse_number
+from sportsrisk.tables.levels import answer_counts, listed_levels
+from sportsrisk.tables.lists import answers_in, uses_semicolons
+from sportsrisk.tables.notations import notation_of, unit_of
+from sportsrisk.tables.numbers import matching
 from sportsrisk.tables.quantities import usual_unit
-from sportsrisk.tables.scales import band_order, scale_order
-from sportsrisk.tables.units import convertible, split_unit
+from sportsrisk.tables.scales import band_order, in_order, scale_order
+from sportsrisk.tables.units import convertible, known_unit, split_unit
 from sportsrisk.tables.variables import Kind, Variable
 from sportsrisk.tables.words import TRUTH, answer_key, header_words
 
@@ -33,10 +35,12 @@ _DATE_HEADER = re.compile(r"\b(date|datum|dato|fecha|dob|birthday|birthdate|born
 _POSITION_HEADER = re.compile(r"latitud|longitud|(lat|lon|lng)$")
 _ID_DIGITS = r"^\s*(0\d+|\d{16,})\s*$"
 _CODE = re.compile(r"\S*[^\W\d]\S*\d\S*|\w+ \d+")
-_COMPOUNDS = {
-    "time": re.compile(r"(\d+ days?,? )?\d{1,2}:\d\d(:\d\d)?([.,]\d+)?( ?[ap]m)?", re.IGNORECASE),
-    "pair": re.compile(r"\d{2,3} ?/ ?\d{2,3}( ?mm ?hg)?", re.IGNORECASE),
-}
+_PAIR = re.compile(r"\d{2,3} ?/ ?\d{2,3}( ?mm ?hg)?", re.IGNORECASE)
+CLOCK_HEADER = re.compile(
+    r"((collection|collected|sample|specimen|draw|test|start|end|local|utc) )?time( ?stamp)?"
+    r"( (collected|drawn|utc|of (collection|sample)))?|utc"
+)
+_BY_DAY = re.compile(r"(0?[5-9]|1\d|2[0-3]):\d\d(:\d\d([.,]\d+)?)?|.*[ap]\.?m\.?", re.IGNORECASE)
 
 
 def infer_variable(header: str, cells: Cells, kind: Kind | None = None) -> Variable:
@@ -44,12 +48,16 @@ def infer_variable(header: str, cells: Cells, kind: Kind | None = None) -> Varia
     kind = kind or _kind(header, cells)
     if kind == "number":
         stem, unit = split_unit(header)
+        if cells.floats is None and (
+            notation := notation_of(header, counts := answer_counts(_sample(cells)))
+        ):
+            unit = unit or known_unit(unit_of(notation, counts)) or ""
+            return in_unit(Variable(header, stem, notation=notation), unit)
         return in_unit(Variable(header, stem), unit or usual_unit(cells.numbers))
     if kind == "multi":
-        commonest = listed_counts(answer_counts(cells)).most_common(MOST_MULTI_LEVELS)
-        return Variable(header, header, kind, levels=tuple(sorted(text for text, _ in commonest)))
+        return Variable(header, header, kind, levels=tuple(listed_levels(answer_counts(cells))))
     if kind in ("category", "ordinal"):
-        return Variable(header, header, kind, levels=_in_order(list(answer_counts(cells))))
+        return Variable(header, header, kind, levels=in_order(list(answer_counts(cells))))
     return Variable(header, header, kind)
 
 
@@ -58,22 +66,18 @@ def in_unit(variable: Variable, unit: str) -> Variable:
     return replace(variable, unit=unit, units={other: 1 / size for other, size in convertible(unit).items()})
 
 
-def compound_form(counts: Counter[str]) -> str:
-    """`time` for answers such as 12:30, `pair` for 120/80, or nothing. As levels, they would lose their order."""
-    for form, pattern in _COMPOUNDS.items():
-        if (
-            sum(count for text, count in counts.items() if pattern.fullmatch(text))
-            > _CLEAN_SHARE * counts.total()
-        ):
-            return form
-    return ""
+def holds_pairs(counts: Counter[str]) -> bool:
+    """Whether the answers are like 120/80. As levels, they would lose their order."""
+    return (
+        sum(count for text, count in counts.items() if _PAIR.fullmatch(text)) > _CLEAN_SHARE * counts.total()
+    )
 
 
 def _kind(header: str, cells: Cells) -> Kind:
     words = " ".join(header_words(header))
     if _ID_HEADER.fullmatch(words):
         return "id"
-    sample = cells if len(cells) <= _SAMPLE or cells.floats is not None else _sample(cells)
+    sample = _sample(cells)
     if _is_numeric(sample):
         return _numeric_kind(words, sample)
     counts = answer_counts(sample)
@@ -81,11 +85,17 @@ def _kind(header: str, cells: Cells) -> Kind:
         return "text"
     if _mostly_dates(counts):
         return "date"
+    if _is_time_of_day(words, counts):
+        return "text"
+    if notation_of(header, counts):
+        return "number"
     return _worded_kind(words, counts)
 
 
 def _sample(cells: Cells) -> Cells:
     """Filled rows from all along the column."""
+    if len(cells) <= _SAMPLE or cells.floats is not None:
+        return cells
     filled = np.flatnonzero(~cells.blank(np.arange(len(cells))))
     picks = np.random.default_rng(0).choice(len(filled), min(len(filled), _SAMPLE), replace=False)
     return cells.take(filled[np.sort(picks)])
@@ -139,7 +149,7 @@ def _worded_kind(words: str, counts: Counter[str]) -> Kind:
         scale_order(counts) or (distinct <= _MOST_BANDS and band_order(counts))
     ):
         return "ordinal"
-    if compound_form(counts):
+    if holds_pairs(counts):
         return "text"
     if _lists_answers(words, counts):
         return "multi"
@@ -153,14 +163,24 @@ def _worded_kind(words: str, counts: Counter[str]) -> Kind:
 
 def _lists_answers(words: str, counts: Counter[str]) -> bool:
     """Cells list answers when their parts also stand alone, which the parts of `Smith, John` do not."""
-    commas = not any(";" in text or "|" in text for text in counts)
-    lists = [parts for text in counts if len(parts := split_answers(text, commas)) > 1]
+    listed = answers_in(counts).values()
+    lists = [parts for parts in listed if len(parts) > 1]
     if not lists:
         return False
-    alone = {answer_key(text) for text in counts}
+    alone = {answer_key(parts[0]) for parts in listed if len(parts) == 1}
     parts = [answer_key(part) for parts in lists for part in parts]
     recurring = sum(part in alone for part in parts) >= len(parts) / 2
-    return "all that appl" in words or recurring or (not commas and len(set(parts)) <= len(parts) / 2)
+    return (
+        "all that appl" in words
+        or recurring
+        or (uses_semicolons(counts) and len(set(parts)) <= len(parts) / 2)
+    )
+
+
+def _is_time_of_day(words: str, counts: Counter[str]) -> bool:
+    """When the row was taken, which is no more a measurement than its date is."""
+    by_day = sum(count for text, count in counts.items() if _BY_DAY.fullmatch(text))
+    return bool(CLOCK_HEADER.fullmatch(words)) and by_day > counts.total() / 2
 
 
 def _is_yes_or_no(counts: Counter[str]) -> bool:
@@ -172,13 +192,3 @@ def _mostly_dates(counts: Counter[str]) -> bool:
     misses = sum(count for text, count in commonest if not any(parse_date(text)))
     total = sum(count for _, count in commonest)
     return misses <= max(total > 2, (1 - _CLEAN_SHARE) * total)
-
-
-def _in_order(answers: list[str]) -> tuple[str, ...]:
-    """No before yes, scales and numbers rising, and anything else by the alphabet."""
-    if all(answer_key(answer) in TRUTH for answer in answers):
-        return tuple(sorted(answers, key=lambda answer: TRUTH[answer_key(answer)]))
-    numbers = {answer: number for answer in answers if (number := parse_number(answer)) and not number[2]}
-    if len(numbers) == len(answers):
-        return tuple(sorted(answers, key=numbers.__getitem__))
-    return scale_order(answers) or band_order(answers) or tuple(sorted(answers, key=str.casefold))

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from sportsrisk.errors import InputError
 from sportsrisk.tables.dates import parse_date
+from sportsrisk.tables.exports import qualtrics_headings
 from sportsrisk.tables.numbers import parse_number
 from sportsrisk.tables.sheet import Heading
 from sportsrisk.tables.units import known_unit
@@ -37,6 +38,10 @@ def find_layout(name: str, head: list[Row]) -> Layout:
     typed, head = head, [[cell.strip() for cell in row] for row in head]
     if not any(map(any, head)):
         raise no_table_in(name)
+    top = next(index for index, row in enumerate(head) if any(row))
+    if survey := qualtrics_headings(head[top:]):
+        note = f"Rows {top + 1} to {top + survey[1]} were read as the header of a Qualtrics export."
+        return Layout(survey[0], top, top + survey[1], [note])
     at = _header_row(head)
     if _is_data(head[at]):
         raise InputError(
@@ -53,7 +58,10 @@ def find_layout(name: str, head: list[Row]) -> Layout:
         notes.append(f"The header is in row {top + 1}; what stands above it was skipped.")
     has_units = _is_units_row(head, at + 1)
     if has_units:
-        combined = [_with_unit(text, cell) for text, cell in zip(combined, head[at + 1], strict=True)]
+        measured = _over_numbers(head, at + 1)
+        combined = [
+            _with_unit(combined[column], cell, column in measured) for column, cell in enumerate(head[at + 1])
+        ]
         notes.append(f"Row {at + 2} was read as the columns' units.")
     headings = [
         Heading(text, position, typed[at][position] if text == names[position] else text, groups[position])
@@ -181,7 +189,8 @@ def _combined(groups: Row, names: Row) -> Row:
     ]
 
 
-def _with_unit(header: str, cell: str) -> str:
+def _with_unit(header: str, cell: str, is_measured: bool) -> str:
+    """Above numbers, a unit is kept even if it is not known, so that they are not read in another."""
     unit = cell.strip("()[]")
-    is_unit = known_unit(unit) or ("/" in unit and unit.casefold() not in MISSING)
+    is_unit = known_unit(unit) or ((is_measured or "/" in unit) and unit.casefold() not in MISSING)
     return f"{header} ({unit})" if header and is_unit else header

@@ -8,13 +8,15 @@ from dataclasses import replace
 import numpy as np
 
 from sportsrisk.tables.cells import Cells
+from sportsrisk.tables.lists import answers_in, split_answers
 from sportsrisk.tables.variables import Variable
 from sportsrisk.tables.words import MISSING, TRUTH, answer_key
 
 MISSING_CODE, UNKNOWN_CODE = -1, -2
 MOST_MULTI_LEVELS = 52  # A float holds a mask of this many bits exactly.
+RARE = "rare answers"  # The level for all that are left over.
 _NONE_OF_THEM = frozenset({"none", "nil", "nothing", "none of these", "none of the above"})
-_SEPARATOR = re.compile(r"\s*[;|]\s*")
+_NO_ANSWER = MISSING | {"-99", "-999", "-9999", "999", "9999"}
 _WEAK_SEPARATOR = re.compile(r"(\s*[,/]\s*|\s+(?:and|&|\+)\s+)")
 
 
@@ -35,7 +37,7 @@ class LevelFinder:
             for word, truth in TRUTH.items()
             if is_binary or (truth in worded and not word.isdigit())
         }
-        self._codes = dict.fromkeys(MISSING, MISSING_CODE) | synonyms | keys
+        self._codes = dict.fromkeys(_NO_ANSWER, MISSING_CODE) | synonyms | keys
 
     def code(self, text: str) -> int:
         """The index of the level that a cell names, `MISSING_CODE` or `UNKNOWN_CODE`."""
@@ -48,6 +50,7 @@ class LevelFinder:
         answers = [answer for answer in self._answers(text) if not _says_none(answer)]
         codes = [self.code(answer) for answer in answers]
         unknown = [answer for answer, code in zip(answers, codes, strict=True) if code == UNKNOWN_CODE]
+        codes += [self.code(RARE)] * bool(unknown)
         bits = sum(1 << code for code in set(codes) if code >= 0)
         return float(bits) if bits or not unknown else np.nan, unknown
 
@@ -64,24 +67,20 @@ class LevelFinder:
             yield from found if any(self.code(answer) >= 0 for answer in found) else [part]
 
 
-def split_answers(text: str, commas: bool = False) -> list[str]:
-    """The answers in a cell that lists several."""
-    return [part for part in _SEPARATOR.split(text.replace(",", ";") if commas else text) if part]
-
-
 def answer_counts(cells: Cells) -> Counter[str]:
     """How often each answer is given, under its commonest spelling, without the missing ones."""
     texts, codes = cells.distinct
     return _merge_spellings(zip(texts, np.bincount(codes, minlength=len(texts)).tolist(), strict=True))
 
 
-def listed_counts(counts: Counter[str]) -> Counter[str]:
-    """The same for cells that list several answers, between semicolons or else between commas."""
-    commas = not any(_SEPARATOR.search(text) for text in counts)
-    listed = _merge_spellings(
-        (part, count) for text, count in counts.items() for part in split_answers(text, commas)
-    )
-    return Counter({text: count for text, count in listed.items() if not _says_none(text)})
+def listed_levels(counts: Counter[str], most: int = MOST_MULTI_LEVELS) -> list[str]:
+    """The answers in cells that list several. Beyond the `most`, the rarer ones are pooled."""
+    lists = answers_in(counts)
+    listed = _merge_spellings((answer, count) for text, count in counts.items() for answer in lists[text])
+    answers = [(text, count) for text, count in listed.most_common() if not _says_none(text)]
+    if len(answers) <= most:
+        return sorted((text for text, _ in answers), key=str.casefold)
+    return [*sorted((text for text, count in answers[: most - 1] if count > 1), key=str.casefold), RARE]
 
 
 def complete_levels(variable: Variable, cells: Cells) -> Variable:
@@ -91,12 +90,10 @@ def complete_levels(variable: Variable, cells: Cells) -> Variable:
     finder, counts = LevelFinder(variable), answer_counts(cells)
     if variable.kind == "multi":
         unknown = Counter({";".join(finder.mask(text)[1]): count for text, count in counts.items()})
-        further = [
-            text for text, _ in listed_counts(unknown).most_common(MOST_MULTI_LEVELS - len(variable.levels))
-        ]
+        further = listed_levels(unknown, MOST_MULTI_LEVELS - len(variable.levels))
     else:
-        further = [text for text in counts if finder.code(text) == UNKNOWN_CODE]
-    return replace(variable, levels=(*variable.levels, *sorted(further, key=str.casefold)), open_levels=False)
+        further = sorted((text for text in counts if finder.code(text) == UNKNOWN_CODE), key=str.casefold)
+    return replace(variable, levels=(*variable.levels, *further), open_levels=False)
 
 
 def _says_none(answer: str) -> bool:
@@ -106,7 +103,7 @@ def _says_none(answer: str) -> bool:
 
 def _merge_spellings(counts: Iterable[tuple[str, int]]) -> Counter[str]:
     keyed = [(answer_key(text), text, count) for text, count in counts]
-    keyed = sorted((entry for entry in keyed if entry[0] not in MISSING), key=lambda e: (-e[2], e[1]))
+    keyed = sorted((entry for entry in keyed if entry[0] not in _NO_ANSWER), key=lambda e: (-e[2], e[1]))
     yes_or_no = all(key in TRUTH for key, _, _ in keyed)
     spellings: dict[str | bool, str] = {}
     merged: Counter[str] = Counter()

@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from dataclasses import replace
-from difflib import get_close_matches
 
 import numpy as np
+from rapidfuzz import fuzz, process
 
 from sportsrisk.errors import InputError
 from sportsrisk.tables.cells import Cells
@@ -15,7 +15,7 @@ from sportsrisk.tables.levels import complete_levels
 from sportsrisk.tables.questions import quoted, which_column
 from sportsrisk.tables.sheet import Heading, Sheet
 from sportsrisk.tables.units import split_bracket, split_unit, unit_key
-from sportsrisk.tables.variables import FACTOR_KINDS, Choices, Variable
+from sportsrisk.tables.variables import FACTOR_KINDS, Choices, Key, Variable
 from sportsrisk.tables.words import MADE_WAY, header_key, tidy
 
 # A bracket that explains how to answer, such as (M/F) or (1-5), unlike (last season) or (choice=Fever).
@@ -40,6 +40,10 @@ def find_header(sheet: Sheet, wanted: object) -> str:
             )
         if found:
             return found[0]
+    if found := [
+        h for h, heading in sheet.headings.items() if header_key(heading.alias) == header_key(wanted) != ""
+    ]:
+        return found[0]
     close = nearest(wanted, sheet.headers)
     hint = f'Did you mean "{close}"?' if close else f"Its columns are {quoted(sheet.headers)}."
     raise InputError(f'{sheet.name} has no column "{wanted}". {hint}')
@@ -52,7 +56,8 @@ def nearest(wanted: str, headers: Iterable[str]) -> str | None:
     overlapping = [
         other for other in by_key if min(len(key), len(other)) > 2 and (key in other or other in key)
     ]
-    found = get_close_matches(key, by_key, 1) or overlapping
+    close = process.extractOne(key, list(by_key), scorer=fuzz.ratio, score_cutoff=60)
+    found = close or overlapping
     return by_key[found[0]] if found else None
 
 
@@ -105,6 +110,11 @@ def match_columns(
         if candidates:
             found[variable.name] = _choose(sheet, variable, candidates)
             taken.add(found[variable.name])
+    for key_variable in (variable for variable in pending if isinstance(variable, Key)):
+        named_header = found.pop(key_variable.name, None)
+        claimed = set(found.values())
+        free = [header for header in sheet.headers if header not in claimed]
+        found[key_variable.name] = key_variable.find(sheet, free, named_header) or ""
     return {variable.name: found[variable.name] for variable in variables if found.get(variable.name)}
 
 
@@ -138,6 +148,11 @@ def describe(sheet: Sheet, declared: Iterable[Variable], choices: Choices = Choi
 def chosen_units(sheet: Sheet, choices: Choices) -> dict[str, str]:
     """The units that the user has stated, by header."""
     return {find_header(sheet, header): unit for header, unit in choices.units.items() if unit}
+
+
+def chosen_codes(sheet: Sheet, choices: Choices) -> dict[str, tuple[float, ...]]:
+    """The user's codes for missing, by header."""
+    return {find_header(sheet, header): tuple(map(float, codes)) for header, codes in choices.missing.items()}
 
 
 def check_unrivalled(sheet: Sheet, variable: Variable, header: str) -> None:

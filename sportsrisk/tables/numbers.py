@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from sportsrisk.tables.units import known_unit
-from sportsrisk.tables.words import MISSING
+from sportsrisk.tables.words import MISSING, is_placeholder
 
 NO_ROWS = np.empty(0, np.intp)
 _PROBE = 32
@@ -121,9 +121,8 @@ def parse_numbers(text: pa.Array) -> Numbers:
     coded = text.take(rows).dictionary_encode()
     codes, distinct = coded.indices.to_numpy(), coded.dictionary.to_pylist()
     parsed = [parse_number(cell) for cell in distinct]
-    failed = np.array(
-        [not p and c.casefold() not in MISSING for p, c in zip(parsed, distinct, strict=True)], bool
-    )
+    is_empty = [cell.casefold() in MISSING or is_placeholder(cell) for cell in distinct]
+    failed = np.array([not (number or empty) for number, empty in zip(parsed, is_empty, strict=True)], bool)
     found = [number or (np.nan, 0, "") for number in parsed]
     values[rows] = np.array([value for value, _, _ in found])[codes]
     bounds = np.zeros(len(text), np.int8)

@@ -11,12 +11,17 @@ import numpy as np
 
 from sportsrisk.tables.cells import Cells
 from sportsrisk.tables.levels import answer_counts
+from sportsrisk.tables.notations import read_numbers
 from sportsrisk.tables.numbers import Numbers, parse_number
 from sportsrisk.tables.units import accepted_units, factor, known_unit, split_bracket, split_unit, unit_key
 from sportsrisk.tables.variables import Variable
 from sportsrisk.tables.words import TRUTH, answer_key
 
 _NOT_A_NUMBER = "is not a number, and was left out. Correct the cell."
+_NOT_IN_NOTATION = {
+    "side": "is not a number with its side, such as 11.4 L, and was left out. Correct the cell.",
+    "m:ss": "is not a time such as 11:42, and was left out. Correct the cell.",
+}
 _UNIT_SHAPE = re.compile(r"[^/]*[^\W\d]/\w+")
 
 
@@ -24,7 +29,7 @@ class Finding(NamedTuple):
     """Cells that were left out. `why` follows a cell's quoted text, and may depend on it."""
 
     rows: np.ndarray
-    kind: Literal["impossible", "unreadable", "unknown_level", "unknown_unit"]
+    kind: Literal["impossible", "unreadable", "unknown_level", "unknown_unit", "rare"]
     why: str | Callable[[str], str]
 
 
@@ -40,23 +45,25 @@ class Quantities:
 
 def read_quantities(variable: Variable, cells: Cells, unit: str = "") -> Quantities:
     """Convert each cell by its own unit, or else by the column's `unit`."""
-    numbers = cells.numbers
+    numbers = read_numbers(variable, cells, unit)
     if len(numbers.unreadable) and _stands_for_digits(variable, cells):
         return Quantities(cells.map(lambda text: TRUTH.get(answer_key(text), np.nan), float))
     bare = ~np.isnan(numbers.values)
     for rows in numbers.suffixes.values():
         bare[rows] = False
     column_unit = _as_declared(variable, unit or usual_unit(numbers))
+    coded = np.flatnonzero(bare & np.isin(numbers.values, variable.missing_codes))
+    bare[coded] = False
     findings = _unit_findings(variable, numbers, bare, column_unit, is_stated=bool(unit))
     values = _converted(variable, numbers, column_unit)
-    for finding in findings:
-        values[finding.rows] = np.nan
+    for rows in (coded, *(finding.rows for finding in findings)):
+        values[rows] = np.nan
 
     unreadable = numbers.unreadable
     if variable.level_aliases and len(unreadable):
         values[unreadable] = _worded_numbers(variable, cells)[unreadable]
         unreadable = unreadable[np.isnan(values[unreadable])]
-    findings.append(Finding(unreadable, "unreadable", _NOT_A_NUMBER))
+    findings.append(Finding(unreadable, "unreadable", _NOT_IN_NOTATION.get(variable.notation, _NOT_A_NUMBER)))
     if variable.possible:
         impossible = np.flatnonzero((values < variable.possible[0]) | (values > variable.possible[1]))
         findings.append(Finding(impossible, "impossible", partial(_why_impossible, variable, column_unit)))

@@ -5,7 +5,7 @@ from typing import Literal
 
 from sportsrisk.errors import InputError
 
-Option = Literal["sheet", "decimal", "day_first", "mapping"]
+Option = Literal["sheet", "decimal", "day_first", "year_first", "mapping", "units"]
 
 
 class ChoiceNeededError(InputError):
@@ -14,7 +14,8 @@ class ChoiceNeededError(InputError):
     Attributes
     ----------
     question : the message without its command-line remedy, for a page to put above a widget.
-    option : the argument of `read_sheet` that settles it, or `mapping` for `Choices.mapping[variable]`.
+    option : the argument of `read_sheet` that settles it, or else `mapping` or `units`, for the entry
+        `variable` of that part of `Choices`.
     candidates : each value that the option can take, with words for it.
     """
 
@@ -49,6 +50,26 @@ def which_date_order(place: str, text: str) -> ChoiceNeededError:
         "Say which with --day-first or --month-first, or write dates as 2024-01-31.",
         "day_first",
         {True: "Day first: 31/01/2024", False: "Month first: 01/31/2024"},
+    )
+
+
+def which_year(place: str, text: str) -> ChoiceNeededError:
+    return ChoiceNeededError(
+        f'{place}: "{text}" could have the year first or last, and the column does not settle it.',
+        "Say which with --year-first or --year-last, or write dates as 2024-01-31.",
+        "year_first",
+        {True: "Year first: 24-01-31", False: "Year last: 31-01-24"},
+    )
+
+
+def which_unit(file: str, header: str, units: Mapping[str, str]) -> ChoiceNeededError:
+    """`units` has each one's name in words."""
+    return ChoiceNeededError(
+        f'{file}: column "{header}" states no unit, and could be in {" or ".join(units.values())}.',
+        f'Add the unit to its header, or say which with --unit "{header}={next(iter(units))}".',
+        "units",
+        {unit: f"{header} in {words}" for unit, words in units.items()},
+        header,
     )
 
 

@@ -1,15 +1,15 @@
 """Declared variables' values, in their own units and levels, with every cell that was left out."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 
 from sportsrisk.errors import InputError
 from sportsrisk.tables.cells import Cells
-from sportsrisk.tables.levels import MISSING_CODE, UNKNOWN_CODE, LevelFinder, complete_levels
-from sportsrisk.tables.matching import chosen_units, match_columns
+from sportsrisk.tables.levels import MISSING_CODE, RARE, UNKNOWN_CODE, LevelFinder, complete_levels
+from sportsrisk.tables.matching import chosen_codes, chosen_units, match_columns
 from sportsrisk.tables.quantities import (
     Finding,
     Quantities,
@@ -17,11 +17,12 @@ from sportsrisk.tables.quantities import (
     read_quantities,
     size_of,
     use_instead,
+    usual_unit,
 )
-from sportsrisk.tables.questions import quoted, which_date_order, which_decimal
-from sportsrisk.tables.sheet import Sheet
+from sportsrisk.tables.questions import quoted, which_date_order, which_decimal, which_year
+from sportsrisk.tables.sheet import Heading, Sheet
 from sportsrisk.tables.typed import Values, text_values
-from sportsrisk.tables.variables import Choices, Variable
+from sportsrisk.tables.variables import Choices, Key, Variable
 
 _Problem = tuple[int, str, str, str, str, str, str]
 _PROBLEM_TEXTS = ("variable", "header", "address", "text", "kind", "message")
@@ -57,7 +58,7 @@ def read_variables(sheet: Sheet, variables: Iterable[Variable], choices: Choices
     """Find each variable's column and read it. Nothing is converted unless its unit is stated."""
     variables = list(variables)
     headers = match_columns(sheet, variables, choices)
-    chosen = chosen_units(sheet, choices)
+    chosen, codes = chosen_units(sheet, choices), chosen_codes(sheet, choices)
     values, bounds, units, unstated, problems = {}, {}, {}, {}, []
     for variable in variables:
         name, header = variable.name, headers.get(variable.name)
@@ -65,6 +66,10 @@ def read_variables(sheet: Sheet, variables: Iterable[Variable], choices: Choices
             values[name] = _absent(variable, len(sheet))
             continue
         if variable.kind == "number":
+            if choices.as_declared:
+                variable = replace(variable, bare_unit="", missing_codes=())
+            elif header in codes:
+                variable = replace(variable, missing_codes=codes[header])
             found = _quantities(sheet, variable, header, chosen.get(header, ""))
             values[name], findings, units[name] = found.values, found.findings, found.unit
             unstated[name] = _where_read(found.unstated, found.values)
@@ -82,6 +87,14 @@ def read_variables(sheet: Sheet, variables: Iterable[Variable], choices: Choices
     )
 
 
+def stated_unit(variable: Variable, heading: Heading) -> str:
+    """The unit in a column's header, in the one above it, or in its question."""
+    return next(
+        filter(None, (header_unit(variable, text) for text in (heading.text, heading.group, heading.alias))),
+        "",
+    )
+
+
 def _where_read(marks: np.ndarray | None, values: np.ndarray) -> np.ndarray:
     return np.empty(0, bool) if marks is None else marks * ~np.isnan(values)
 
@@ -96,7 +109,7 @@ def _absent(variable: Variable, count: int) -> Values:
 
 def _quantities(sheet: Sheet, variable: Variable, header: str, chosen_unit: str) -> Quantities:
     """The user's word on a column's unit outranks its header's."""
-    cells, heading = sheet.columns[header], sheet.headings[header]
+    cells = sheet.columns[header]
     if len(cells.numbers.unsettled):
         raise which_decimal(*_place_and_text(sheet, header, cells.numbers.unsettled[0]))
     if size_of(variable, chosen_unit) is None:
@@ -104,8 +117,8 @@ def _quantities(sheet: Sheet, variable: Variable, header: str, chosen_unit: str)
             f'{sheet.name}, column "{header}": {chosen_unit} is not a unit of {variable.label}. '
             f"{use_instead(variable)}"
         )
-    unit = chosen_unit or header_unit(variable, heading.text) or header_unit(variable, heading.group)
-    return read_quantities(variable, cells, unit)
+    unit = chosen_unit or stated_unit(variable, sheet.headings[header])
+    return read_quantities(variable, cells, unit or ("" if usual_unit(cells.numbers) else variable.bare_unit))
 
 
 def _other_values(sheet: Sheet, variable: Variable, header: str) -> tuple[Values, list[Finding]]:
@@ -114,10 +127,14 @@ def _other_values(sheet: Sheet, variable: Variable, header: str) -> tuple[Values
         return _levels(complete_levels(variable, cells), cells)
     if variable.kind == "multi":
         return _masks(variable, cells)
+    if isinstance(variable, Key) and (prefix := variable.prefix(sheet, header)):
+        before, after = (pd.Series(text_values(sheet.columns[one])) for one in (prefix, header))
+        return (before + " " + after).fillna(after).fillna(before).array, []
     if variable.kind != "date":
         return text_values(cells), []
     if len(cells.dates.unsettled):
-        raise which_date_order(*_place_and_text(sheet, header, cells.dates.unsettled[0]))
+        question = which_year if cells.dates.open_year else which_date_order
+        raise question(*_place_and_text(sheet, header, cells.dates.unsettled[0]))
     why = "is not a date, and was left out. Write it as 2024-01-31."
     return cells.dates.values, [Finding(cells.dates.unreadable, "unreadable", why)]
 
@@ -134,12 +151,16 @@ def _masks(variable: Variable, cells: Cells) -> tuple[Values, list[Finding]]:
     mask = LevelFinder(variable).mask
 
     def why(text: str) -> str:
-        unknown, known = quoted(mask(text)[1]), quoted(variable.levels)
-        return f"has an unknown answer, which was left out: {unknown}. The known ones are {known}."
+        unknown = quoted(mask(text)[1])
+        if RARE in variable.levels:
+            return f"has an answer that counts among the rare ones: {unknown}."
+        return f"has an unknown answer, which was left out: {unknown}. The known ones are {quoted(variable.levels)}."
 
     has_unknown = cells.map(lambda text: bool(mask(text)[1]), bool)
     values = cells.map(lambda text: mask(text)[0], float)
-    return values, [Finding(np.flatnonzero(has_unknown), "unknown_level", why)]
+    return values, [
+        Finding(np.flatnonzero(has_unknown), "rare" if RARE in variable.levels else "unknown_level", why)
+    ]
 
 
 def _place_and_text(sheet: Sheet, header: str, row: int) -> tuple[str, str]:

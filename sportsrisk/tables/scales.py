@@ -1,12 +1,12 @@
 """The true order of worded answers, which the alphabet would scramble."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from sportsrisk.tables.numbers import parse_number
 from sportsrisk.tables.units import factor, known_unit
 from sportsrisk.tables.variables import Variable
-from sportsrisk.tables.words import answer_key
+from sportsrisk.tables.words import TRUTH, answer_key
 
 # Points rise from left to right; a bar separates words for one point.
 _AGREEMENT = (
@@ -28,6 +28,12 @@ _OTHER_SCALES = (
     "not at all important|not important|unimportant, slightly important, somewhat important|neutral, "
     "moderately important, important, very important, extremely important",
     "no, not always|sometimes|partly|maybe, yes",
+    "very easy, easy|light, moderate|medium, somewhat hard, hard|difficult|heavy, very hard, maximal",
+    "sedentary|inactive, lightly active, moderately active, active, very active|highly active",
+    "much worse, worse, same|about the same|no change|unchanged, better, much better",
+    "very small, small|short, medium, large|long|tall, very large",
+    "underweight, normal|healthy|normal weight, overweight, obese",
+    "green, amber|yellow, orange, red",
     "beginner|novice, intermediate, advanced, expert|elite",
     "negative|neg, trace, +|1+, ++|2+, +++|3+, ++++|4+",
 )
@@ -50,16 +56,34 @@ _AGREEMENT_RANKS = _ranks(_AGREEMENT)
 _SCALES = (_AGREEMENT_RANKS, *map(_ranks, _OTHER_SCALES))
 
 
+def in_order(answers: Collection[str]) -> tuple[str, ...]:
+    """No before yes, scales and numbers rising, and anything else by the alphabet."""
+    if all(answer_key(answer) in TRUTH for answer in answers):
+        return tuple(sorted(answers, key=lambda answer: TRUTH[answer_key(answer)]))
+    numbers = {answer: number for answer in answers if (number := parse_number(answer)) and not number[2]}
+    if len(numbers) == len(answers):
+        return tuple(sorted(answers, key=numbers.__getitem__))
+    return scale_order(answers) or band_order(answers) or tuple(sorted(answers, key=str.casefold))
+
+
 def scale_order(answers: Iterable[str]) -> tuple[str, ...] | None:
     """Answers from a worded scale in rising order. Agreement has its five points, chosen or not."""
     by_key = {answer_key(answer): answer for answer in answers}
     ranks = next((ranks for ranks in _SCALES if by_key.keys() <= ranks.keys()), None)
     if ranks is None:
-        return None
+        return _without_shared_words(by_key)
     if ranks is _AGREEMENT_RANKS:
         seen = {ranks[key] for key in by_key}
         by_key |= {point.lower(): point for point in _USUAL_AGREEMENT if ranks[point.lower()] not in seen}
     return tuple(by_key[key] for key in sorted(by_key, key=lambda key: (ranks[key], key)))
+
+
+def _without_shared_words(by_key: dict[str, str]) -> tuple[str, ...] | None:
+    """The order of `low risk` and `high risk` is that of low and high."""
+    shared = set.intersection(*(set(key.split()) for key in by_key))
+    rests = {" ".join(word for word in key.split() if word not in shared): one for key, one in by_key.items()}
+    order = scale_order(rests) if shared and len(rests) == len(by_key) > 1 else None
+    return tuple(rests[rest] for rest in order if rest in rests) if order else None
 
 
 def band_order(answers: Iterable[str]) -> tuple[str, ...] | None:

@@ -15,7 +15,9 @@ from sportsrisk.tables.cells import Cells, Conventions
 from sportsrisk.tables.inference import infer_variable
 from sportsrisk.tables.numbers import decimal_marks
 from sportsrisk.tables.typed import typed_values
+from sportsrisk.tables.units import split_unit
 from sportsrisk.tables.variables import Variable
+from sportsrisk.tables.words import header_words
 
 _ROWS_SEARCHED_FOR_MARKS = 500
 
@@ -88,6 +90,10 @@ class Sheet:
     def frame(self) -> pd.DataFrame:
         """Every column as numbers, dates or text."""
         return pd.DataFrame({h: typed_values(self.inferred[h], cells) for h, cells in self.columns.items()})
+
+    def words(self, header: str) -> str:
+        """A header's words in lower case, without its unit."""
+        return " ".join(header_words(split_unit(self.headings[header].text)[0]))
 
     def address(self, row: int, header: str) -> str:
         """Where the user finds a cell: `row 7, column "CK" (cell D7)`."""

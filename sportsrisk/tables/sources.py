@@ -11,6 +11,7 @@ import pandas as pd
 from sportsrisk.errors import InputError
 from sportsrisk.tables.cells import Conventions
 from sportsrisk.tables.delimited import read_delimited
+from sportsrisk.tables.exports import bookkeeping, with_repeats_completed
 from sportsrisk.tables.frames import remembering, with_named_index
 from sportsrisk.tables.limits import MOST_BYTES, check_bytes, check_text
 from sportsrisk.tables.matching import check_unrivalled
@@ -30,6 +31,7 @@ def read_sheet(
     sheet: str | None = None,
     decimal: str | None = None,
     day_first: bool | None = None,
+    year_first: bool | None = None,
 ) -> Sheet:
     """Read a CSV, TSV, xlsx, xls or ods table, keeping each cell as it was typed.
 
@@ -40,6 +42,7 @@ def read_sheet(
     sheet : the sheet of a workbook, where several could hold the table.
     decimal : "." or ",", where nothing in the file settles a number such as 1,234.
     day_first : whether 01/02/2024 is in February, where nothing in its column settles that.
+    year_first : whether 25-03-14 is in 2025, likewise.
     """
     if decimal not in (None, ".", ","):
         raise InputError(f'The decimal mark must be "." or ",", not "{decimal}".')
@@ -53,10 +56,10 @@ def read_sheet(
         raise InputError(
             f"{source!s} cannot be read: {error.strerror}. Check the name and folder."
         ) from error
-    conventions = Conventions(decimal, day_first)
+    conventions = Conventions(decimal, day_first, year_first)
     if data.startswith((ZIP_SIGNATURE, OLE_SIGNATURE)):
-        return read_workbook(name, data, sheet, conventions)
-    return read_delimited(name, data, conventions)
+        return with_repeats_completed(read_workbook(name, data, sheet, conventions))
+    return with_repeats_completed(read_delimited(name, data, conventions))
 
 
 def read_table(
@@ -66,6 +69,7 @@ def read_table(
     sheet: str | None = None,
     decimal: str | None = None,
     day_first: bool | None = None,
+    year_first: bool | None = None,
 ) -> pd.DataFrame:
     """Read a table as numbers, dates and text. The arguments are those of `read_sheet`.
 
@@ -78,9 +82,13 @@ def read_table(
     >>> read_table(b"id;weight\\n007;72,5 kg\\n008;n/a\\n").to_dict("list")
     {'id': ['007', '008'], 'weight': [72.5, nan]}
     """
-    table = read_sheet(source, name=name, sheet=sheet, decimal=decimal, day_first=day_first)
-    remarks, measured = [], []
+    table = read_sheet(
+        source, name=name, sheet=sheet, decimal=decimal, day_first=day_first, year_first=year_first
+    )
+    remarks, measured, stamped = [], [], bookkeeping(table)
     for header, variable in table.inferred.items():
+        if header in stamped:
+            continue
         check_unrivalled(table, variable, header)
         if variable.kind == "number":
             measured.append(variable)
@@ -88,7 +96,7 @@ def read_table(
             try:
                 remarks += read_variables(table, [variable]).problems["message"].tolist()
             except ChoiceNeededError as error:
-                remarks.append(f"{error.question} It stays text until you pass day_first.")
+                remarks.append(f"{error.question} It stays text until you pass {error.option}.")
     readings = read_variables(table, measured)
     remarks += readings.problems["message"].tolist()
     if remarks:

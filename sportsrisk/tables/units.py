@@ -26,7 +26,7 @@ _EVERYDAY = (
     {"s": 1.0, "ms": 0.001, "min": 60.0, "h": 3600.0},
     {"years": 12.0, "months": 1.0},
     {"weeks": 7.0, "days": 1.0},
-    {"m/s": 1.0, "km/h": 1 / 3.6, "kn": 1852 / 3600, "mph": 0.44704},
+    {"m/s": 1.0, "km/h": 1 / 3.6, "kn": 1852 / 3600, "mph": 0.44704, "ft/s": 0.3048, "cm/s": 0.01},
     {"N": 1.0, "kgf": 9.80665, "lbf": 4.4482216152605},
     {"U/L": 1.0, "µkat/L": 60.0},
 )
@@ -50,7 +50,8 @@ _SYNONYMS = {
     "months": "mo month",
     "years": "y yr yrs year",
     "m/s": "mps m/sec ms-1 ms⁻¹ m_s_1 meters/second metres/second",
-    "km/h": "kph kmh kmph km/hr kmh-1 km_h_1",
+    "km/h": "kph kmh kmph km/hr kmh-1 km_h_1 km/t kilometres/hour kilometers/hour",
+    "mph": "miles/hour mi/h",
     "kn": "kt kts knot knots",
     "N": "newton newtons",
     "U/L": "iu/l ui/l ie/l e/l [iu]/l units/l",
@@ -69,6 +70,7 @@ _SYNONYMS = {
 # At the end of a header these are more often words than units, unless they stand in brackets.
 _ALSO_WORDS = frozenset({"in", "min", "st", "hr", "day", "week", "month", "year", "point", "second", "foot"})
 _BRACKETED = re.compile(r"(.*\S)\s*[(\[（]\s*(?:in )?([^()\[\]（）]+?)\s*[)\]）]\s*$", re.DOTALL)
+_LONGEST_UNIT = 40
 _BREAK = re.compile(r"[\s_,]+(?:in\s+)?|(?=[%°])")
 
 
@@ -107,7 +109,7 @@ def split_unit(header: str) -> tuple[str, str]:
     stem, bracket = split_bracket(header)
     if unit := known_unit(bracket):
         return stem, unit
-    for gap in _BREAK.finditer(header, 1):
+    for gap in _BREAK.finditer(header, max(len(header) - _LONGEST_UNIT, 1)):
         tail = header[gap.end() :]
         is_word = tail.casefold() in _ALSO_WORDS or (len(tail) == 1 and tail not in "ms%°")
         is_setting = header[gap.start() - 1].isdigit() and "_" not in gap[0]  # As in Sprint 30 m.

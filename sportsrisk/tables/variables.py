@@ -1,10 +1,16 @@
 """A variable is declared once, and drives the template, matching, checks, forms and simulators."""
 
-from collections.abc import Collection, Mapping
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from sportsrisk.tables.sheet import Sheet
 
 Kind = Literal["number", "ordinal", "category", "multi", "date", "id", "text"]
+Notation = Literal["", "m:ss", "h:mm", "night", "side"]
 FACTOR_KINDS: tuple[Kind, ...] = ("number", "ordinal", "category", "multi")
 
 
@@ -17,6 +23,9 @@ class Variable:
     the factor that turns each other accepted unit into `unit`. A number outside `possible` cannot be
     real; its `level_aliases` give the number that a worded cell stands for.
     `cutoffs` are published limits: a value equal to one belongs to the band above it.
+
+    Training settles the last three: the `notation` of numbers such as `10:30` and `11.4 L`, the `bare_unit`
+    of a column that states none, and the `missing_codes` that stand for no answer.
     """
 
     name: str
@@ -32,6 +41,9 @@ class Variable:
     cutoffs: tuple[float, ...] = ()
     group: str = ""
     help: str = ""
+    notation: Notation = ""
+    bare_unit: str = ""
+    missing_codes: tuple[float, ...] = ()
 
     @property
     def title(self) -> str:
@@ -43,12 +55,26 @@ class Variable:
         return tuple(level for bit, level in enumerate(self.levels) if int(mask) >> bit & 1)
 
 
+@dataclass(frozen=True, kw_only=True)
+class Key(Variable):
+    """A variable that says which row is which, and whose column is found by its cells as well as its header.
+
+    `find` takes the sheet, its unclaimed headers and the one that an alias matched. `prefix` gives the column
+    whose text goes before that of the one found, if there is any.
+    """
+
+    find: Callable[[Sheet, Sequence[str], str | None], str | None]
+    prefix: Callable[[Sheet, str], str | None] = lambda sheet, header: None
+
+
 @dataclass(frozen=True)
 class Choices:
     """What the user has said about a table: header by variable, and unit or kind by header.
 
     A variable mapped to "" is not in the table. `allow_absent` accepts that a model's columns are lacking.
-    With `units_known`, as for a form's values, none is suspected of being on another scale than a model's.
+    With `units_known`, no value is suspected of being on another scale than a model's. With `as_declared`, as
+    in a form, numbers are in their variable's unit and none is a code. `missing` has, by header, the numbers
+    that stand for no answer.
     `ignore` has the headers of columns that hold nothing medical, which otherwise withhold raise and clearance.
     """
 
@@ -58,11 +84,13 @@ class Choices:
     allow_absent: bool = False
     units_known: bool = False
     ignore: Collection[str] = ()
+    missing: Mapping[str, Collection[float]] = field(default_factory=dict)
+    as_declared: bool = False
 
     def __post_init__(self) -> None:
         object.__setattr__(
             self, "ignore", (self.ignore,) if isinstance(self.ignore, str) else tuple(self.ignore)
         )
 
-    def ignoring(self, headers: Collection[str]) -> "Choices":
+    def ignoring(self, headers: Collection[str]) -> Choices:
         return replace(self, ignore=(*self.ignore, *Choices(ignore=headers).ignore))

@@ -4,19 +4,28 @@ import re
 import unicodedata
 from functools import lru_cache
 
+# What a form's empty fields say, and REDCap's codes for an answer that is not known.
+_UNANSWERED = frozenset(
+    {"select", "select...", "select…", "select one", "please select", "please select...", "-- select --"}
+    | {"choose...", "choose an item", "choose an item.", "click or tap here to enter text."}
+    | {"unk", "nask", "asku", "navu"}
+)
 # No name or id is spelled like these, whereas Na and Nan are names.
 BLANK_MARKS = frozenset(
     {"", "-", "--", "---", "–", "—", "?", "??", ".", "n/a", "n.a.", "n.a", "n/d", "n.d.", "<na>"}
     | {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!"}
     | {"#nv", "#wert!", "#¡div/0!", "#n/d", "#n/b"}
+    | _UNANSWERED
 )
 MISSING = BLANK_MARKS | {"na", "nan", "nat", "null", "missing", "not tested", "not measured", "not done"}
 # A question mark or a formula's error stands where there may be a value.
-NOT_GIVEN = frozenset(mark for mark in MISSING if not mark.startswith(("?", "#")))
+NOT_GIVEN = frozenset(mark for mark in MISSING if not mark.startswith(("?", "#"))) - _UNANSWERED
+# A field's pattern, left as it was. Among words these may be answers: SS is a shortstop.
+PLACEHOLDER = r"(hh|mm|ss|dd|yy|yyyy|xx+|##+|__+)([:/. -](hh|mm|ss|dd|yy|yyyy|xx+|##+|__+))*"
 
-_YES = ("yes", "y", "true", "1", "ja", "oui", "si", "sí", "sì", "sim", "wahr", "vrai", "verdadero", "✓", "✔")
-_NO = ("no", "n", "false", "0", "nein", "nei", "nej", "nee", "non", "não", "falsch", "faux", "falso", "✗")
-TRUTH = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
+_YES = "yes y true 1 checked ja oui si sí sì sim wahr vrai verdadero ✓ ✔"
+_NO = "no n false 0 unchecked nein nei nej nee non não falsch faux falso ✗"
+TRUTH = dict.fromkeys(_YES.split(), True) | dict.fromkeys(_NO.split(), False)
 
 MADE_WAY = " (input)"  # Added to the header of a user's column that has the name of an answer.
 
@@ -35,6 +44,10 @@ def tidy(text: str) -> str:
     """Text as it was meant: composed accents, single spaces, and no apostrophe that guarded a formula."""
     text = " ".join(unicodedata.normalize("NFC", text).translate(_INVISIBLE).split())
     return _FORMULA_GUARD.sub("", text)
+
+
+def is_placeholder(text: str) -> bool:
+    return bool(re.fullmatch(PLACEHOLDER, text, re.IGNORECASE))
 
 
 def answer_key(text: str) -> str:

@@ -23,6 +23,7 @@ from sportsrisk.tasks.identity import (
 )
 from sportsrisk.tasks.outcome import read_outcome
 from sportsrisk.tasks.roles import IGNORED, OUTCOME, assign_columns
+from sportsrisk.tasks.settling import what_was_settled, with_body_unit, with_missing_codes
 from sportsrisk.tasks.task import Problem, Task
 from sportsrisk.validation.folds import link_rows
 from sportsrisk.validation.held_out import Sample
@@ -139,6 +140,8 @@ def prepare(
     athletes = athlete_codes(readings.values)
     dates = row_dates(readings.values)
     rows, notes = _usable_rows(sheet, label, X, outcome.codes, athletes, dates)
+    notes += tuple(what_was_settled(schema.inputs, readings, sheet, choices))
+    readings = replace(readings, problems=readings.problems[readings.problems["kind"] != "rare"])
     grouping = _grouping(athletes[rows], readings)
     X, y = X[rows], outcome.codes[rows]
     sample = Sample(X, y, link_rows(X, y, athletes[rows]), len(outcome.classes))
@@ -178,7 +181,9 @@ def read_factors(
     inputs = {header: variable for header, variable in described.items() if header not in left_out}
     identity = {variable.name: header for header, variable in described.items() if variable in IDENTITY}
     mapping = identity | {variable.name: header for header, variable in inputs.items()}
-    schema = Schema(tuple(_as_trained(variable, header) for header, variable in inputs.items()), ())
+    schema = Schema(
+        tuple(_as_trained(task, one, header, sheet, choices) for header, one in inputs.items()), ()
+    )
     readings = read_settled(sheet, schema.readable(task), replace(choices, mapping=mapping))
 
     offered = (*schema.inputs, *(variable for variable in task.derived if variable.name not in mapping))
@@ -198,8 +203,11 @@ def read_factors(
     return Schema(inputs_used, factors), readings, X[:, varies]
 
 
-def _as_trained(variable: Variable, header: str) -> Variable:
+def _as_trained(task: Task, variable: Variable, header: str, sheet: Sheet, choices: Choices) -> Variable:
     """With its levels closed, and known by this header too, so that a mapping is given only once."""
+    variable = with_body_unit(variable, header, sheet, choices)
+    if not task.is_read_by_rules(variable.name):
+        variable = with_missing_codes(variable, header, sheet, choices)
     aliases = variable.aliases if header == variable.name else (header, *variable.aliases)
     return replace(variable, open_levels=False, aliases=aliases)
 

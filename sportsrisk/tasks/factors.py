@@ -9,6 +9,7 @@ import pandas as pd
 from sportsrisk.learners.columns import Column
 from sportsrisk.progress import parallel_map
 from sportsrisk.tables import Choices, Readings, Sheet, match_columns, read_variables
+from sportsrisk.tables.notations import in_notation
 from sportsrisk.tables.variables import Variable
 from sportsrisk.tasks.identity import IDENTITY
 from sportsrisk.tasks.task import Task
@@ -86,6 +87,8 @@ def value_in_words(factor: Variable, value: float) -> str:
     """A cell of the matrix as the user would write it."""
     if value != value:
         return "missing"
+    if factor.notation:
+        return in_notation(factor, value)
     if factor.kind == "number":
         number = f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
         return number + factor.unit if factor.unit in ("", "°", "%") else f"{number} {factor.unit}"

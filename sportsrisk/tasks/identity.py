@@ -5,13 +5,14 @@ import re
 import numpy as np
 import pandas as pd
 
-from sportsrisk.tables.variables import Variable
+from sportsrisk.tables.variables import Key, Variable
+from sportsrisk.tasks.identity_columns import find_athlete, find_date, given_names
 
 SIMULATED = "simulated"
 SIMULATED_FIGURES = "SIMULATED data: these figures say nothing about real people."
 SIMULATED_ID = re.compile(r"sim-\d{4,}", re.IGNORECASE)
 
-ATHLETE = Variable(
+ATHLETE = Key(
     "athlete",
     "Athlete",
     "id",
@@ -20,20 +21,11 @@ ATHLETE = Variable(
         *("patient name", "patient", "full name", "your name", "patient id"),
         *("participant id", "participant", "subject id", "record id"),
     ),
+    find=find_athlete,
+    prefix=given_names,
 )
 _TAKEN = ("screening date", "test date", "sample date", "date of sample", "sampling date", "specimen date")
-_COLLECTED = (
-    *("collection date", "date collected", "date of collection", "collected", "collected on", "collected at"),
-    *(
-        "collection date/time",
-        "collection date and time",
-        "collected date",
-        "draw date",
-        "date drawn",
-        "drawn",
-    ),
-)
-DATE = Variable("date", "Date", "date", aliases=(*_TAKEN, *_COLLECTED))
+DATE = Key("date", "Date", "date", aliases=(*_TAKEN, "collection date", "date collected"), find=find_date)
 SEASON = Variable("season", "Season", "text")
 ORIGIN = Variable("data_origin", "Data origin", "text")
 IDENTITY = (ATHLETE, DATE, SEASON, ORIGIN)

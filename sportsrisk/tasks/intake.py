@@ -18,10 +18,10 @@ from sportsrisk.tasks.factors import (
     read_settled,
     settle_choices,
     to_matrix,
-    value_in_words,
     with_derived,
 )
 from sportsrisk.tasks.scales import ScaleDoubt, settle_scales
+from sportsrisk.tasks.unseen import Remarks, remark_on_cells, set_aside_unseen, without_new_codes
 from sportsrisk.validation.predictor import Predictor
 
 if TYPE_CHECKING:
@@ -35,7 +35,8 @@ MOST_NAMED = 5
 class Intake:
     """A sheet as a model sees it. `choices` are the user's, with the columns that were found.
 
-    `notes` has a text for every row, empty where there is nothing to say.
+    `notes` has a text for every row, empty where there is nothing to say. `unseen` marks the cells of `X` whose
+    like training never saw, which are never given as a reason.
     """
 
     sheet: Sheet
@@ -45,6 +46,7 @@ class Intake:
     scoreable: np.ndarray
     notes: np.ndarray
     doubts: tuple[ScaleDoubt, ...]
+    unseen: np.ndarray
 
     def probabilities(self, predictor: Predictor) -> np.ndarray:
         probabilities = np.full((len(self.X), predictor.class_count), np.nan)
@@ -74,13 +76,16 @@ def take_in(model: Model, sheet: Sheet, choices: Choices) -> Intake:
     settled = settle_choices(plain, variables, choices)
     if not (choices.allow_absent or task.finish):
         _refuse_absent(model, sheet, settled, choices)
-    readings, doubts = settle_scales(model, plain, read_settled(plain, variables, settled), choices)
+    remarks: Remarks = defaultdict(list)
+    readings = without_new_codes(model, plain, read_settled(plain, variables, settled), choices, remarks)
+    readings, doubts = settle_scales(model, plain, readings, choices)
     X = to_matrix(with_derived(task, readings.values), model.factors)
+    unseen = set_aside_unseen(model, readings, X, remarks)
 
-    remarks: dict[int, list[str]] = defaultdict(list)
     missing = np.isnan(X)
+    unseen |= missing & np.isin([factor.name for factor in model.factors], model.profile.complete)
     lacks_most = np.einsum("ij,j->i", missing, model.profile.reliance) > MOST_RELIANCE_MISSING
-    _remark_on_cells(remarks, model, readings)
+    remark_on_cells(model, readings, remarks)
     notes = _missing_notes(model, missing, lacks_most)
     for row, said in remarks.items():
         more = [f"And {len(said) - MOST_NAMED} more."] if len(said) > MOST_NAMED else []
@@ -91,7 +96,7 @@ def take_in(model: Model, sheet: Sheet, choices: Choices) -> Intake:
         notes[doubt.rows] += f" {doubt.message}"
         doubted |= doubt.rows
     found = replace(choices, mapping={**choices.mapping, **readings.headers})
-    return Intake(sheet, found, readings, X, ~lacks_most & ~doubted, notes, doubts)
+    return Intake(sheet, found, readings, X, ~lacks_most & ~doubted, notes, doubts, unseen)
 
 
 def _refuse_absent(model: Model, sheet: Sheet, settled: Choices, asked: Choices) -> None:
@@ -128,21 +133,3 @@ def _missing_notes(model: Model, missing: np.ndarray, lacks_most: np.ndarray) ->
         refusal = "Not scored: most of what the model relies on is missing. " if lacks_most[row] else ""
         notes[row] = f"{refusal}Missing: {named}."
     return notes
-
-
-def _remark_on_cells(remarks: dict[int, list[str]], model: Model, readings: Readings) -> None:
-    used = {variable.name: variable for variable in model.schema.inputs}
-    for cell in readings.problems.itertuples():
-        if cell.variable in used:
-            unseen = f"{cell.header} is '{cell.text}', which training never saw, so it was left out."
-            remarks[cell.row].append(unseen if cell.kind == "unknown_level" else cell.message)
-    for name, (low, _, high) in model.profile.ranges.items():
-        values, margin = readings.values[name].to_numpy(), (high - low) / 2
-        if not margin:
-            continue
-        usual = f"{low:g} to {high:g}"
-        for row in np.flatnonzero((values < low - margin) | (values > high + margin)).tolist():
-            value = value_in_words(used[name], values[row])
-            remarks[row].append(
-                f"{readings.headers[name]} is {value}, far outside the training data ({usual})."
-            )

@@ -109,7 +109,7 @@ class Model:
         self, table: object, row: int, choices: Choices = Choices(), target: str | None = None
     ) -> Reasons:
         """SHAP values by original factor for row `row`, counted from 1. See `Reasons` for `target`."""
-        return reasons_for_row(self, self.scoreable_row(table, row, choices), target)
+        return reasons_for_row(self, self._intake_with(table, row, choices), row - 1, target)
 
     def check(self, table: object, label: str | None = None, choices: Choices = Choices()) -> Model:
         """This model, with `evidence.later` and its verdict telling how it did on a new season."""
@@ -132,13 +132,16 @@ class Model:
 
     def scoreable_row(self, table: object, row: int, choices: Choices = Choices()) -> np.ndarray:
         """The factors of row `row`, counted from 1; an error says why if it cannot be scored."""
+        return self._intake_with(table, row, choices).X[row - 1]
+
+    def _intake_with(self, table: object, row: int, choices: Choices) -> Intake:
         sheet = as_sheet(table)
         if row not in range(1, len(sheet) + 1):
             raise InputError(f"{sheet.name} has no data row {row}. Choose one from 1 to {len(sheet):,}.")
         intake = self.intake(sheet, choices)
         if not intake.scoreable[row - 1]:
             raise InputError(f"{sheet.name}, data row {row}: {intake.notes[row - 1]}")
-        return intake.X[row - 1]
+        return intake
 
     def matrix(self, table: object, choices: Choices = Choices()) -> np.ndarray:
         return self.intake(table, choices).X

@@ -23,7 +23,7 @@ from sportsrisk.tasks.profile import Profile
 from sportsrisk.validation.performance import Performance
 from sportsrisk.validation.predictor import Calibration, Predictor
 
-FORMAT, VERSION = "sportsrisk model", 1
+FORMAT, VERSION = "sportsrisk model", 2
 DESCRIPTION = "model.json"
 MOST_UNPACKED_BYTES = 2**30
 # What a cut, altered or foreign file raises on its way through zip, JSON, NumPy and skops.

@@ -8,6 +8,7 @@ import pandas as pd
 
 from sportsrisk.errors import InputError
 from sportsrisk.tables import Sheet
+from sportsrisk.tables.scales import in_order
 from sportsrisk.tables.typed import text_values
 from sportsrisk.tables.variables import Variable
 from sportsrisk.tables.words import MISSING, TRUTH, answer_key
@@ -35,7 +36,8 @@ def read_outcome(
     counts = keys.value_counts()
     _check_class_count(sheet, header, keys, spelling, binary)
     levels = {_key(level): level for level in declared.levels}
-    order = sorted(counts.index, key=lambda key: spelling[key].casefold())
+    rising = in_order([spelling[key] for key in counts.index])
+    order = sorted(counts.index, key=lambda key: rising.index(spelling[key]))
     if not binary and set(order) <= set(levels):
         order, spelling = [key for key in levels if key in spelling], levels
     if len(order) == 2:
@@ -84,9 +86,9 @@ def class_order(
         if event is None and positive is not None:
             raise InputError(f"The outcome has no value '{positive}'. Choose from: {', '.join(names)}.")
         return np.argsort([key == (event or keys[counts.argmin()]) for key in keys])
-    return (
-        np.argsort([levels.index(key) for key in keys]) if set(keys) <= set(levels) else np.arange(len(keys))
-    )
+    if set(keys) <= set(levels):
+        return np.argsort([levels.index(key) for key in keys])
+    return np.argsort([in_order(names).index(name) for name in names])
 
 
 def _key(text: str) -> str:

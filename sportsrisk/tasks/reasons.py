@@ -63,7 +63,9 @@ class Reasons:
     __repr__ = __str__
 
 
-def reasons_for_row(model: Model, row: np.ndarray, of_class: str | None = None) -> Reasons:
+def reasons_for_row(model: Model, intake: Intake, position: int, of_class: str | None = None) -> Reasons:
+    """A cell whose like training never saw is no reason, so what stands in for it counts towards the base."""
+    row, unseen = intake.X[position], intake.unseen[position]
     probabilities = model.predictor.probabilities(row[None])[0]
     binary = len(model.classes) == 2
     if of_class and of_class not in model.classes:
@@ -73,13 +75,14 @@ def reasons_for_row(model: Model, row: np.ndarray, of_class: str | None = None) 
     base, (values,) = contributions(model, row[None], target)
     reasons = [
         Reason(factor.label, value_in_words(factor, cell), float(value))
-        for factor, cell, value in zip(model.factors, row, values, strict=True)
+        for factor, cell, value, is_unseen in zip(model.factors, row, values, unseen, strict=True)
+        if not is_unseen
     ]
     return Reasons(
         model.classes[target],
         "log-odds" if binary else "probability",
         float(probabilities[target]),
-        base,
+        base + float(values[unseen].sum()),
         base + float(values.sum()),
         tuple(sorted(reasons, key=lambda reason: -abs(reason.contribution))),
     )
@@ -117,7 +120,9 @@ def top_reasons(model: Model, intake: Intake, chance: np.ndarray) -> dict[str, p
     keys = np.zeros((len(chance), TOP_REASONS), dtype=complex)
 
     def explain(block: np.ndarray) -> None:
-        keys[block] = _reason_keys(intake.X[block], contributions(model, intake.X[block])[1])
+        values = contributions(model, intake.X[block])[1]
+        values[intake.unseen[block]] = 0
+        keys[block] = _reason_keys(intake.X[block], values)
 
     in_blocks(explain, rows, model.predictor)
     codes, distinct = pd.factorize(keys.ravel())

@@ -6,25 +6,19 @@ from dataclasses import replace
 import numpy as np
 
 from sportsrisk.tables import Choices, Sheet, describe
-from sportsrisk.tables.cells import Cells
-from sportsrisk.tables.inference import PEOPLE, compound_form
+from sportsrisk.tables.exports import bookkeeping
+from sportsrisk.tables.inference import CLOCK_HEADER, holds_pairs
 from sportsrisk.tables.levels import answer_counts
 from sportsrisk.tables.matching import chosen_units, mapped_headers
 from sportsrisk.tables.misfits import holds_something_else
 from sportsrisk.tables.variables import FACTOR_KINDS, Variable
-from sportsrisk.tables.words import header_words
-from sportsrisk.tasks.identity import ATHLETE, DATE, IDENTITY, SEASON
+from sportsrisk.tasks.identity import DATE, IDENTITY, SEASON
 from sportsrisk.tasks.task import Task
 
 IGNORED, OUTCOME = "left out", "the outcome"
-LEAST_ATHLETES = 10
 ROWS_JUDGED = 500
 _NEVER_FACTORS = {"id": "an id or a name", "date": "a date", "text": "free text"}
-_TO_USE = {
-    "time": "times such as 12:30: to use them, give them in seconds",
-    "pair": "pairs such as 120/80: to use them, give each number a column",
-}
-_NAMES_A_PERSON = re.compile(rf"({PEOPLE}).*|(full )?name")
+_PAIRS = "pairs such as 120/80: to use them, give each number a column"
 _ANSWER = re.compile(
     r"(prediction|probability|note|risk|reason_\d|verdict|status|advice|doctor|decided_by|gauge|incentives"
     r"|clearance(_advice)?|likeliest_event_if_any|share_among_events)( \(input\))*"
@@ -42,6 +36,7 @@ def assign_columns(
 
     declared, left_out = {variable.name: variable.kind for variable in task.declared}, {}
     was_scored = "note" in described and not described.keys().isdisjoint({"verdict", "decided_by"})
+    stamped = bookkeeping(sheet) - {*choices.kinds, *choices.mapping.values()}
     for header, variable in described.items():
         if header in excluded:
             left_out[header] = excluded[header]
@@ -49,6 +44,8 @@ def assign_columns(
             left_out[header] = f"the {variable.label.lower()}"
         elif header in sheet.from_index:
             left_out[header] = "the index"
+        elif header in stamped:
+            left_out[header] = "the exporting program's own"
         elif was_scored and _ANSWER.fullmatch(header):
             left_out[header] = "an earlier answer"
         elif task.rival and declared.get(variable.name, variable.kind) != variable.kind:
@@ -56,18 +53,21 @@ def assign_columns(
         elif variable.name in declared and variable.kind in (declared[variable.name], *FACTOR_KINDS):
             continue
         elif variable.kind not in FACTOR_KINDS:
-            left_out[header] = _why_no_factor(variable, sheet.columns[header])
+            left_out[header] = _why_no_factor(variable, sheet, header)
         elif task.closed:
             left_out[header] = f"not a variable of the {task.name} task"
     return described, left_out
 
 
-def _why_no_factor(variable: Variable, cells: Cells) -> str:
+def _why_no_factor(variable: Variable, sheet: Sheet, header: str) -> str:
+    cells = sheet.columns[header]
     filled = np.flatnonzero(~cells.blank(np.arange(len(cells))))
     if not len(filled):
         return "empty"
-    form = compound_form(answer_counts(cells.take(filled[:ROWS_JUDGED]))) if variable.kind == "text" else ""
-    return _TO_USE.get(form, _NEVER_FACTORS[variable.kind])
+    if variable.kind == "text" and CLOCK_HEADER.fullmatch(sheet.words(header)):
+        return "the time of day: if it is a result, name the test in its header"
+    is_paired = variable.kind == "text" and holds_pairs(answer_counts(cells.take(filled[:ROWS_JUDGED])))
+    return _PAIRS if is_paired else _NEVER_FACTORS[variable.kind]
 
 
 def _corrections(
@@ -87,28 +87,4 @@ def _corrections(
         )
         if is_misfit or (variable in (DATE, SEASON) and header in excluded):
             corrections[variable.name] = ""
-    if ATHLETE.name not in mapped:
-        keys = [
-            h for h in sheet.from_index if described[h].kind != "date" and described[h] not in task.declared
-        ]
-        ids = {h: v for h, v in described.items() if (v.kind == "id" or h in keys) and h not in spoken_for}
-        if athlete := _athlete_column(sheet, ids):
-            corrections[ATHLETE.name] = athlete
     return corrections
-
-
-def _athlete_column(sheet: Sheet, ids: dict[str, Variable]) -> str | None:
-    """The id that shows who was tested more than once, unless that is the one that the headers gave.
-
-    An `ID` may only number the rows, and to miss a returning athlete would flatter the model.
-    """
-    words = {header: " ".join(header_words(header)) for header in ids}
-    people = [h for h in ids if ids[h] == ATHLETE] + [h for h in ids if _NAMES_A_PERSON.fullmatch(words[h])]
-    others = [h for h in ids if "id" in words[h].split() or h == sheet.headers[0]]
-    for headers in (people, others):
-        counts = {header: answer_counts(sheet.columns[header]) for header in headers}
-        repeats = {h: c.total() - len(c) for h, c in counts.items() if len(c) >= LEAST_ATHLETES}
-        if repeats:
-            header = max(repeats, key=repeats.__getitem__)
-            return None if ids[header] == ATHLETE else header
-    return None

@@ -14,6 +14,7 @@ import numpy as np
 from sportsrisk.errors import InputError
 from sportsrisk.tables import Choices, Readings, Sheet
 from sportsrisk.tables.matching import chosen_units
+from sportsrisk.tables.quantities import size_of
 from sportsrisk.tables.units import accepted_units, convertible, factor
 from sportsrisk.tables.variables import Variable
 
@@ -45,7 +46,7 @@ class ScaleDoubt:
     @property
     def message(self) -> str:
         remedy = "Correct it" if self.strays else f'Say which unit it is in, with --unit "{self.header}=UNIT"'
-        vouch = f'--unit "{self.header}={self.variable.unit or AS_TRAINED}"'
+        vouch = f'--unit "{self.header}={self.variable.bare_unit or self.variable.unit or AS_TRAINED}"'
         return f"{self.finding} {remedy}; if it is right as it stands, say so with {vouch}."
 
 
@@ -63,7 +64,12 @@ def settle_scales(
         if header is None or usual is None:
             continue
         values, refused = readings.values[variable.name].to_numpy(), impossible.get(variable.name, [])
-        rows, filled = doubtful_rows(values, usual, accepted_units(variable).values()), ~np.isnan(values)
+        read_as = size_of(variable, readings.units.get(variable.name, "")) or 1.0
+        sizes, ends = (
+            np.array([*accepted_units(variable).values()]),
+            model.profile.extremes.get(variable.name),
+        )
+        rows, filled = doubtful_rows(values, usual, sizes / read_as, ends), ~np.isnan(values)
         if len(refused) >= ENOUGH_ROWS and len(refused) > filled.sum():
             rows = filled.copy()
         elif not rows.any():
@@ -78,21 +84,32 @@ def settle_scales(
     return replace(readings, values=readings.values.assign(**converted)), tuple(doubts)
 
 
-def doubtful_rows(values: np.ndarray, usual: list[float], unit_sizes: Iterable[float] = ()) -> np.ndarray:
+def doubtful_rows(
+    values: np.ndarray,
+    usual: list[float],
+    unit_sizes: Iterable[float] = (),
+    extremes: list[float] | None = None,
+) -> np.ndarray:
     """Every value of a column that is off scale as a whole, or else those that are by themselves.
 
     `usual` is the 1st, 50th and 99th percentile in training. Zero is zero in any unit, so it is no evidence.
+    A value within the `extremes` of training is never in doubt, unless many are all at one end of them.
     """
-    low, middle, high = usual
-    if _is_off_scale(values[values > 0], low, middle, high):
+    (low, middle, high), (least, least_positive, greatest) = usual, extremes or (np.inf, np.inf, -np.inf)
+    positive = values[values > 0]
+    are_few_and_seen = (
+        len(positive) < MANY_ROWS and ((least_positive <= positive) & (positive <= greatest)).all()
+    )
+    if not are_few_and_seen and _is_off_scale(positive, low, middle, high):
         return ~np.isnan(values)
     doubtful = np.zeros(len(values), bool)
     if high < NARROW * low:
         above, below = max(BEYOND * high, SMALLEST_SLIP * middle), min(low / BEYOND, middle / SMALLEST_SLIP)
         rows = np.flatnonzero((values > above) | (values < below) & (values > 0))
         odd, meanings = values[rows], np.outer(list(unit_sizes), values[rows])
-        is_explained = ((low <= meanings) & (meanings <= high)).any(axis=0)
+        is_explained = ((low / BEYOND <= meanings) & (meanings <= high * BEYOND)).any(axis=0)
         doubtful[rows] = is_explained | (odd > NARROW * high) | (odd < low / NARROW)
+        doubtful[rows] &= (odd < least) | (odd > greatest)
     return doubtful
 
 
@@ -112,7 +129,9 @@ def _is_off_scale(values: np.ndarray, low: float, middle: float, high: float) ->
 
 def _is_vouched_for(variable: Variable, unit: str | None) -> bool:
     """Naming the training unit vouches for the values; another unit has to bring them into range."""
-    return unit is not None and (not variable.unit or factor(variable, unit) == 1)
+    if unit is None or not variable.unit:
+        return unit is not None
+    return factor(variable, unit) in (1, factor(variable, variable.bare_unit or variable.unit))
 
 
 def _factor_to_training(
@@ -136,4 +155,4 @@ def _finding(variable: Variable, header: str, usual: list[float], lines: np.ndar
     trained = f"{usual[0]:g} to {usual[2]:g} {variable.unit}".rstrip()
     others = "" if lines is None or len(lines) == 1 else f" and {len(lines) - 1:,} more"
     place = "" if lines is None else f" in row {lines[0]}{others}"
-    return f"'{header}'{place} seems to be on another scale than in training, where it ran from {trained}."
+    return f"'{header}'{place} seems to be on another scale than in training, where it mostly ran from {trained}."

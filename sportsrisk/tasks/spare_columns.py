@@ -7,11 +7,12 @@ import numpy as np
 
 from sportsrisk.tables import Choices, Readings, Sheet
 from sportsrisk.tables.codes import combined, first_rows
+from sportsrisk.tables.exports import bookkeeping
 from sportsrisk.tables.inference import PEOPLE
 from sportsrisk.tables.numbers import matching
 from sportsrisk.tables.questions import quoted
 from sportsrisk.tables.units import split_unit
-from sportsrisk.tables.words import MADE_WAY, MISSING, NOT_GIVEN, header_key, header_words
+from sportsrisk.tables.words import MADE_WAY, MISSING, NOT_GIVEN, PLACEHOLDER, header_key
 from sportsrisk.tasks.symptoms.text import read_text
 
 _NUMBER = r"id|no|nr|num|number|code|#|ref"
@@ -49,13 +50,8 @@ _ANSWERS = frozenset(
     {"status", "advice", "doctor", "decided_by", "gauge", "note", "prediction", "probability", "verdict"}
     | {"clearance", "clearance_advice", "likeliest_event_if_any", "share_among_events"}
 )
-_PLACEHOLDER = rf"^\s*({'|'.join(map(re.escape, sorted(MISSING - NOT_GIVEN)))})\s*$"
+_PLACEHOLDER = rf"^\s*({'|'.join(map(re.escape, sorted(MISSING - NOT_GIVEN)))}|{PLACEHOLDER})\s*$"
 _MOST_NAMED = 3
-
-
-def words_of(sheet: Sheet, header: str) -> str:
-    """A header's words in lower case, without its unit."""
-    return " ".join(header_words(split_unit(sheet.headings[header].text)[0]))
 
 
 def spare_headers(sheet: Sheet, read: Collection[str], dated: bool = True) -> list[str]:
@@ -63,7 +59,7 @@ def spare_headers(sheet: Sheet, read: Collection[str], dated: bool = True) -> li
 
     Unless the table is `dated`, a column of dates may be the one that says how old it is.
     """
-    known = {*read, *_earlier_answers(sheet)}
+    known = {*read, *_earlier_answers(sheet), *bookkeeping(sheet)}
     return [h for h in sheet.headers if h not in known and not _is_administrative(sheet, h, dated)]
 
 
@@ -118,7 +114,7 @@ def _in_words(names: str, count: int) -> str:
 
 
 def _is_administrative(sheet: Sheet, header: str, dated: bool) -> bool:
-    words = words_of(sheet, header)
+    words = sheet.words(header)
     if not words and header == sheet.headers[0] and (numbers := sheet.columns[header].floats) is not None:
         return bool((np.diff(numbers) == 1).all())  # the row numbers that R and pandas write
     cells = sheet.columns[header]

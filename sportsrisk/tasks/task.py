@@ -113,6 +113,10 @@ class Task:
         """What a header can name. Users may bring their own figure for a derived variable."""
         return tuple({variable.name: variable for variable in (*self.derived, *self.variables)}.values())
 
+    def is_read_by_rules(self, name: str) -> bool:
+        """Whether safety rules may read this variable. A CK of 999 is then a result, and no code for missing."""
+        return bool(self.finish) and any(variable.name == name for variable in self.declared)
+
     def method(self, name: str) -> Method:
         """The method of that name, in any letter case."""
         methods = self.all_methods()

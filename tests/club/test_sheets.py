@@ -4,10 +4,11 @@ from io import BytesIO
 import pytest
 from openpyxl import load_workbook
 
+from sportsrisk.club.exposure_sheets import read_exposure
 from sportsrisk.club.imports import Source
 from sportsrisk.club.injury_log import Exposure, Injury
 from sportsrisk.club.results import add_results
-from sportsrisk.club.sheets import INJURY_COLUMNS, read_exposure, read_injuries, read_screenings
+from sportsrisk.club.sheets import INJURY_COLUMNS, read_injuries, read_screenings
 from sportsrisk.errors import InputError
 from sportsrisk.tables import Choices, as_sheet, read_sheet, template_bytes
 from sportsrisk.tasks.exercise.screening import clearances

@@ -71,8 +71,6 @@ def test_a_table_in_a_random_dialect_reads_back_equal(seed):
         (["Niccolò", "André", "Björn", "Hélène"], "cp1252"),
         (["José Muñoz", "François", "Raphaël"], "cp1252"),
         (["José García", "Iñaki Peña", "Andrés", "Raúl", "Ángel", "Jesús Martínez"], "cp1252"),
-        (["Иван Петров", "Сергей Смирнов"], "cp1251"),
-        (["Çağlar Yılmaz", "Barış Doğan"], "cp1254"),
         (["José"], "utf-16"),
         (["José"], "utf-16-le"),
         (["José", "张伟"], "utf-8-sig"),
@@ -83,16 +81,18 @@ def test_names_keep_their_accents(names, encoding):
     assert read_table(text.encode(encoding))["name"].tolist() == names
 
 
-def test_central_european_names_are_read_on_a_computer_that_uses_their_code_page(monkeypatch):
-    monkeypatch.setattr("locale.getencoding", lambda: "cp1250")
-    sheet = read_sheet("name,age\nŁukasz Błaszczyk,20\nJiří Dvořák,21\n".encode("cp1250"))
-    assert sheet.cells["name"].tolist() == ["Łukasz Błaszczyk", "Jiří Dvořák"]
-    assert "read as Windows-1250" in sheet.notes[0]
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("Šťastný", "cp1250"), ("Иван", "cp1251"), ("张伟", "gb18030")]
+)
+def test_another_code_page_keeps_its_numbers_and_gets_the_remedy(name, encoding):
+    sheet = read_sheet(f"name,age\n{name},20\nAnn,21\n".encode(encoding))
+    assert sheet.frame["age"].tolist() == [20, 21]
+    assert 'save it as "CSV UTF-8"' in sheet.notes[0]
 
 
 def test_a_note_shows_the_accents_as_they_were_read():
     sheet = read_sheet("name,age\nAnn Lee,19\nSøren Ødegård,20\nSøren Holm,21\n".encode("cp1252"))
-    assert 'read as Windows-1252, as in "Søren", "Ødegård". If' in sheet.notes[0]
+    assert 'read as Western European, as in "Søren", "Ødegård". If' in sheet.notes[0]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])

@@ -64,4 +64,4 @@ def planned_factors(model: Model) -> list[Variable]:
 
 def shares_by_plan(model: Model, person: pd.DataFrame, variable: Variable) -> pd.DataFrame:
     """A row for each option of intensity or of duration, and a column for each class."""
-    return model.probabilities(plans(person, variable), Choices(units_known=True))
+    return model.probabilities(plans(person, variable), Choices(units_known=True, as_declared=True))

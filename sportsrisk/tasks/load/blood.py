@@ -18,7 +18,7 @@ from sportsrisk.tasks.load.lab.names import marker_named
 from sportsrisk.tasks.load.lab.pivot import by_sample
 from sportsrisk.tasks.load.lab.results import Verdicts, lab_findings, plain_results, verdicts_on
 from sportsrisk.tasks.load.lab.table import RANGE, UNIT, LabTable, with_details
-from sportsrisk.tasks.load.lab.times import collected_at, with_date_column
+from sportsrisk.tasks.load.lab.times import collected_at
 from sportsrisk.tasks.spare_columns import doubtful_cells, ignored_headers, not_understood, spare_headers
 from sportsrisk.tasks.symptoms import catalogue
 from sportsrisk.tasks.symptoms.catalogue import Urgency
@@ -109,7 +109,7 @@ def read_blood(
     if columns := report_columns(sheet, choices):
         given = by_sample(sheet, columns, choices)
     else:
-        given = with_details(sheet, with_date_column(sheet, choices))
+        given = with_details(sheet, choices)
     headers = _find_columns(given)
     markers = _markers_by_header(headers)
     sex = replace(v.SEX, level_aliases={**v.SEX.level_aliases, **codes})

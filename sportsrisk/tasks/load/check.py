@@ -171,7 +171,7 @@ def _choices_for(model: Model, blood: Blood) -> Choices:
     found = {
         name: h for name, h in blood.readings.headers.items() if name in declared and h not in theirs.values()
     }
-    return Choices(found | theirs, blood.table.choices.units)
+    return Choices(found | theirs, blood.table.choices.units, missing=blood.table.choices.missing)
 
 
 def sex_codes_in(readings: Readings) -> list[str]:

@@ -11,7 +11,6 @@ from sportsrisk.tables import Sheet
 from sportsrisk.tables.cells import Cells
 from sportsrisk.tables.codes import combined, first_rows
 from sportsrisk.tables.units import split_unit
-from sportsrisk.tasks.spare_columns import words_of
 from sportsrisk.tasks.symptoms import answers
 from sportsrisk.tasks.symptoms.answers import NOTHING, Report
 from sportsrisk.tasks.symptoms.catalogue import Symptom
@@ -100,7 +99,7 @@ def read_reports(
 
 
 def is_temperature(sheet: Sheet, header: str) -> bool:
-    return bool(_TEMPERATURE.fullmatch(words_of(sheet, header)))
+    return bool(_TEMPERATURE.fullmatch(sheet.words(header)))
 
 
 def _read_column(cells: Cells, reader: Reader) -> tuple[list[Report], np.ndarray]:
@@ -113,7 +112,7 @@ def _read_column(cells: Cells, reader: Reader) -> tuple[list[Report], np.ndarray
 
 def _reader(sheet: Sheet, header: str, ignored: bool) -> Reader | None:
     """How to read a column, if its header shows it to be about symptoms."""
-    text, words, cells = sheet.headings[header].text, words_of(sheet, header), sheet.columns[header]
+    text, words, cells = sheet.headings[header].text, sheet.words(header), sheet.columns[header]
     if _NO_QUESTION.search(words) or _is_a_measurement(text):
         return None
     if is_temperature(sheet, header):

@@ -8,7 +8,6 @@ from sportsrisk.tables.cells import Cells
 from sportsrisk.tables.matching import mapped_headers
 from sportsrisk.tasks.load.lab import table
 from sportsrisk.tasks.load.lab.names import marker_named
-from sportsrisk.tasks.spare_columns import words_of
 
 _TEST = (
     r"test|analyte|component|parameter|assay|investigation|examination|observation|(bio)?marker|variable|item"
@@ -43,7 +42,7 @@ def report_columns(sheet: Sheet, choices: Choices) -> dict[str, str] | None:
     found = mapped_headers(sheet, list(COLUMNS), choices)
     if not found.get("result") and any(marker_named(header) for header in sheet.headers):
         return None
-    words = {header: words_of(sheet, header) for header in sheet.headers}
+    words = {header: sheet.words(header) for header in sheet.headers}
     for name, patterns in _COLUMNS.items():
         named = (
             h for p in patterns if p for h in words if re.fullmatch(p, words[h]) and h not in found.values()

@@ -22,8 +22,8 @@ from sportsrisk.tasks.identity import ATHLETE, DATE
 from sportsrisk.tasks.load import variables as v
 from sportsrisk.tasks.load.lab.names import marker_named
 from sportsrisk.tasks.load.lab.table import DETAILS, RANGE, STATUS, UNIT, LabTable
-from sportsrisk.tasks.load.lab.times import clock_header, collected_at, with_date_column
-from sportsrisk.tasks.spare_columns import PERSON, SAMPLE, spare_headers, words_of
+from sportsrisk.tasks.load.lab.times import clock_header, collected_at
+from sportsrisk.tasks.spare_columns import PERSON, SAMPLE, spare_headers
 
 _NOT_BLOOD = re.compile(r"urin|saliva|sweat|stool|fa?ec|csf", re.IGNORECASE)
 
@@ -32,7 +32,7 @@ def by_sample(sheet: Sheet, columns: Mapping[str, str], choices: Choices) -> Lab
     """A column for each test, headed by its name. `columns` come from `report_columns`."""
     tests = _Tests(sheet, columns, choices)
     rest = sheet.without(columns.values())
-    choices = with_date_column(rest, _among(choices, [*rest.headers, *tests.names]))
+    choices = _among(choices, [*rest.headers, *tests.names])
     samples = _Samples(rest, tests.codes, choices)
     repeats = pd.Series(tests.codes).groupby([samples.codes, tests.codes]).cumcount().to_numpy()
     lines = combined(samples.codes, repeats)
@@ -155,9 +155,7 @@ class _Samples:
 
     def _repeating(self, pattern: re.Pattern[str]) -> list[str]:
         """The columns so headed, but for those that only number the rows."""
-        return [
-            h for h in self.sheet.headers if pattern.fullmatch(words_of(self.sheet, h)) and self._repeats(h)
-        ]
+        return [h for h in self.sheet.headers if pattern.fullmatch(self.sheet.words(h)) and self._repeats(h)]
 
     def _repeats(self, header: str) -> bool:
         return bool(self._carried_down(header).max() + 1 < len(self.sheet))

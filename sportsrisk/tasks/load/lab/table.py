@@ -12,7 +12,7 @@ from sportsrisk.tables.cells import Cells
 from sportsrisk.tables.units import known_unit, split_unit
 from sportsrisk.tables.words import NOT_GIVEN, header_key
 from sportsrisk.tasks.load.lab.names import marker_named
-from sportsrisk.tasks.spare_columns import spare_headers, words_of
+from sportsrisk.tasks.spare_columns import spare_headers
 
 UNIT, RANGE, LOW, HIGH, FLAG, STATUS = "unit", "range", "range_low", "range_high", "flag", "result_status"
 _REFERENCE = r"(?:ref|reference|normal)(?: range| interval)?"
@@ -61,7 +61,7 @@ def with_details(sheet: Sheet, choices: Choices) -> LabTable:
     details: dict[str, dict[str, Cells]] = {}
     taken, last = set(), None
     for header in sheet.headers:
-        kind, subject = _detail(words_of(sheet, header))
+        kind, subject = _detail(sheet.words(header))
         owner = (
             next((by_name[name] for name in _names(subject) if name in by_name), None) if subject else last
         )
@@ -70,7 +70,7 @@ def with_details(sheet: Sheet, choices: Choices) -> LabTable:
             and owner not in (None, header)
             and header_key(header) not in mapped
             and kind not in details.get(owner, ())
-            and (subject or _fits(kind, words_of(sheet, header), sheet.columns[header]))
+            and (subject or _fits(kind, sheet.words(header), sheet.columns[header]))
         ):
             details.setdefault(owner, {})[kind] = sheet.columns[header]
             taken.add(header)
