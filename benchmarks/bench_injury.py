@@ -13,7 +13,7 @@ from sklearn.model_selection import cross_validate
 import sportsrisk
 from benchmarks.timing import Ratio, best_of
 from sportsrisk.tasks.dataset import prepare
-from sportsrisk.tasks.injury import TASK
+from sportsrisk.tasks.injury.definition import TASK
 from sportsrisk.validation.folds import grouped_folds
 
 ROWS = 122

@@ -20,7 +20,7 @@ from benchmarks import weka
 from benchmarks.small_sets import DATA, SmallSet, development_sets, untouched_sets
 from sportsrisk.learners.coding import OneHotCoder
 from sportsrisk.progress import parallel_map
-from sportsrisk.tasks.injury import TASK
+from sportsrisk.tasks.injury.definition import TASK
 from sportsrisk.tasks.task import Method, Problem
 from sportsrisk.tasks.training import recipe_for
 from sportsrisk.validation.fitting import fit_predictor

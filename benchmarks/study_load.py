@@ -23,8 +23,8 @@ from sportsrisk.learners.columns import Column
 from sportsrisk.progress import parallel_map
 from sportsrisk.tables import as_sheet, read_variables
 from sportsrisk.tasks.factors import Schema, to_matrix, with_derived
-from sportsrisk.tasks.load import TASK
 from sportsrisk.tasks.load import variables as v
+from sportsrisk.tasks.load.definition import TASK
 from sportsrisk.tasks.task import Problem
 from sportsrisk.tasks.training import recipe_for
 from sportsrisk.validation.fitting import fit_predictor

@@ -14,7 +14,7 @@ from sklearn import datasets
 from benchmarks import weka
 from benchmarks.small_sets import DATA
 from sportsrisk.tables import Variable, accepted_units
-from sportsrisk.tasks.profile import usual_ranges
+from sportsrisk.tasks.profile import extremes, usual_ranges
 from sportsrisk.tasks.scales import doubtful_rows
 
 TRAINING_ROWS, DRAWS = 120, 100
@@ -64,7 +64,8 @@ def trials(table: pd.DataFrame, groups: pd.Series, random: np.random.Generator) 
         for _ in range(DRAWS):
             training, rest = np.split(random.permutation(len(values)), [min(TRAINING_ROWS, len(values) - 25)])
             (usual,) = usual_ranges(values[training, None])
-            held = partial(doubtful_rows, usual=usual, unit_sizes=sizes)
+            (ends,) = extremes(values[training, None])
+            held = partial(doubtful_rows, usual=usual, unit_sizes=sizes, extremes=ends)
             alike = rest[group[rest] == group[rest[0]]]
             for size in BATCHES:
                 batch = values[rest[:size]]

@@ -16,8 +16,8 @@ from sportsrisk.dashboard.exercise import (
 from sportsrisk.dashboard.exercise_events import show_events
 from sportsrisk.dashboard.form import offer_template
 from sportsrisk.dashboard.model_picker import pick_model, show_verdict
-from sportsrisk.tasks.exercise import TASK
 from sportsrisk.tasks.exercise.clearance import Status
+from sportsrisk.tasks.exercise.definition import TASK
 
 widgets.header("Exercise risk", "Does this person need medical clearance, and what should you guard against?")
 FORM.buttons(TASK.variables, simulated_person)

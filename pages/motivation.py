@@ -9,7 +9,7 @@ from sportsrisk.dashboard.demo import ensure_demo_model
 from sportsrisk.dashboard.form import offer_template
 from sportsrisk.dashboard.model_picker import pick_model, show_verdict
 from sportsrisk.dashboard.motivation import show_group, show_respondent
-from sportsrisk.tasks.motivation import TASK
+from sportsrisk.tasks.motivation.definition import TASK
 
 widgets.header("Motivation", "What moves this person to exercise, and what will keep them at it?")
 picked = pick_model(TASK.name) if ensure_demo_model(TASK.name) else None

@@ -54,7 +54,7 @@ def test_python_examples_run(page, tmp_path, monkeypatch):
 
 
 def test_the_task_that_the_manual_adds_trains_scores_and_explains(monkeypatch):
-    module = ModuleType("sportsrisk.tasks.recovery")
+    module = ModuleType("sportsrisk.tasks.recovery.definition")
     exec(blocks(ROOT / "docs" / "architecture.md", "python")[0], vars(module))
     monkeypatch.setitem(sys.modules, module.__name__, module)
     monkeypatch.setattr("sportsrisk.tasks.TASK_NAMES", ("recovery",))

@@ -41,13 +41,13 @@ def test_completion_offers_every_public_name():
     assert all(callable(getattr(sportsrisk, name)) for name in dir(sportsrisk))
 
 
-def test_an_ordered_categorical_keeps_its_order_and_a_duration_is_no_id():
+def test_an_ordered_categorical_keeps_its_order_and_a_duration_is_its_seconds():
     table = squad()
     table["size"] = pd.qcut(table.pop("Wingspan"), 3, ["small", "mid", "big"])
     table["run"] = pd.to_timedelta(range(600, 840), "s")
-    with pytest.warns(UserWarning, match="run .times such as"):
-        model = sportsrisk.train("injury", table, "hurt", method="ridge")
-    assert (model.factors[-1].kind, model.factors[-1].levels) == ("ordinal", ("small", "mid", "big"))
+    model = sportsrisk.train("injury", table, "hurt", method="ridge")
+    assert (model.factors[-2].kind, model.factors[-2].levels) == ("ordinal", ("small", "mid", "big"))
+    assert model.matrix(table)[:, -1].tolist() == list(range(600, 840))
     assert not np.isnan(model.matrix(table.astype({"size": str}))).any()
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from sportsrisk.club.injury_log import Exposure, Injury
 from sportsrisk.club.outcomes import Definition
-from sportsrisk.tasks import exercise
+from sportsrisk.tasks.exercise import simulator as exercise
 from sportsrisk.tasks.injury.simulator import simulate_club
 from sportsrisk.tasks.load import variables as markers
 from sportsrisk.tasks.load.simulator import simulate_season

@@ -16,9 +16,9 @@ from sportsrisk.dashboard import fields, session, widgets
 from sportsrisk.dashboard.form import TICKED_SYMPTOMS, TYPED, Form
 from sportsrisk.dashboard.saving import offer_import
 from sportsrisk.tables import as_sheet
-from sportsrisk.tasks.exercise import TASK
 from sportsrisk.tasks.exercise import variables as v
 from sportsrisk.tasks.exercise.clearance import Status
+from sportsrisk.tasks.exercise.definition import TASK
 from sportsrisk.tasks.exercise.person import clearance_by_intensity, clearance_of
 from sportsrisk.tasks.exercise.screening import unlisted_conditions
 from sportsrisk.tasks.identity import ATHLETE

@@ -11,7 +11,7 @@ from sportsrisk.dashboard import jobs, session, widgets
 from sportsrisk.dashboard.exercise import FORM
 from sportsrisk.dashboard.form import TYPED
 from sportsrisk.tables import Sheet, as_sheet
-from sportsrisk.tasks.exercise import explain
+from sportsrisk.tasks.exercise.definition import explain
 from sportsrisk.tasks.exercise.person import (
     planned_factors,
     shares_by_plan,

@@ -14,7 +14,8 @@ from sportsrisk.dashboard.columns import confirm_columns
 from sportsrisk.dashboard.form import TYPED, Form
 from sportsrisk.tables import Choices, Sheet, Variable, answers_bytes, as_sheet
 from sportsrisk.tasks.model import Model
-from sportsrisk.tasks.motivation import PROFILES, TASK
+from sportsrisk.tasks.motivation.definition import TASK
+from sportsrisk.tasks.motivation.profiles import PROFILES
 
 _FORM = Form(TASK.name)
 _DEMO_GROUP = 120

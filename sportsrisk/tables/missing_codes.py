@@ -12,7 +12,7 @@ _NEIGHBOURS, _LEAST_HEAP = 10, 5
 
 
 def find_codes(values: np.ndarray) -> tuple[float, ...]:
-    """The usual codes that stand apart from the other values. A short one must also be repeated."""
+    """The usual codes that stand apart from the other values. A short one must also recur, among values that vary."""
     values = values[~np.isnan(values)]
     is_code = np.isin(values, (*_SHORT, *LONG_CODES))
     others = values[~is_code]
@@ -28,7 +28,8 @@ def find_codes(values: np.ndarray) -> tuple[float, ...]:
     for code, count in zip(*np.unique(values[is_code], return_counts=True), strict=True):
         distances = np.abs(distinct - code)
         is_alone = distances.min() >= min(abs(code) / 3, high - low)
-        is_apart = is_alone and stands_apart(code, low, high) and (count > 1 or code not in _SHORT)
+        is_likely = code not in _SHORT or (count > 1 and len(distinct) > 1)
+        is_apart = is_likely and is_alone and stands_apart(code, low, high)
         is_large = code >= 999 or code <= -99
         if is_apart or (
             is_large and count >= max(_LEAST_HEAP, 4 * counts[np.argsort(distances)[:_NEIGHBOURS]].max())

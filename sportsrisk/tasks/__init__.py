@@ -25,7 +25,7 @@ def get_task(name: str) -> Task:
             f"There is no task '{name}' to train. Choose from: {', '.join(TASK_NAMES)}. A race log needs no "
             "training: use `forecast`."
         )
-    return import_module(f"{__name__}.{name.casefold()}").TASK
+    return import_module(f"{__name__}.{name.casefold()}.definition").TASK
 
 
 def example(task: str, rows: int | None = None, seed: int = 0) -> pd.DataFrame:

@@ -33,7 +33,7 @@ class _BodyMeasure:
 
 
 _BODY_MEASURES = (
-    _BodyMeasure(r"(body ?)?(mass|weight)|wt|bw", {"kg": (25, 130), "lb": (100, 300)}, (10, 400), 3.0),
+    _BodyMeasure(r"(body ?)?(mass|weight)|wt|bw", {"kg": (40, 130), "lb": (100, 300)}, (10, 400), 3.0),
     _BodyMeasure(
         r"(body |standing )?height|stature|ht",
         {"cm": (120, 220), "m": (1.2, 2.2), "in": (52, 84)},

@@ -32,8 +32,11 @@ def without_new_codes(
         least, _, greatest = model.profile.extremes.get(name, (low, low, high))
         rows = np.flatnonzero((values < least) | (values > greatest))
         typed = sheet.columns[header].numbers.values
-        rows = rows[np.isin(typed[rows], LONG_CODES) & stands_apart(values[rows], low, high)]
-        if len(rows):
+        rows = rows[np.isin(typed[rows], LONG_CODES)]
+        if len(rows) and len(others := values[~np.isnan(values) & ~np.isin(typed, LONG_CODES)]):
+            # In a column that is on another scale as a whole, 99 is a value like its neighbours.
+            low, high = min(low, np.median(others)), max(high, np.median(others))
+        if len(rows := rows[stands_apart(values[rows], low, high)]):
             blanked[name] = values.copy()
             blanked[name][rows] = np.nan
         for row in rows.tolist():

@@ -5,8 +5,8 @@ import pytest
 import sportsrisk
 from sportsrisk.club.access import Actor
 from sportsrisk.club.models import save_model
-from sportsrisk.tasks.exercise import simulate
 from sportsrisk.tasks.exercise.clearance import Status
+from sportsrisk.tasks.exercise.simulator import simulate
 from tests.squad import ago, history, store
 
 CLUB = Actor("club")

@@ -6,7 +6,8 @@ import pandas as pd
 import sportsrisk
 from sportsrisk.club.access import Actor
 from sportsrisk.club.models import save_model
-from sportsrisk.tasks.motivation import PROFILES, TASK
+from sportsrisk.tasks.motivation.definition import TASK
+from sportsrisk.tasks.motivation.profiles import PROFILES
 from sportsrisk.tasks.race.simulate import simulate
 
 
@@ -73,10 +74,10 @@ def test_a_log_is_forecast_once_its_speed_column_is_named(demo, tmp_path):
 
 def test_a_speed_unit_that_is_not_understood_is_asked_for(demo, tmp_path):
     path = tmp_path / "boat.csv"
-    log = simulate(150, 3).iloc[:, 1:4].rename(columns={"Boat speed (kn)": "Speed (km/t)"})
+    log = simulate(150, 3).iloc[:, 1:4].rename(columns={"Boat speed (kn)": "Speed (km/j)"})
     log.to_csv(path, index=False)
     demo.open("race").upload(path)
-    assert 'The unit of "Speed (km/t)" is not understood' in demo.text
+    assert 'The unit of "Speed (km/j)" is not understood' in demo.text
 
     demo.choose("Unit of boat speed", "km/h")
-    assert 'Boat speed: "Speed (km/t)", in km/h' in demo.text
+    assert 'Boat speed: "Speed (km/j)", in km/h' in demo.text

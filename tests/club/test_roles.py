@@ -20,12 +20,14 @@ from tests.squad import store
 FOR_COACHES = {
     "ask_again",
     "check_and_store",
+    "get_answers",
     "get_form_units",
     "get_ignored",
     "ignore_columns",
     "list_athletes",
     "preview",
     "remember_workspace",
+    "set_answers",
     "set_form_units",
     "similar_names",
     "squad_board",
@@ -35,6 +37,7 @@ FOR_COACHES = {
 # By parameter name. Any other parameter is an id.
 ARGUMENTS = {
     "action": "viewed",
+    "answers": {},
     "definition": Definition(),
     "limits": {},
     "key": "columns",

@@ -10,7 +10,7 @@ from sportsrisk.club.injury_log import Exposure, Injury
 from sportsrisk.club.results import add_results
 from sportsrisk.club.sheets import INJURY_COLUMNS, read_injuries, read_screenings
 from sportsrisk.errors import InputError
-from sportsrisk.tables import Choices, as_sheet, read_sheet, template_bytes
+from sportsrisk.tables import ChoiceNeededError, Choices, as_sheet, read_sheet, template_bytes
 from sportsrisk.tasks.exercise.screening import clearances
 from tests.squad import CLUB, latest_inputs
 
@@ -61,6 +61,36 @@ def test_the_template_once_filled_in_is_read():
 def test_exposure_comes_in_hours_or_minutes(header, cell):
     log = sheet(f"Name,Date,Session,{header}", f"Ana,2023-03-13,match,{cell}")
     assert read_exposure(log, Choices()) == [Exposure("Ana", date(2023, 3, 13), 1.5, "match")]
+
+
+@pytest.mark.parametrize(
+    ("headers", "cells", "expected"),
+    [
+        ("Hours,Minutes", "1,30", [(1.5, "not stated")]),
+        ("Hours,Minutes", "1.5,90", [(1.5, "not stated")]),
+        ("Exposure", "1:30", [(1.5, "not stated")]),
+        ("Duration", "0:45:00", [(0.75, "not stated")]),
+        ("Training minutes,Minutes played", "60,90", [(1, "training"), (1.5, "match")]),
+        ("Training minutes,Minutes played", "60,0", [(1, "training")]),
+    ],
+)
+def test_exposure_loses_no_column_of_time(headers, cells, expected):
+    log = read_exposure(sheet(f"Name,Date,{headers}", f"Ana,2023-03-13,{cells}"), Choices())
+    assert [(session.hours, session.setting) for session in log] == expected
+
+
+def test_a_bare_90_may_be_hours_or_minutes():
+    log = sheet("Name,Date,Exposure", "Ana,2023-03-13,90")
+    with pytest.raises(ChoiceNeededError, match="minutes or hours"):
+        read_exposure(log, Choices())
+    assert read_exposure(log, Choices(units={"Exposure": "min"}))[0].hours == 1.5
+
+
+def test_a_return_is_found_under_date_recovered():
+    log = sheet("person_id,date_injured,date_recovered,body_region", "ana,2025-09-01,2025-09-15,Hamstring")
+    assert read_injuries(log, Choices()) == [
+        Injury("ana", date(2025, 9, 1), "hamstring", "not stated", date(2025, 9, 15))
+    ]
 
 
 def test_a_screening_without_a_model_keeps_every_factor_but_not_the_outcome():

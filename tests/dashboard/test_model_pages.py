@@ -34,6 +34,21 @@ def test_an_answer_about_the_file_keeps_the_chosen_outcome_and_can_be_taken_back
     assert "decimal mark" in press(app, "Ask me again").warning[0].value
 
 
+def test_an_answer_is_remembered_for_the_next_file_of_that_layout(open_page):
+    def opened(start, header="Weight"):
+        table = pd.DataFrame(
+            {header: [start + n % 20 for n in range(60)], "injured": screening(60)["injured"]}
+        )
+        return open_page("train", state=uploaded("train", table))
+
+    press(opened(105), "Weight in pounds")
+    again = opened(107)
+    assert "Weight in pounds" in text(again) and "**60 rows**" in text(again)
+    assert "states no unit" in opened(107, "Body weight").warning[0].value
+    press(again, "Ask me again")
+    assert "states no unit" in opened(109).warning[0].value
+
+
 def test_a_column_that_numbers_the_rows_does_not_hide_returning_athletes(open_page):
     table = screening(60).assign(Player=[f"P{row % 30:03d}" for row in range(60)])
     table.insert(0, "ID", range(1, 61))

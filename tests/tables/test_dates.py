@@ -52,3 +52,25 @@ def test_what_is_no_date_is_reported():
     readings = readings_of(DATE, ["2024-02-30", "2024", "soon", "n/a", "2024-02-29"])
     assert readings.values["date"].notna().tolist() == [False] * 4 + [True]
     assert readings.problems["row"].tolist() == [0, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("cells", "first"),
+    [
+        (["14-03-25", "15-03-25", "02-04-25", "28-04-25"], datetime(2025, 3, 14)),
+        (["98-03-14", "99-11-02"], datetime(1998, 3, 14)),
+        (["14/03/98", "02/11/03"], datetime(1998, 3, 14)),
+    ],
+)
+def test_the_column_settles_where_a_two_digit_year_stands(cells, first):
+    assert readings_of(DATE, cells).values["date"][0] == first
+
+
+@pytest.mark.parametrize(
+    "cells", [["25-03-14", "25-03-24"], ["26-02-16", "26-02-23", "26-03-02"], ["25-03-24"]]
+)
+def test_a_year_that_may_come_first_is_asked_about(cells):
+    with pytest.raises(ChoiceNeededError, match=r"year first or last.*--year-first"):
+        readings_of(DATE, cells)
+    assert readings_of(DATE, cells, year_first=True).values["date"][0].year == 2000 + int(cells[0][:2])
+    assert readings_of(DATE, cells, year_first=False).values["date"][0].year == 2000 + int(cells[0][-2:])

@@ -45,7 +45,7 @@ def test_days_follow_one_another(public_data):
 def test_the_sailing_log_with_its_banner_and_odd_line_ends(public_data):
     frame = read_sheet(public_data / "sailing_anemomind/log1Hz20170311_1212.txt", day_first=True).frame
     assert frame.shape == (10348, 14)
-    assert list(frame.select_dtypes("str")) == ["Time", "Latitudine", "Longitudine"]
+    assert list(frame.select_dtypes("str")) == ["Latitudine", "Longitudine"]
     assert (frame["Date"] == "2017-03-11").all()
     assert (frame["Ts"].diff()[1:] == 1).all()
 

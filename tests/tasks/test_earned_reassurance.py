@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from sportsrisk import ChoiceNeededError, check_load
 from sportsrisk.tables import as_sheet
-from sportsrisk.tasks.exercise import simulate
 from sportsrisk.tasks.exercise.clearance import Status
 from sportsrisk.tasks.exercise.screening import clearances
+from sportsrisk.tasks.exercise.simulator import simulate
 from tests.blood import WELL_CELLS, WELL_HEADERS, beside_normal_blood, checked, outcomes
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")

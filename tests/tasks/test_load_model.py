@@ -14,8 +14,9 @@ from sportsrisk.club.load_settings import set_limits
 from sportsrisk.learners import AntColonyClassifier
 from sportsrisk.tasks.answers import Policy
 from sportsrisk.tasks.dataset import prepare
-from sportsrisk.tasks.load import TASK, learning
+from sportsrisk.tasks.load import learning
 from sportsrisk.tasks.load.advice import BANDS
+from sportsrisk.tasks.load.definition import TASK
 from sportsrisk.tasks.task import Problem
 from tests.squad import CLUB, DEMO, store
 

@@ -4,7 +4,8 @@ import pytest
 
 import sportsrisk
 from sportsrisk.charts.motivation import detail_figures
-from sportsrisk.tasks.motivation import PROFILES, TASK
+from sportsrisk.tasks.motivation.definition import TASK
+from sportsrisk.tasks.motivation.profiles import PROFILES
 
 pytestmark = pytest.mark.filterwarnings("ignore:Not factors")
 

@@ -138,11 +138,11 @@ def test_a_leak_is_among_the_remarks():
     assert "the outcome, or parts of it: lay_off." in remark
 
 
-def test_times_and_pairs_are_no_factors_and_a_note_says_how_to_use_them():
+def test_a_time_is_a_factor_and_a_note_says_how_to_use_a_pair():
     table = squad(ROWS).assign(
         run=[f"{11 + row % 3}:{row % 60:02}" if row else "DNF" for row in range(ROWS)],
         pressure=[f"{110 + row % 7 * 5}/{70 + row % 3 * 5}" for row in range(ROWS)],
     )
-    (remark,) = prepare("injury", table, "hurt").remarks()
-    assert "run (times such as 12:30: to use them, give them in seconds)" in remark
+    slip, remark = prepare("injury", table, "hurt").remarks()
+    assert "DNF" in slip and "run" not in remark
     assert "pressure (pairs such as 120/80: to use them, give each number a column)" in remark

@@ -51,7 +51,7 @@ def test_a_row_without_what_the_model_relies_on_gets_no_score(model, new):
 def test_a_far_value_and_an_unseen_category_are_named(model, new):
     new.loc[0, "Squat (kg)"], new.loc[1, "Boots"] = 175, "clogs"
     notes = model.score(new)["note"]
-    assert "Squat (kg) is 175 kg, far outside the training data" in notes[0]
+    assert "Squat (kg) is 175 kg, far outside the usual in training" in notes[0]
     assert "'clogs', which training never saw" in notes[1]
     assert set(notes[2:]) == {""}
 

@@ -11,6 +11,7 @@ from sportsrisk.tables import Sheet
 from sportsrisk.tables.cells import Cells
 from sportsrisk.tables.codes import combined, first_rows
 from sportsrisk.tables.units import split_unit
+from sportsrisk.tables.words import header_words
 from sportsrisk.tasks.symptoms import answers
 from sportsrisk.tasks.symptoms.answers import NOTHING, Report
 from sportsrisk.tasks.symptoms.catalogue import Symptom
@@ -111,12 +112,18 @@ def _read_column(cells: Cells, reader: Reader) -> tuple[list[Report], np.ndarray
 
 
 def _reader(sheet: Sheet, header: str, ignored: bool) -> Reader | None:
-    """How to read a column, if its header shows it to be about symptoms."""
-    text, words, cells = sheet.headings[header].text, sheet.words(header), sheet.columns[header]
-    if _NO_QUESTION.search(words) or _is_a_measurement(text):
-        return None
+    """How to read a column, if its header or the question under it shows it to be about symptoms."""
     if is_temperature(sheet, header):
         return partial(answers.as_temperature, header, ignored)
+    heading, cells = sheet.headings[header], sheet.columns[header]
+    readers = (_by_title(text, header, cells, ignored) for text in (heading.alias, heading.text) if text)
+    return next(filter(None, readers), None)
+
+
+def _by_title(text: str, header: str, cells: Cells, ignored: bool) -> Reader | None:
+    words = " ".join(header_words(split_unit(text)[0]))
+    if _NO_QUESTION.search(words) or _is_a_measurement(text):
+        return None
     box = _BOX.fullmatch(text)
     option = next(filter(None, box.groups()[1:])) if box and _SYMPTOMS.search(words) else ""
     question = read_text(_HOW_TO_ANSWER.sub(" ", _spaced(option or text)))

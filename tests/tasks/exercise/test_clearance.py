@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 
 from sportsrisk.tables import Choices, as_sheet, read_variables, template_bytes
-from sportsrisk.tasks.exercise import TASK, finish
 from sportsrisk.tasks.exercise.clearance import Status
+from sportsrisk.tasks.exercise.definition import TASK, finish
 from sportsrisk.tasks.exercise.person import clearance_by_intensity
 from sportsrisk.tasks.exercise.screening import clearances
 from sportsrisk.tasks.exercise.variables import EVENT, MEDICAL_HISTORY, SYMPTOMS, are_events

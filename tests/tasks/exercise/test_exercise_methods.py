@@ -14,8 +14,8 @@ from sportsrisk.learners.networks.estimators import AECNNClassifier, Autoencoder
 from sportsrisk.tables import as_sheet, read_variables
 from sportsrisk.tasks import training
 from sportsrisk.tasks.dataset import prepare
-from sportsrisk.tasks.exercise import TASK, simulate
 from sportsrisk.tasks.exercise.clearance import Status
+from sportsrisk.tasks.exercise.definition import TASK, simulate
 from sportsrisk.tasks.exercise.person import planned_factors, shares_by_plan, standing_out, uses_network
 from sportsrisk.tasks.exercise.variables import EVENT, FACTORS
 
@@ -198,7 +198,7 @@ def test_clearance_and_a_small_table_need_no_tensorflow():
     script = """
 import sys
 from sportsrisk.tables import as_sheet
-from sportsrisk.tasks.exercise import simulate
+from sportsrisk.tasks.exercise.simulator import simulate
 from sportsrisk.tasks.exercise.screening import clearances
 clearances(as_sheet(simulate(5)))
 assert not {"sklearn", "numba", "keras", "tensorflow", "shap"} & set(sys.modules)

@@ -8,8 +8,8 @@ from sklearn.metrics import roc_auc_score
 from sportsrisk.learners import RidgeClassifier
 from sportsrisk.tables import as_sheet, match_columns
 from sportsrisk.tasks.dataset import prepare
-from sportsrisk.tasks.injury import TASK
 from sportsrisk.tasks.injury.cohort import QUARTILES
+from sportsrisk.tasks.injury.definition import TASK
 from sportsrisk.tasks.injury.derived import derive
 from sportsrisk.tasks.injury.simulator import simulate, simulate_club
 

@@ -47,7 +47,7 @@ def test_a_unit_may_run_on_or_follow_a_name_that_is_not_known(header):
 
 @pytest.mark.parametrize(
     "header",
-    ["Speed (furlongs/h)", "speed_xyz", "BOAT_SPEED_unk", "SOG (0.1 kn)", "Fart (km/t)", "Fart_km_t"],
+    ["Speed (furlongs/h)", "speed_xyz", "BOAT_SPEED_unk", "SOG (0.1 kn)", "Fart (km/j)", "Fart_km_j"],
 )
 def test_a_unit_that_is_not_understood_is_asked_for(header):
     log, mapping = with_speed(header, 1.852), {"speed": header}
