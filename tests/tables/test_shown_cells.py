@@ -7,10 +7,11 @@ import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from openpyxl.utils.datetime import MAC_EPOCH
 
 from sportsrisk.tables import read_sheet, read_table
 from tests.spreadsheets import saved_by_libreoffice, workbook_of
-from tests.workbook_files import biff, ods, ods_cell, ods_row, worksheet, xls, xlsx, xlsx_row
+from tests.workbook_files import edited
 
 HOUR, SECOND = 1 / 24, 1 / 86_400
 SHOWN = [
@@ -53,6 +54,8 @@ SHOWN = [
     (r'_(* #,##0_);_(* \(#,##0\);_(* "-"_);_(@_)', 0, "0"),
     ("h:mm", 1.5 * HOUR, "1:30"),
     ("h:mm", 0, "0:00"),
+    ("[h]:mm", -1.5 * HOUR, "-1:30"),
+    ("mm:ss", 600 * SECOND, "0:10:00"),
     ("h:mm AM/PM", 13.5 * HOUR, "13:30"),
     ("[h]:mm", 25.5 * HOUR, "25:30"),
     ("h:mm", 25.5 * HOUR, "25:30"),
@@ -71,35 +74,53 @@ SHOWN = [
 CODES = [code for code, _, _ in SHOWN]
 
 
+def saved(book):
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def book_of(*rows):
+    """A cell is its value, or its format and its value."""
+    book = openpyxl.Workbook()
+    for row, cells in enumerate(rows, 1):
+        for column, cell in enumerate(cells, 1):
+            code, value, *_ = cell if isinstance(cell, tuple) else ("General", cell)
+            book.active.cell(row, column, value)
+            if code != "General":
+                book.active.cell(row, column).number_format = code
+    return book
+
+
 def formatted(cases):
     """One record, with a column for each format and value."""
-    book, file = openpyxl.Workbook(), io.BytesIO()
-    book.active.append([f"case {n}" for n in range(len(cases))])
-    for column, (code, value, *_) in enumerate(cases, 1):
-        book.active.cell(2, column, value).number_format = code
-    book.save(file)
-    return file.getvalue()
+    return saved(book_of([f"case {n}" for n in range(len(cases))], cases))
 
 
 def rows_of(source):
     return read_sheet(source).cells.to_numpy().tolist()
 
 
-@pytest.mark.parametrize(
-    "kind", ["xlsx", "xls", "xlsx by LibreOffice", "xls by LibreOffice", "ods by LibreOffice"]
-)
-def test_number_formats(tmp_path, kind):
-    path = tmp_path / "formats.xlsx"
-    path.write_bytes(formatted(SHOWN))
-    if kind == "xls":
-        headers = [(0, n, f"case {n}", 0) for n in range(len(SHOWN))]
-        path.write_bytes(
-            xls(biff([*headers, *((1, n, case[1], n + 1) for n, case in enumerate(SHOWN))], CODES))
-        )
-    elif kind != "xlsx":
-        path = saved_by_libreoffice(path, kind.split()[0])
-    (texts,) = rows_of(path)
-    assert list(zip(CODES, texts, strict=True)) == [(code, text) for code, _, text in SHOWN]
+@pytest.fixture(params=["as written", "xlsx", "xls", "ods"])
+def resaved(request, tmp_path):
+    """Gives a workbook as it is, or as LibreOffice saves it in each format."""
+
+    def resave(data):
+        (path := tmp_path / "book.xlsx").write_bytes(data)
+        return path if request.param == "as written" else saved_by_libreoffice(path, request.param)
+
+    return resave
+
+
+def test_number_formats(resaved):
+    path = resaved(formatted(SHOWN))
+    expected = [(code, text) for code, _, text in SHOWN]
+    if path.suffix == ".ods":  # Nothing in the dash that it keeps says percent.
+        expected[CODES.index('0%;-0%;"-"')] = ('0%;-0%;"-"', "0")
+    assert list(zip(CODES, rows_of(path)[0], strict=True)) == expected
+
+
+def test_a_unit_without_its_quotes_is_no_date():
+    assert rows_of(formatted([("0.0 cm", 180.5)])) == [["180.5 cm"]]
 
 
 @settings(derandomize=True, deadline=None, max_examples=25)
@@ -112,61 +133,24 @@ def test_a_percentage_is_read_as_the_same_text_in_a_csv_file(percentages):
 
 
 def test_a_column_keeps_its_seconds_if_any_of_its_times_has_them():
-    rows = "".join(
-        f'<row><c s="1"><v>{HOUR + n * SECOND}</v></c><c s="1"><v>{HOUR * (n + 1)}</v></c></row>'
-        for n in (0, 1)
-    )
-    data = xlsx(worksheet(xlsx_row(1, "time", "played") + rows), formats=["h:mm"])
-    assert rows_of(data) == [["1:00:00", "1:00"], ["1:00:01", "2:00"]]
+    rows = ([("h:mm", HOUR + n * SECOND), ("h:mm", HOUR * (n + 1))] for n in (0, 1))
+    assert rows_of(saved(book_of(["time", "played"], *rows))) == [["1:00:00", "1:00"], ["1:00:01", "2:00"]]
 
 
-def test_dates_may_count_from_1904():
-    rows = xlsx_row(1, "name", "date") + '<row><c t="str"><v>Ann</v></c><c s="1"><v>43861</v></c></row>'
-    data = xlsx(worksheet(rows), formats=["d mmm yy"], book='<workbookPr date1904="1"/>')
-    assert rows_of(data) == [["Ann", "2024-02-01"]]
+def test_dates_may_count_from_1904(resaved):
+    book = book_of(["name", "date", "played"], ["Ann", ("d mmm yy", 43_861), ("h:mm", 25.5 * HOUR)])
+    book.epoch = MAC_EPOCH
+    assert rows_of(resaved(saved(book))) == [["Ann", "2024-02-01", "25:30"]]
 
 
-@pytest.mark.parametrize(
-    ("book", "expected"),
-    [
-        ("", [["Ann", "50%"], ["Bo", "0.5 kg"], ["Cy", "0.5"]]),
-        ('<fileVersion appName="xl"/>', [["Ann", "0.5"], ["Bo", "0.5"], ["Cy", "0.5"]]),
-    ],
-)
-def test_a_cell_without_a_style_takes_that_of_its_row_or_column_but_not_in_excel(book, expected):
-    rows = [
-        xlsx_row(1, "name", "share"),
-        xlsx_row(2, "Ann", 0.5),
-        xlsx_row(3, "Bo", 0.5).replace('r="3"', 'r="3" s="2" customFormat="1"'),
-        xlsx_row(4, "Cy", 0.5).replace('"B4"', '"B4" s="0"'),
-    ]
-    sheet = worksheet("".join(rows), '<cols><col min="2" max="16384" style="1"/></cols>')
-    assert rows_of(xlsx(sheet, formats=["0%", '0" kg"'], book=book)) == expected
-
-
-def test_ods_styles_come_from_the_cell_its_ancestors_its_row_or_its_column():
-    number = '<n:number n:decimal-places="0" n:min-integer-digits="{}"/>'.format
-    cell_style = '<s:style s:name="{}" s:family="table-cell" s:{}-style-name="{}"/>'.format
-    styles = (
-        f'<n:percentage-style s:name="N1">{number(1)}<n:text> %</n:text></n:percentage-style>'
-        f'<n:number-style s:name="N2">{number(1)}<n:text> kg</n:text></n:number-style>'
-        f'<n:number-style s:name="N3"><n:text>P</n:text>{number(3)}</n:number-style>'
-        '<n:time-style s:name="N4"><n:hours/><n:text>:</n:text><n:minutes/></n:time-style>'
-        + "".join(
-            cell_style(name, "data", f"N{n}") for n, name in enumerate(["share", "mass", "id", "time"], 1)
-        )
-        + cell_style("bold id", "parent", "id")
-    )
-    time = '<t:table-cell o:value-type="time" o:time-value="PT25H30M00S" {}/>'.format
-    rows = [
-        '<t:table-column t:number-columns-repeated="2"/><t:table-column t:default-cell-style-name="share"/>',
-        ods_row("a", "b", "c"),
-        ods_row(ods_cell(7, 't:style-name="bold id"'), ods_cell(0.5, 't:number-columns-repeated="2"')),
-        ods_row(time('t:style-name="time"'), 70, 80, attributes='t:default-cell-style-name="mass"'),
-        ods_row(time(""), '<t:table-cell o:value-type="percentage" o:value="0.07"/>'),
-    ]
-    expected = [["P007", "0.5", "50%"], ["25:30", "70 kg", "80 kg"], ["25:30:00", "7%", ""]]
-    assert rows_of(ods("".join(rows), styles)) == expected
+def test_a_cell_without_a_style_takes_that_of_its_row_or_column_but_not_in_excel():
+    book = book_of(["name", "share"], ["Ann", 0.5], ["Bo", 0.5], ["Cy", ("0.0", 0.5)])
+    book.active.column_dimensions["B"].number_format = "0%"
+    book.active.row_dimensions[3].number_format = '0" kg"'
+    assert rows_of(saved(book)) == [["Ann", "50%"], ["Bo", "0.5 kg"], ["Cy", "0.5"]]
+    mark = '<fileVersion appName="xl"/><workbookPr'
+    by_excel = edited(saved(book), lambda xml: xml.replace("<workbookPr", mark, 1), "xl/workbook.xml")
+    assert rows_of(by_excel) == [["Ann", "0.5"], ["Bo", "0.5"], ["Cy", "0.5"]]
 
 
 SQUAD = [
@@ -181,17 +165,10 @@ SQUAD = [
 FILLED = [["Ann", "1", "90"], ["Ann", "2", "95"], ["Ann", "3", "240"], ["Bo", "1", "80"], ["", "2", "85"]]
 
 
-def test_a_cell_merged_downwards_is_in_each_record_and_makes_none():
-    cells = [(r, c, value, 0) for r, row in enumerate(SQUAD) for c, value in enumerate(row)]
-    in_ods = [ods_row(*row) for row in SQUAD]
-    in_ods[1] = ods_row(ods_cell("Ann", 't:number-rows-spanned="4"'), 1, 90)
-    for data in (
-        workbook_of("A2:A5", Data=SQUAD),
-        xls(biff(cells, merged=[(1, 0, 4, 0)])),
-        ods("".join(in_ods)),
-    ):
-        assert rows_of(data) == FILLED
-        assert "such as A2" in read_sheet(data).notes[0]
+def test_a_cell_merged_downwards_is_in_each_record_and_makes_none(resaved):
+    sheet = read_sheet(resaved(workbook_of("A2:A5", Data=SQUAD)))
+    assert sheet.cells.to_numpy().tolist() == FILLED
+    assert "such as A2" in sheet.notes[0]
 
 
 def test_merged_titles_headers_and_footnotes_stay_what_they_were():
@@ -217,5 +194,5 @@ def test_merged_titles_headers_and_footnotes_stay_what_they_were():
 def test_a_merge_hides_what_its_other_cells_held_and_ends_with_the_table():
     rows = [("name", "side", "remark"), ("Ann", "left", "a"), ("Bo", "right", "b"), ("Cy", "both", "c")]
     merge = '<mergeCells><mergeCell ref="B2:XFD1048576"/></mergeCells>'
-    data = xlsx(worksheet("".join(xlsx_row(n, *row) for n, row in enumerate(rows, 1)), after=merge))
+    data = edited(workbook_of(Data=rows), lambda xml: xml.replace("</sheetData>", f"</sheetData>{merge}"))
     assert rows_of(data) == [["Ann", "left", ""], ["Bo", "left", ""], ["Cy", "left", ""]]

@@ -8,8 +8,6 @@ ZIP_SIGNATURE, OLE_SIGNATURE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 def read_workbook(name: str, data: bytes, wanted: str | None, conventions: Conventions) -> Sheet:
     """The table on the sheet that is `wanted`, or on the only one that plausibly holds it."""
-    from sportsrisk.tables.workbooks.reading import (
-        table_in,
-    )  # Its libraries would slow every command's start.
+    from sportsrisk.tables.workbooks.reading import table_in  # openpyxl would slow every start.
 
     return table_in(name, data, wanted, conventions)

@@ -1,32 +1,65 @@
-"""What reading a workbook may cost. A few bytes can claim any number of cells, so its size sets the limit."""
+"""A few bytes can claim any number of cells, so a child process reads them, with capped memory and time."""
+
+import os
+import pickle
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from subprocess import DEVNULL, PIPE, Popen
+from threading import Timer
+from typing import Any
 
 from sportsrisk.errors import InputError
 from sportsrisk.tables import limits
-
-REMEDY = "Delete any stray rows and columns beyond the table, or save the table alone as CSV."
-
-
-class Meter:
-    """A running count, over all sheets, that refuses the file before the work is done."""
-
-    def __init__(self, most: int, refusal: str) -> None:
-        self.left, self.refusal = most, refusal
-
-    def spend(self, amount: int) -> None:
-        self.left -= amount
-        if self.left < 0:
-            raise InputError(f"{self.refusal} {REMEDY}")
+from sportsrisk.tables.delimited import not_a_table
+from sportsrisk.tables.workbooks.child.sheets import STRAYS
 
 
-class Allowance:
-    """`unpacked` and `text` count bytes. `steps` are what Python takes one at a time, such as XML tags."""
+def allowance(size: int) -> dict[str, int]:
+    """What a file of so many bytes may cost."""
+    return {
+        "seconds": 30 + size // 50_000,
+        "memory": min(150_000_000 + 500 * size, 8_000_000_000),
+        "unpacked": limits.MOST_UNPACKED_BYTES,
+        "cells": min(1_000_000 + 10 * size, limits.MOST_WORKBOOK_CELLS),
+        "rows": limits.MOST_ROWS,
+        "columns": limits.MOST_COLUMNS,
+    }
 
-    def __init__(self, name: str, size: int) -> None:
-        self.name = name
-        most = min(8_000_000 + 200 * size, limits.MOST_UNPACKED_BYTES)
-        over = f"more than {most / 1e6:,.0f} MB, the limit for a file of its size."
-        crowded = f"{name} holds far more than a table needs in a file of its size."
-        self.unpacked = Meter(most, f"{name} unpacks to {over}")
-        self.text = Meter(most, f"The text in the cells of {name} comes to {over}")
-        self.steps = Meter(400_000 + 15 * size, crowded)
-        self.cells = Meter(min(1_000_000 + 10 * size, limits.MOST_WORKBOOK_CELLS), crowded)
+
+def too_costly(name: str) -> InputError:
+    return InputError(f"{name} takes more memory or time to read than a file of its size should. {STRAYS}")
+
+
+@contextmanager
+def opened(name: str, data: bytes) -> Iterator[tuple[dict[str, bool], Callable[[str], Any]]]:
+    """Whether each sheet is visible, by title, and a function that fetches a sheet's cells."""
+    most = allowance(len(data))
+    # Run as a package of its own, it starts without importing sportsrisk.
+    path = os.pathsep.join([str(Path(__file__).parent), *map(str, sys.path)])
+    command, env = [sys.executable, "-P", "-S", "-m", "child"], os.environ | {"PYTHONPATH": path}
+    child: Any = Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env=env)
+
+    def ask(question: object) -> Any:
+        try:
+            pickle.dump(question, child.stdin)
+            child.stdin.flush()
+            answer = pickle.load(child.stdout)
+        except (OSError, EOFError, pickle.UnpicklingError) as error:
+            raise too_costly(name) from error
+        if isinstance(answer, str):
+            raise InputError(name + answer)
+        return answer
+
+    timer = Timer(most["seconds"], child.kill)
+    timer.start()
+    try:
+        if not (tabs := ask((data, most))):
+            raise not_a_table(name)
+        yield tabs, ask
+    finally:
+        timer.cancel()
+        with suppress(OSError), child:  # Closing a pipe fails if the child died before reading it all.
+            child.kill()
+        child.wait()

@@ -1,115 +1,103 @@
-"""A sheet's cells laid out in rows and columns, once it is known that they fit."""
+"""A sheet's cells in rows and columns, as they are shown."""
 
-import math
+from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH
 from xlsxwriter.utility import xl_rowcol_to_cell
 
-from sportsrisk.errors import InputError
 from sportsrisk.tables.cells import Cells, cell_text
 from sportsrisk.tables.layout import HEAD_ROWS
-from sportsrisk.tables.limits import MOST_COLUMNS, MOST_ROWS
 from sportsrisk.tables.numbers import as_mask
-from sportsrisk.tables.workbooks.allowance import REMEDY, Allowance
-from sportsrisk.tables.workbooks.refusals import refusing_damage
-from sportsrisk.tables.workbooks.shown import as_shown
-from sportsrisk.tables.workbooks.stored import Stored
-
-_LONGEST_TEXT = 32_767  # As in Excel.
+from sportsrisk.tables.workbooks.formats import Meaning, clock, hours_and_minutes, sections
 
 
 class Grid:
-    """`index[column, row]` is a cell's place in `numbers` and `words`, whose last entries are an empty cell."""
+    """A cell is an entry of `numbers`, or through `words` one of `texts`. The other is NaN or -1."""
 
-    def __init__(self, title: str, stored: Stored, allowance: Allowance) -> None:
-        place = f'{allowance.name}, sheet "{title}"'
-        self.index = np.full(_checked_shape(place, stored, allowance), -1, np.int32)
-        with refusing_damage(allowance.name):
-            stored = as_shown(stored, allowance)
-        self.allowance, self.merged, self.texts = allowance, stored.merged, stored.texts
-        self.numbers, self.words = np.append(stored.numbers, np.nan), np.append(stored.words, -1)
-        self.index[stored.columns, stored.rows] = np.arange(len(stored.rows))
-        for first, last in stored.repeated:
-            self.index[:, first:last] = self.index[:, [last]]
-        self.lengths = np.append(pc.utf8_length(self.texts).fill_null(0), 0)[self.words]
-        if (longest := self.lengths.argmax()) < len(stored.rows) and self.lengths[longest] > _LONGEST_TEXT:
-            cell = xl_rowcol_to_cell(stored.rows[longest], stored.columns[longest])
-            raise InputError(
-                f"{place}: cell {cell} is over the limit of {_LONGEST_TEXT:,} characters. Shorten it."
-            )
+    def __init__(self, cells: tuple, formats: dict, merged: Sequence, from_1904: bool = False) -> None:
+        shape, numbers, places, self.texts = cells
+        self.numbers, self.words = np.asarray(numbers).reshape(shape), np.full(shape, -1, np.int32)
+        self.words.flat[np.asarray(places)] = np.arange(len(places))
+        self.merged, self.epoch = merged, MAC_EPOCH if from_1904 else WINDOWS_EPOCH
+        filled = ~np.isnan(self.numbers) | (self.words >= 0)
+        rows, columns = np.flatnonzero(filled.any(axis=1)), np.flatnonzero(filled.any(axis=0))
+        self.height, self.width = (int(np.ptp(each)) + 1 if len(each) else 0 for each in (rows, columns))
+        self.top = rows[0] if len(rows) else 0
+        for code, pairs in formats.items():
+            self._format(code, np.asarray(pairs).reshape(-1, 2))
+        self.texts = pa.array(self.texts, pa.string())
+
+    def _format(self, code: str | int, pairs: np.ndarray) -> None:
+        """Put text such as `18%`, `007` or `1:30` in place of each number that its format gives a meaning."""
+        height, width = self.numbers.shape
+        cells = pairs[(pairs >= 0).all(axis=1) & (pairs < (height, width)).all(axis=1)] @ (width, 1)
+        cells = cells[np.isfinite(self.numbers.flat[cells])]
+        for meaning, test, limit in sections(code):
+            passes = test(self.numbers.flat[cells], limit)
+            chosen, cells = cells[passes], cells[~passes]
+            if meaning is hours_and_minutes:
+                # Seconds that h:mm only rounds away are kept, and then their whole column is written alike.
+                has_seconds = np.round(self.numbers.flat[chosen] % 1 * 86_400) % 60 != 0
+                finer = np.isin(chosen % width, chosen[has_seconds] % width)
+                self._show(clock, chosen[finer])
+                chosen = chosen[~finer]
+            self._show(meaning, chosen)
+
+    def _show(self, meaning: Meaning, cells: np.ndarray) -> None:
+        values, inverse = np.unique(self.numbers.flat[cells], return_inverse=True)
+        shown = [meaning(value, self.epoch) for value in values.tolist()]
+        changed = np.array([text is not None for text in shown], bool)[inverse]
+        self.numbers.flat[cells[changed]] = np.nan
+        self.words.flat[cells[changed]] = len(self.texts) + inverse[changed]
+        self.texts += shown
 
     def head(self) -> list[list[str]]:
         """The first rows as text, from any empty ones above the table."""
-        top = int((self.index >= 0).any(axis=0).argmax()) if self.index.size else 0
-        cells = self.index[:, top : top + HEAD_ROWS].T
-        self.allowance.steps.spend(top + cells.size + 5 * int((cells >= 0).sum()))
-        self.allowance.text.spend(4 * int(self.lengths[cells].sum()))
-        texts = zip(self.numbers[cells].ravel().tolist(), self._texts(cells.ravel()).to_pylist(), strict=True)
-        shown = [cell_text(text if math.isnan(number) else number) for number, text in texts]
-        width = len(self.index)
-        return [[""] * width] * top + [shown[at : at + width] for at in range(0, len(shown), width or 1)]
+        rows = slice(self.top + HEAD_ROWS)
+        return [
+            [
+                self.texts[word].as_py() if word >= 0 else "" if number != number else cell_text(number)
+                for number, word in zip(numbers, words, strict=True)
+            ]
+            for numbers, words in zip(self.numbers[rows].tolist(), self.words[rows].tolist(), strict=True)
+        ]
 
     def fill_merged(self, first_row: int) -> str | None:
         """Give each record the value that is merged down over it, and return the first such cell's address.
 
         Headers and titles are above `first_row`. A row that holds nothing else is no record.
         """
-        width, height = self.index.shape
-        blocks = [
-            b for b in self.merged if first_row <= b.top < min(b.bottom, height) and 0 <= b.left < width
-        ]
+        height, width = self.words.shape
+        blocks = []
+        for (top, left), (bottom, right) in sorted(self.merged):
+            if first_row <= top < min(bottom, height) and left < width:
+                blocks.append((top, left, bottom))
+                for cells, empty in ((self.numbers, np.nan), (self.words, -1)):
+                    cells[top : bottom + 1, left : right + 1].flat[1:] = empty  # A merge hides these.
         if not blocks:
             return None
-        self.allowance.steps.spend(
-            sum(self.index[b.left : b.right + 1, b.top : b.bottom + 1].size for b in blocks) // 16
-        )
-        values = [self.index[block.left, block.top] for block in blocks]
-        for block, value in zip(blocks, values, strict=True):  # A merge hides what its other cells held.
-            self.index[block.left : block.right + 1, block.top : block.bottom + 1] = -1
-            self.index[block.left, block.top] = value
         has_text = np.append(as_mask(pc.not_equal(pc.utf8_trim_whitespace(self.texts), "")), False)
-        is_record = (has_text[self.words] | ~np.isnan(self.numbers))[self.index].any(axis=0)
-        filled = []
-        for block, value in zip(blocks, values, strict=True):
-            below = slice(block.top + 1, block.bottom + 1)
-            if value >= 0 and is_record[below].any():
-                self.index[block.left, below][is_record[below]] = value
-                filled.append(block)
-        return xl_rowcol_to_cell(*min(filled)[:2]) if filled else None
+        filled = has_text[self.words] | ~np.isnan(self.numbers)
+        is_record, first = filled.any(axis=1), None
+        for top, left, bottom in blocks:
+            below = top + 1 + np.flatnonzero(is_record[top + 1 : bottom + 1])
+            if len(below) and filled[top, left]:
+                for cells in (self.numbers, self.words):
+                    cells[below, left] = cells[top, left]
+                first = first or xl_rowcol_to_cell(top, left)
+        return first
+
+    def text_length(self) -> int:
+        return pc.sum(pc.binary_length(self.texts).take(self.words[self.words >= 0])).as_py() or 0
 
     def columns(self, first_row: int) -> list[Cells]:
-        return [self._column(cells) for cells in self.index[:, first_row:]]
+        return list(map(self._column, self.numbers[first_row:].T.copy(), self.words[first_row:].T.copy()))
 
-    def _column(self, cells: np.ndarray) -> Cells:
-        numbers, length = self.numbers[cells], int(self.lengths[cells].sum())
-        if not length:
+    def _column(self, numbers: np.ndarray, words: np.ndarray) -> Cells:
+        if (words < 0).all():
             return Cells(stored=numbers)
-        self.allowance.text.spend(length)  # The file holds a text once, however many cells show it.
-        return Cells(self._texts(cells), None if np.isnan(numbers).all() else numbers)
-
-    def _texts(self, cells: np.ndarray) -> pa.Array:
-        words = self.words[cells]
-        return self.texts.take(pa.array(words, mask=words < 0))
-
-
-def _checked_shape(place: str, stored: Stored, allowance: Allowance) -> tuple[int, int]:
-    """The columns and rows up to the farthest cell, which is named if they are too many."""
-    rows, columns = stored.rows, stored.columns
-    if not len(rows):
-        return 0, 0
-    width, height = int(columns.max()) + 1, int(rows.max()) + 1
-    if width > MOST_COLUMNS:
-        limit, is_wide = f"{MOST_COLUMNS:,} columns", True
-    elif height > MOST_ROWS:
-        limit, is_wide = f"{MOST_ROWS:,} rows", False
-    elif width * height > allowance.cells.left:
-        limit = f"{allowance.cells.left:,} cells for a file of its size"
-        is_wide = width / (np.median(columns) + 1) > height / (np.median(rows) + 1)
-    else:
-        allowance.cells.spend(width * height)
-        return width, height
-    farthest = (columns if is_wide else rows).argmax()
-    cell = xl_rowcol_to_cell(int(rows[farthest]), int(columns[farthest]))
-    raise InputError(f"{place} reaches cell {cell}, which is over the limit of {limit}. {REMEDY}")
+        texts = self.texts.take(pa.array(words, mask=words < 0))
+        return Cells(texts, None if np.isnan(numbers).all() else numbers)
