@@ -26,13 +26,14 @@ def with_rows(rows, data=TABLE, **part):
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        (with_rows(FAR), "AL1048576.*cells for a file of its size"),
+        (with_rows(FAR), "AL1048576.*mostly empty sheet"),
         (with_rows(FAR.replace("<c ", "<c s='0' ")), "AL1048576"),
         (with_rows('<row r="4"><c r="XFD4"><v>1</v></c></row>'), "XFD4.*5,000 columns"),
         (workbook_of(Data=[*ROWS, {"GJH": 1}, *ROWS * 100]), "GJH4"),
         (ods(ods_row("name", "ck") + ods_row(repeats=1_048_574) + ods_row("a")), "A1048576"),
+        (ods(ods_row("name", "ck", repeats=600_000)), "A.*cells for a file of its size"),
     ],
-    ids=["far", "unusual spelling", "far column", "beside a long table", "ods"],
+    ids=["far", "unusual spelling", "far column", "beside a long table", "ods", "repeats"],
 )
 def test_a_stray_cell_is_named(data, message):
     with pytest.raises(InputError, match=f'sheet "Data" reaches cell {message}'):

@@ -23,6 +23,7 @@ def allowance(size: int) -> dict[str, int]:
         "memory": min(150_000_000 + 500 * size, 8_000_000_000),
         "unpacked": limits.MOST_UNPACKED_BYTES,
         "cells": min(1_000_000 + 10 * size, limits.MOST_WORKBOOK_CELLS),
+        "with a stray": 1_000_000,
         "rows": limits.MOST_ROWS,
         "columns": limits.MOST_COLUMNS,
     }

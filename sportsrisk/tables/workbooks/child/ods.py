@@ -34,7 +34,7 @@ def open_book(data: bytes, most: dict[str, int]) -> Book:
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
 
     def load(title: str) -> dict:
-        return {"cells": packed([*map(_in_days, row)] for row in rows_of(book, title, most)), **sheets[title]}
+        return {"cells": packed([*map(_in_days, row)] for row in rows_of(book, title)), **sheets[title]}
 
     return tabs_of(book), load
 
@@ -46,18 +46,19 @@ def _filled(events: Iterator, table: Element, formats: dict, merged: list) -> It
         if element is table:
             return
         if event == "end" and element.tag == f"{_TABLE}table-row":
-            rows, column = _count(element, "rows-repeated"), 0
+            rows, column, codes = _count(element, "rows-repeated"), 0, dict[int, str | None]()
             for cell in element:
                 columns = _count(cell, "columns-repeated")
                 if kind := cell.get(f"{_OFFICE}value-type"):
-                    yield row + rows - 1, column + columns - 1
-                    if code := _code(kind, cell):
-                        for place in product(range(row, row + rows), range(column, column + columns)):
-                            formats[code].extend(place)
+                    codes |= dict.fromkeys(range(column, column + columns), _code(kind, cell))
                     if (height := _count(cell, "rows-spanned")) > 1:
                         right = column + _count(cell, "columns-spanned") - 1
                         merged.append(((row, column), (row + height - 1, right)))
                 column += columns
+            for place in product(range(row, row + rows), codes) if codes else ():
+                yield place
+                if code := codes[place[1]]:
+                    formats[code].extend(place)
             row += rows
             element.clear()
 

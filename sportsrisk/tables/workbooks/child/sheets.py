@@ -22,24 +22,25 @@ class RefusalError(Exception):
 
 
 def check_reach(title: str, filled: Iterable[tuple[int, int]], most: dict[str, int]) -> tuple[int, int]:
-    """The rows and columns up to the farthest cell. If too many, the cell most to blame is named."""
-    height, width, stray = 0, 0, (0.0, 0, 0)
+    """The rows and columns up to the farthest cell. A stray is one that triples their area."""
+    height, width, stray = 0, 0, None
     for row, column in filled:
         if row >= height or column >= width:
             area = height * width + 1000  # Any table's first cells multiply its area.
             height, width = max(height, row + 1), max(width, column + 1)
-            stray = max(stray, (height * width / area, row, column))
-            for what, count in (("columns", width), ("rows", height), ("cells", height * width)):
-                if count > most[what]:
+            if height * width > 3 * area:
+                stray = row, column
+            for count, limit, what in (
+                (width, most["columns"], "columns"),
+                (height, most["rows"], "rows"),
+                (height * width if stray else 0, most["with a stray"], "cells for a mostly empty sheet"),
+                (height * width, most["cells"], "cells for a file of its size"),
+            ):
+                if count > limit:
                     from xlsxwriter.utility import xl_rowcol_to_cell
 
-                    cell = xl_rowcol_to_cell(
-                        *(stray[1:] if what == "cells" and stray[0] > 2 else (row, column))
-                    )
-                    limit = f"{most[what]:,} {what}{' for a file of its size' if what == 'cells' else ''}"
-                    raise RefusalError(
-                        f', sheet "{title}" reaches cell {cell}, which is over the limit of {limit}. {STRAYS}'
-                    )
+                    place = f', sheet "{title}" reaches cell {xl_rowcol_to_cell(*stray or (row, column))}'
+                    raise RefusalError(f"{place}, which is over the limit of {limit:,} {what}. {STRAYS}")
     return height, width
 
 
@@ -48,10 +49,9 @@ def tabs_of(book: CalamineWorkbook) -> dict[str, bool]:
     return {sheet.name: sheet.visible == SheetVisibleEnum.Visible for sheet in sheets}
 
 
-def rows_of(book: CalamineWorkbook, title: str, most: dict[str, int]) -> Iterator[list]:
+def rows_of(book: CalamineWorkbook, title: str) -> Iterator[list]:
     sheet = book.get_sheet_by_name(title, load_merged_cells=False)
-    if sheet.start and sheet.end:
-        check_reach(title, [sheet.end], most)
+    if sheet.start:
         yield from ([""] * sheet.start[1] + row for row in sheet.iter_rows(preserve_errors=True))
 
 

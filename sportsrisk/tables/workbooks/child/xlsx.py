@@ -63,7 +63,7 @@ def open_book(data: bytes, most: dict[str, int]) -> Book:
         ranges = _MERGE.findall(xml, xml.rfind(b"sheetData"))
         merged = [((int(top) - 1, _column(a)), (int(end) - 1, _column(b))) for a, top, b, end in ranges]
         del xml
-        cells = packed(rows_of(book, title, most))
+        cells = packed(rows_of(book, title))
         return {"cells": cells, "formats": formats, "merged": merged, "from_1904": from_1904}
 
     if not paths:
