@@ -48,9 +48,8 @@ def infer_variable(header: str, cells: Cells, kind: Kind | None = None) -> Varia
     kind = kind or _kind(header, cells)
     if kind == "number":
         stem, unit = split_unit(header)
-        if cells.floats is None and (
-            notation := notation_of(header, counts := answer_counts(_sample(cells)))
-        ):
+        is_plain = cells.numbers.suffixes.keys() <= {"%"} and not len(cells.numbers.unreadable)
+        if not is_plain and (notation := notation_of(header, counts := answer_counts(_sample(cells)))):
             unit = unit or known_unit(unit_of(notation, counts)) or ""
             return in_unit(Variable(header, stem, notation=notation), unit)
         return in_unit(Variable(header, stem), unit or usual_unit(cells.numbers))

@@ -193,4 +193,4 @@ def _with_unit(header: str, cell: str, is_measured: bool) -> str:
     """Above numbers, a unit is kept even if it is not known, so that they are not read in another."""
     unit = cell.strip("()[]")
     is_unit = known_unit(unit) or ((is_measured or "/" in unit) and unit.casefold() not in MISSING)
-    return f"{header} ({unit})" if header and is_unit else header
+    return f"{header} ({unit})" if header and is_unit and not header.endswith(f"({unit})") else header

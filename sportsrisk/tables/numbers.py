@@ -14,7 +14,7 @@ from sportsrisk.tables.words import MISSING, is_placeholder
 NO_ROWS = np.empty(0, np.intp)
 _PROBE = 32
 
-_PLAIN = r"^[+-]?\d+([.,]\d+)?$"
+_PLAIN = r"^[+-]?\d+([.,]\d+)?%?$"
 _NUMBER = re.compile(
     r"""(?P<bound>[<>]=?|[≤≥])?\s*(?P<sign>[+\-−–])?
     (?: (?P<grouped>[1-9]\d{0,2}(?P<gap>[ '’])\d{3}(?:(?P=gap)\d{3})*) (?:[.,](?P<rest>\d+))?
@@ -115,7 +115,8 @@ def parse_numbers(text: pa.Array) -> Numbers:
     text = _normalised(text)
     plain = matching(text, _PLAIN)
     values = np.full(len(text), np.nan)
-    values[plain] = pc.replace_substring(text.filter(plain), ",", ".").cast(pa.float64()).to_numpy()
+    digits = pc.ascii_rtrim(text.filter(plain), "%")
+    values[plain] = pc.replace_substring(digits, ",", ".").cast(pa.float64()).to_numpy()
 
     rows = np.flatnonzero(~plain & as_mask(text.is_valid()))
     coded = text.take(rows).dictionary_encode()
@@ -128,6 +129,8 @@ def parse_numbers(text: pa.Array) -> Numbers:
     bounds = np.zeros(len(text), np.int8)
     bounds[rows] = np.array([bound for _, bound, _ in found], np.int8)[codes]
     suffixes = _rows_by_suffix([suffix for _, _, suffix in found], codes, rows)
+    if len(percent := np.flatnonzero(plain & as_mask(pc.ends_with(text, "%")))):
+        suffixes["%"] = np.union1d(percent, suffixes.get("%", NO_ROWS))
     return Numbers(values, bounds if bounds.any() else None, suffixes, rows[failed[codes]])
 
 
