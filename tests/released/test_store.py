@@ -1,0 +1,57 @@
+"""The store and the backup that the first release wrote open whole."""
+
+import gzip
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from sportsrisk.club.access import OWNER, Actor
+from sportsrisk.club.accounts import sign_in
+from sportsrisk.club.backup import restore_backup
+from sportsrisk.club.board import squad_board
+from sportsrisk.club.folder import store_path
+from sportsrisk.club.load_settings import get_limits
+from sportsrisk.club.models import active_model
+
+FROZEN = Path(__file__).with_name("0.1.0")
+STORE = gzip.decompress((FROZEN / "store.sqlite.gz").read_bytes())
+PASSWORD = "a long enough password"
+
+
+@pytest.fixture(params=["store", "backup"], autouse=True)
+def opened(request, home):
+    if request.param == "backup":
+        restore_backup(OWNER, FROZEN / "backup.zip")
+    else:
+        home.mkdir()
+        store_path().write_bytes(STORE)
+
+
+@pytest.mark.parametrize("workspace", ["demo", "club"])
+def test_the_board_shows_the_same_statuses(workspace):
+    board = {
+        one.name: {task: [cell.status, cell.decided] for task, cell in one.cells.items()}
+        | {"out_since": str(one.out_since or "")}
+        for one in squad_board(Actor(workspace, sign_in("coach", PASSWORD)))
+    }
+    assert board == json.loads((FROZEN / "boards.json").read_text())[workspace]
+
+
+def test_its_settings_and_its_model_are_in_use():
+    doctor = Actor("club", sign_in("doctor", PASSWORD))
+    assert get_limits(doctor)["ck_refer"] == 4500
+    assert active_model(doctor, "injury")[1].source.rows == 120
+
+
+def test_no_cell_of_any_table_is_lost(tmp_path):
+    squad_board(OWNER)
+    (tmp_path / "first").write_bytes(STORE)
+    with closing(sqlite3.connect(tmp_path / "first")) as first, closing(sqlite3.connect(store_path())) as now:
+        tables = first.execute("SELECT name FROM sqlite_schema WHERE type = 'table'").fetchall()
+        for table in {name for (name,) in tables} - {"alembic_version", "sqlite_sequence"}:
+            rows = first.execute(f"SELECT * FROM {table}")
+            columns = ", ".join(f'"{column[0]}"' for column in rows.description)
+            assert set(rows) <= set(now.execute(f"SELECT {columns} FROM {table}")), table
