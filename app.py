@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from sportsrisk.dashboard.components.widgets import show_error
 from sportsrisk.dashboard.paths import SHELL
-from sportsrisk.dashboard.server import Server
-from sportsrisk.dashboard.widgets import show_error
+from sportsrisk.dashboard.server.app import Server
 
 server = Server()
 # `streamlit run` finds this assignment by reading the file, so it has to stay a plain call to `st.App`.

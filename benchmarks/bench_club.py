@@ -10,10 +10,10 @@ import numpy as np
 from streamlit.testing.v1 import AppTest
 
 from benchmarks.timing import Ratio, best_of
-from sportsrisk.club.access import Actor
-from sportsrisk.club.imports import Source
-from sportsrisk.club.results import Result, add_results
-from sportsrisk.club.statuses import CHECKS
+from sportsrisk.club.squad.board import COLUMNS
+from sportsrisk.club.squad.imports import Source
+from sportsrisk.club.squad.results import Result, add_results
+from sportsrisk.club.store.access import Actor
 from sportsrisk.dashboard.navigation import SCREENS
 
 SEASONS = 5
@@ -42,8 +42,8 @@ def _page_seconds(athletes: int) -> float:
 def _fill(athletes: int) -> None:
     rng = np.random.default_rng(0)
     for task, step in EVERY_WEEKS.items():
-        stop = CHECKS[task].stop
-        statuses = [code for code in CHECKS[task].statuses if code != stop]
+        stop = COLUMNS[task].stop
+        statuses = [code for code in COLUMNS[task].statuses if code != stop]
         names = [f"measure_{number}" for number in range(INPUTS[task])]
         results = [
             Result(

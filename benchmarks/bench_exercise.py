@@ -10,9 +10,10 @@ from benchmarks.small_sets import DATA
 from benchmarks.timing import Ratio, best_of
 from sportsrisk.learners.networks.backend import load_keras
 from sportsrisk.learners.networks.layout import Layout
+from sportsrisk.modelling.prepare.dataset import prepare
 from sportsrisk.tables import as_sheet
-from sportsrisk.tasks.dataset import prepare
-from sportsrisk.tasks.training import fit_model
+from sportsrisk.tasks.registry import get_task
+from sportsrisk.tasks.training import train_model
 from sportsrisk.validation.folds import grouped_holdout
 
 BODY_PERFORMANCE = DATA / "body_performance/bodyPerformance.csv"
@@ -24,10 +25,10 @@ def run() -> Iterator[Ratio]:
     if not BODY_PERFORMANCE.exists():
         print("Skipping exercise: the public data sets are not beside this checkout.", file=sys.stderr)
         return
-    dataset = prepare("exercise", BODY_PERFORMANCE, "class")
-    model = fit_model(dataset)
+    dataset = prepare(get_task("exercise"), BODY_PERFORMANCE, "class")
+    model = train_model(dataset)
     person = as_sheet(BODY_PERFORMANCE).take([0])
-    yield Ratio("One person's exercise answer", "limit", best_of(lambda: model.answers(person)), 1 / 3, 1)
+    yield Ratio("One person's exercise answer", "limit", best_of(lambda: model.score(person)), 1 / 3, 1)
     yield Ratio("Its reasons", "limit", best_of(lambda: model.explain(person, 1)), 2, 1)
 
     everyone = dataset.sample

@@ -12,7 +12,7 @@ from sklearn.model_selection import cross_validate
 
 import sportsrisk
 from benchmarks.timing import Ratio, best_of
-from sportsrisk.tasks.dataset import prepare
+from sportsrisk.modelling.prepare.dataset import prepare
 from sportsrisk.tasks.injury.definition import TASK
 from sportsrisk.validation.folds import grouped_folds
 
@@ -23,7 +23,7 @@ SCORED_ROWS = 100_000
 
 def run() -> Iterator[Ratio]:
     table = TASK.simulate(ROWS, 0)
-    dataset = prepare(TASK.name, table, TASK.outcome.name)
+    dataset = prepare(TASK, table, TASK.outcome.name)
     X, y, size = dataset.sample.X, dataset.sample.y, "{} × {}".format(*dataset.sample.X.shape)
     forest = RandomForestClassifier(500, random_state=0)
 

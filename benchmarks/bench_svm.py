@@ -13,11 +13,11 @@ from sklearn.svm import SVC, SVR
 import sportsrisk
 from benchmarks.timing import Ratio, best_of
 from sportsrisk.learners import SVMSearchClassifier
-from sportsrisk.tasks.motivation.simulate import draw_answers, draw_types
+from sportsrisk.tasks.motivation.simulator import draw_answers, draw_types
 from sportsrisk.tasks.motivation.variables import STATEMENTS
 from sportsrisk.tasks.race import paper
 from sportsrisk.tasks.race.forecasting import first_tested
-from sportsrisk.tasks.race.simulate import simulate
+from sportsrisk.tasks.race.simulator import simulate
 
 PAPER_GRID = list(product(np.linspace(-5, 5, 101), np.linspace(-10, 5, 151)))
 SAMPLED = 16

@@ -15,8 +15,8 @@ from benchmarks.screening import FACTORS, simulated_screening
 from benchmarks.timing import Ratio, best_of
 from benchmarks.weka import AVAILABLE, WHY_UNAVAILABLE, Weka, running_weka
 from sportsrisk.learners import ADTreeClassifier, Column, TreeCommittee
+from sportsrisk.modelling.spec import Method, Problem
 from sportsrisk.tasks.injury.schemes import PAPER, SCHEME_TITLES, SCHEMES
-from sportsrisk.tasks.task import Method, Problem
 
 SQUAD, FOLDS = 122, 5
 TREES = [f"weka.classifiers.trees.{name}" for name in ("J48", "SimpleCart", "ADTree", "RandomTree")]

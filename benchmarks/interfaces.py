@@ -12,7 +12,7 @@ from time import perf_counter
 import psutil
 
 import sportsrisk
-from sportsrisk.tasks import get_task
+from sportsrisk.tasks.registry import get_task
 from tests.browser.harness import Tab
 
 # `Tab.settle` returns this long after the page has come to rest.

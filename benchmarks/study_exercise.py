@@ -11,8 +11,9 @@ import pandas as pd
 from benchmarks.bench_exercise import BODY_PERFORMANCE
 from sportsrisk.learners.contest import ContestClassifier
 from sportsrisk.learners.networks.backend import device_name
-from sportsrisk.tasks.dataset import Dataset, prepare
-from sportsrisk.tasks.training import compare_methods
+from sportsrisk.modelling.prepare.dataset import Dataset, prepare
+from sportsrisk.modelling.train.training import compare_methods
+from sportsrisk.tasks.registry import get_task
 from sportsrisk.validation.folds import grouped_holdout
 
 SEEDS = range(3)
@@ -54,7 +55,7 @@ def show(table: pd.DataFrame) -> None:
 if __name__ == "__main__":
     if not sys.argv[1:] and not BODY_PERFORMANCE.exists():
         sys.exit("The public data sets are not beside this checkout. Name a file and its label column.")
-    prepared = prepare("exercise", *(sys.argv[1:] or (BODY_PERFORMANCE, "class")))
+    prepared = prepare(get_task("exercise"), *(sys.argv[1:] or (BODY_PERFORMANCE, "class")))
     print(f"Means of {len(SEEDS)} seeds, on {device_name()}\n")
     show(every_method(prepared))
     show(by_table_size(prepared))

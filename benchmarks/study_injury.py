@@ -19,10 +19,10 @@ from sklearn.pipeline import make_pipeline
 from benchmarks import weka
 from benchmarks.small_sets import DATA, SmallSet, development_sets, untouched_sets
 from sportsrisk.learners.coding import OneHotCoder
+from sportsrisk.modelling.spec import Method, Problem
+from sportsrisk.modelling.train.training import recipe_for
 from sportsrisk.progress import parallel_map
 from sportsrisk.tasks.injury.definition import TASK
-from sportsrisk.tasks.task import Method, Problem
-from sportsrisk.tasks.training import recipe_for
 from sportsrisk.validation.fitting import fit_predictor
 from sportsrisk.validation.folds import grouped_folds
 from sportsrisk.validation.held_out import Sample

@@ -20,13 +20,13 @@ from sportsrisk.learners.ant_network import colony
 from sportsrisk.learners.ant_network.kernels import errors_of
 from sportsrisk.learners.coding import OneHotCoder
 from sportsrisk.learners.columns import Column
+from sportsrisk.modelling.prepare.factors import Schema, to_matrix, with_derived
+from sportsrisk.modelling.spec import Problem
+from sportsrisk.modelling.train.training import recipe_for
 from sportsrisk.progress import parallel_map
 from sportsrisk.tables import as_sheet, read_variables
-from sportsrisk.tasks.factors import Schema, to_matrix, with_derived
-from sportsrisk.tasks.load import variables as v
-from sportsrisk.tasks.load.definition import TASK
-from sportsrisk.tasks.task import Problem
-from sportsrisk.tasks.training import recipe_for
+from sportsrisk.tasks.blood import variables as v
+from sportsrisk.tasks.blood.definition import TASK
 from sportsrisk.validation.fitting import fit_predictor
 from sportsrisk.validation.held_out import Sample
 

@@ -6,7 +6,7 @@ import numpy as np
 
 import sportsrisk
 from benchmarks.small_sets import DATA
-from sportsrisk.tasks.race.tracks import open_log
+from sportsrisk.tasks.race.logs.tracks import open_log
 
 LOGS = {
     "Yacht, 1 Hz": ("sailing_anemomind/log1Hz20170311_1212.txt", {}),

@@ -16,8 +16,8 @@ from playwright.sync_api import Browser, sync_playwright
 import sportsrisk
 from benchmarks.interfaces import by_command, in_python, on_the_page
 from benchmarks.timing import best_of
+from sportsrisk.modelling.prepare.identity import ORIGIN
 from sportsrisk.tasks import RACE, TASK_NAMES
-from sportsrisk.tasks.identity import ORIGIN
 from tests.browser.harness import Server, Tab, launch
 
 UNTUNED_SEEDS = (2031, 2032)

@@ -12,9 +12,9 @@ from sklearn.model_selection import StratifiedKFold
 
 from benchmarks import weka
 from benchmarks.small_sets import DATA, SmallSet, development_sets
+from sportsrisk.modelling.spec import Problem
 from sportsrisk.progress import parallel_map
 from sportsrisk.tasks.injury.schemes import SCHEME_TITLES, SCHEMES, TREE_TITLES
-from sportsrisk.tasks.task import Problem
 from sportsrisk.validation.discrimination import auc_within_folds
 
 SHUFFLES = 40

@@ -13,9 +13,9 @@ from sklearn import datasets
 
 from benchmarks import weka
 from benchmarks.small_sets import DATA
+from sportsrisk.modelling.profile import extremes, usual_ranges
+from sportsrisk.modelling.score.unit_slips import doubtful_rows
 from sportsrisk.tables import Variable, accepted_units
-from sportsrisk.tasks.profile import extremes, usual_ranges
-from sportsrisk.tasks.scales import doubtful_rows
 
 TRAINING_ROWS, DRAWS = 120, 100
 BATCHES = (1, 2, 5, 25)

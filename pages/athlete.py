@@ -3,15 +3,16 @@
 import streamlit as st
 
 from sportsrisk.charts.season import athlete_report
-from sportsrisk.club.athletes import list_athletes
+from sportsrisk.club.blood.checks import marker_trends
 from sportsrisk.club.dossier import get_dossier
-from sportsrisk.club.load import marker_trends
-from sportsrisk.club.statuses import CHECKS
-from sportsrisk.dashboard import athlete as parts
-from sportsrisk.dashboard import session, widgets
-from sportsrisk.dashboard.cases import show_reasons
-from sportsrisk.dashboard.trends import show_marker_trends
-from sportsrisk.dashboard.walk import show_votes
+from sportsrisk.club.squad.athletes import list_athletes
+from sportsrisk.club.squad.board import COLUMNS
+from sportsrisk.dashboard.components import widgets
+from sportsrisk.dashboard.screens.injury.cases import show_reasons
+from sportsrisk.dashboard.screens.injury.walk import show_votes
+from sportsrisk.dashboard.screens.squad import athlete as parts
+from sportsrisk.dashboard.screens.squad.trends import show_marker_trends
+from sportsrisk.dashboard.server import session
 
 actor = session.actor()
 everyone = sorted(list_athletes(actor), key=lambda athlete: athlete.left_on is not None)
@@ -48,7 +49,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
 if dossier.standing.out_since:
     st.warning(f"Out injured since {dossier.standing.out_since:%d %B %Y}.", icon=":material/personal_injury:")
 
-for task, column in zip(CHECKS, st.columns([4, 3, 3], border=True), strict=True):
+for task, column in zip(COLUMNS, st.columns([4, *[3] * (len(COLUMNS) - 1)], border=True), strict=True):
     with column:
         parts.show_status(dossier, task)
 

@@ -3,9 +3,11 @@
 import pandas as pd
 import streamlit as st
 
-from sportsrisk.dashboard import widgets
-from sportsrisk.dashboard.demo import ensure_demo_model, offer_demo_network
-from sportsrisk.dashboard.exercise import (
+from sportsrisk.dashboard.components import widgets
+from sportsrisk.dashboard.components.demo import ensure_demo_model, offer_demo_network
+from sportsrisk.dashboard.components.form import offer_template
+from sportsrisk.dashboard.components.model_picker import pick_model, show_verdict
+from sportsrisk.dashboard.screens.exercise.clearance import (
     FORM,
     ask_screening,
     ask_whose,
@@ -13,11 +15,9 @@ from sportsrisk.dashboard.exercise import (
     show_clearance,
     simulated_person,
 )
-from sportsrisk.dashboard.exercise_events import show_events
-from sportsrisk.dashboard.form import offer_template
-from sportsrisk.dashboard.model_picker import pick_model, show_verdict
-from sportsrisk.tasks.exercise.clearance import Status
+from sportsrisk.dashboard.screens.exercise.events import show_events
 from sportsrisk.tasks.exercise.definition import TASK
+from sportsrisk.tasks.exercise.statuses import ClearanceStatus
 
 widgets.header("Exercise risk", "Does this person need medical clearance, and what should you guard against?")
 FORM.buttons(TASK.variables, simulated_person)
@@ -36,7 +36,7 @@ if picked:
     show_verdict(picked[1])
     offer_demo_network()
     if picked[1].verdict.gives_answers:
-        scored = show_events(*picked, cells, status == Status.STOP)
+        scored = show_events(*picked, cells, status == ClearanceStatus.STOP)
 
 st.subheader("3. Keep this screening", anchor=False)
 offer_to_save(name, day, pd.DataFrame([cells]), (scored, *picked) if picked and scored is not None else None)

@@ -1,21 +1,23 @@
 """Injuries and exposure: the rates, the entries, and the labels that they give."""
 
-from sportsrisk.club.injury_log import get_log
-from sportsrisk.club.outcomes import follow_up
-from sportsrisk.dashboard import injury_entry, injury_figures, session, widgets
+from sportsrisk.club.injuries.log import get_log
+from sportsrisk.club.injuries.outcomes import follow_up
+from sportsrisk.dashboard.components import widgets
+from sportsrisk.dashboard.screens.injury_log import entry, figures
+from sportsrisk.dashboard.server import session
 
 
 def show_outcomes() -> None:
     screened = follow_up(session.actor())
-    injury_figures.show_flags(screened)
-    injury_figures.show_labels(screened)
+    figures.show_flags(screened)
+    figures.show_labels(screened)
 
 
 TABS = {
-    "Rates": lambda: injury_figures.show_rates(get_log(session.actor())),
-    "Injuries": lambda: injury_entry.show_entries(get_log(session.actor()).injuries),
-    "Add": injury_entry.show_forms,
-    "Import": injury_entry.show_upload,
+    "Rates": lambda: figures.show_rates(get_log(session.actor())),
+    "Injuries": lambda: entry.show_entries(get_log(session.actor()).injuries),
+    "Add": entry.show_forms,
+    "Import": entry.show_upload,
     "Outcomes": show_outcomes,
 }
 

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from sportsrisk.dashboard import widgets
-from sportsrisk.dashboard.load_form import show_form
+from sportsrisk.dashboard.components import widgets
+from sportsrisk.dashboard.screens.blood.form import show_form
 
 ONE, SQUAD = "One athlete", "A squad's file"
 
@@ -14,7 +14,7 @@ one, squad = st.tabs([ONE, SQUAD], key="load.tab", on_change="rerun")
 with one:
     show_form()
 if squad.open:
-    from sportsrisk.dashboard.load_file import show_file_check
+    from sportsrisk.dashboard.screens.blood.file import show_file_check
 
     with squad:
         show_file_check(moved_key="load.moved")

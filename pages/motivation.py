@@ -4,11 +4,11 @@ from functools import partial
 
 import streamlit as st
 
-from sportsrisk.dashboard import widgets
-from sportsrisk.dashboard.demo import ensure_demo_model
-from sportsrisk.dashboard.form import offer_template
-from sportsrisk.dashboard.model_picker import pick_model, show_verdict
-from sportsrisk.dashboard.motivation import show_group, show_respondent
+from sportsrisk.dashboard.components import widgets
+from sportsrisk.dashboard.components.demo import ensure_demo_model
+from sportsrisk.dashboard.components.form import offer_template
+from sportsrisk.dashboard.components.model_picker import pick_model, show_verdict
+from sportsrisk.dashboard.screens.motivation.answers import show_group, show_respondent
 from sportsrisk.tasks.motivation.definition import TASK
 
 widgets.header("Motivation", "What moves this person to exercise, and what will keep them at it?")

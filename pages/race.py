@@ -4,13 +4,14 @@ from functools import partial
 
 import streamlit as st
 
-from sportsrisk.dashboard import jobs, session, uploads, widgets
-from sportsrisk.dashboard.race import show_evidence, show_next
-from sportsrisk.dashboard.race_columns import choose_columns
+from sportsrisk.dashboard.components import uploads, widgets
+from sportsrisk.dashboard.screens.race.columns import choose_columns
+from sportsrisk.dashboard.screens.race.forecast import show_evidence, show_next
+from sportsrisk.dashboard.server import jobs, session
 from sportsrisk.tables import Choices, Sheet, as_sheet, table_bytes
 from sportsrisk.tasks.race.forecasting import forecast
-from sportsrisk.tasks.race.simulate import simulate
-from sportsrisk.tasks.race.tracks import open_log
+from sportsrisk.tasks.race.logs.tracks import open_log
+from sportsrisk.tasks.race.simulator import simulate
 
 DEMO_SECONDS = 2000
 
@@ -30,7 +31,7 @@ def show_log(sheet: Sheet, choices: Choices, name: str) -> None:
         st.caption(":material/science: A simulated log: its figures say nothing about real boats.")
     show_next(result)
     if notes := [note for note in log.notes if note not in sheet.notes]:
-        st.caption(widgets.plain(" ".join(notes)))
+        st.caption(" ".join(map(widgets.plain, notes)))
     show_evidence(result, key)
     widgets.download(
         "Download readings and forecasts",

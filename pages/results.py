@@ -5,16 +5,15 @@ from functools import partial
 import streamlit as st
 
 from sportsrisk.charts.model_card import model_card
-from sportsrisk.club.models import (
-    companion,
-    delete_model,
-)
-from sportsrisk.dashboard import evidence, session, widgets
-from sportsrisk.dashboard.comparison import show_comparison
-from sportsrisk.dashboard.later_season import show_later_season
-from sportsrisk.dashboard.model_picker import pick_model, show_verdict
-from sportsrisk.dashboard.rivals import show_rivals
-from sportsrisk.dashboard.training import follow_training
+from sportsrisk.club.squad.models import companion, delete_model
+from sportsrisk.dashboard.components import widgets
+from sportsrisk.dashboard.components.model_picker import pick_model, show_verdict
+from sportsrisk.dashboard.components.training import follow_training
+from sportsrisk.dashboard.screens.models import evidence
+from sportsrisk.dashboard.screens.models.alternatives import show_rivals
+from sportsrisk.dashboard.screens.models.comparison import show_comparison
+from sportsrisk.dashboard.screens.models.later_season import show_later_season
+from sportsrisk.dashboard.server import session
 from sportsrisk.tasks.model import Model
 
 

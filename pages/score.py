@@ -5,25 +5,26 @@ from pathlib import PurePath
 
 import streamlit as st
 
-from sportsrisk import tasks
-from sportsrisk.club.models import save_model
-from sportsrisk.club.origin import is_simulated
-from sportsrisk.dashboard import session, uploads, widgets
-from sportsrisk.dashboard.answers import ask_policy, score_sheet, show_answers, show_reasons
-from sportsrisk.dashboard.columns import ask_units, confirm_columns
-from sportsrisk.dashboard.model_picker import pick_model, show_next, show_verdict
-from sportsrisk.dashboard.saving import save_to_squad
-from sportsrisk.dashboard.training import follow_training
-from sportsrisk.dashboard.unread_columns import ask_about_columns
-from sportsrisk.tables import answers_bytes, table_bytes
-from sportsrisk.tasks.model_file import load
+from sportsrisk.club.squad.models import save_model
+from sportsrisk.club.squad.origin import is_simulated
+from sportsrisk.dashboard.components import uploads, widgets
+from sportsrisk.dashboard.components.columns import ask_units, confirm_columns
+from sportsrisk.dashboard.components.model_picker import pick_model, show_next, show_verdict
+from sportsrisk.dashboard.components.saving import save_to_squad
+from sportsrisk.dashboard.components.scored_sheet import ask_policy, score_sheet, show_answers, show_reasons
+from sportsrisk.dashboard.components.training import follow_training
+from sportsrisk.dashboard.components.unread_columns import ask_about_columns
+from sportsrisk.dashboard.server import session
+from sportsrisk.tables import table_bytes
+from sportsrisk.tasks.model import load
+from sportsrisk.tasks.samples import example
 
 KEY = "score"
 SQUAD_SIZE = 28
 
 
 def use_example(task: str) -> None:
-    squad = tasks.example(task, SQUAD_SIZE, seed=1).iloc[:, :-1]
+    squad = example(task, SQUAD_SIZE, seed=1).iloc[:, :-1]
     uploads.provide(KEY, "simulated-squad.csv", table_bytes(squad, ".csv"))
 
 
@@ -53,21 +54,21 @@ if picked is None or sheet is None:
     st.stop()
 
 model_id, model = picked
-task, purpose = tasks.get_task(model.task), f"score:{model.task}"
+task, purpose = model.spec, f"score:{model.task}"
 choices = confirm_columns(
-    sheet, model.schema.readable(task), purpose, () if task.finish else model.schema.inputs
+    sheet, model.schema.readable(task), purpose, model.schema.inputs if task.needs_every_column else ()
 )
 scoring = score_sheet(model_id, model, sheet, choices, ask_policy(model))
 if scoring is None:
     st.stop()
 st.session_state["scored"] = scoring
 
-ask_units(sheet, purpose, scoring.intake.doubts)
-ask_about_columns(scoring.unread, purpose)
-show_answers(scoring)
+ask_units(sheet, purpose, scoring.sheet.inputs.doubts)
+ask_about_columns(scoring.sheet.unread, purpose)
+show_answers(scoring.sheet)
 with st.container(horizontal=True, vertical_alignment="center"):
     for label, suffix in (("Download for Excel", ".xlsx"), ("Download CSV", ".csv")):
-        export = partial(answers_bytes, sheet, scoring.answers, suffix, scoring.about)
+        export = partial(scoring.sheet.to_bytes, suffix)
         name = f"{PurePath(sheet.name).stem}-scored{suffix}"
         widgets.download(label, export, name, marked=is_simulated(sheet, choices))
     if task.name == "injury":

@@ -1,9 +1,10 @@
 """Accounts, the load thresholds, imports, the audit log and backups."""
 
-from sportsrisk.dashboard import administration, widgets
-from sportsrisk.dashboard.imports import show_imports
-from sportsrisk.dashboard.thresholds import edit_thresholds
-from sportsrisk.dashboard.unread_columns import show_ignored
+from sportsrisk.dashboard.components import widgets
+from sportsrisk.dashboard.components.unread_columns import show_ignored
+from sportsrisk.dashboard.screens.settings import administration
+from sportsrisk.dashboard.screens.settings.imports import show_imports
+from sportsrisk.dashboard.screens.settings.thresholds import edit_thresholds
 
 TABS = {
     "Accounts": administration.show_accounts,

@@ -5,10 +5,11 @@ from math import ceil
 
 import streamlit as st
 
-from sportsrisk.club.board import Standing, headline, squad_board
-from sportsrisk.dashboard import session, widgets
-from sportsrisk.dashboard.board import show_row
+from sportsrisk.club.squad.board import Standing, headline, squad_board
+from sportsrisk.dashboard.components import widgets
 from sportsrisk.dashboard.paths import ASSETS
+from sportsrisk.dashboard.screens.squad.board import show_row
+from sportsrisk.dashboard.server import session
 
 PER_PAGE = 25
 VIEWS: dict[str, Callable[[Standing], bool]] = {
@@ -59,7 +60,7 @@ if not shown:
 if is_doctor:
     training = st.expander("Train the club's own load model", on_change="rerun", key="squad.training")
     if training.open:
-        from sportsrisk.dashboard.load_training import offer_load_training
+        from sportsrisk.dashboard.screens.blood.training import offer_load_training
 
         with training:
             offer_load_training()

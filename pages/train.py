@@ -4,23 +4,25 @@ from functools import partial
 
 import streamlit as st
 
-from sportsrisk import tasks
-from sportsrisk.club.origin import check_origin, is_simulated
-from sportsrisk.dashboard import session, uploads, widgets
-from sportsrisk.dashboard.model_picker import TRAIN_TASK
-from sportsrisk.dashboard.preview import review_table
-from sportsrisk.dashboard.training import (
+from sportsrisk.club.squad.origin import check_origin, is_simulated
+from sportsrisk.dashboard.components import uploads, widgets
+from sportsrisk.dashboard.components.model_picker import TRAIN_TASK
+from sportsrisk.dashboard.components.training import (
     TRAIN_UPLOAD,
     follow_training,
     keep_dataset,
     start_training,
     use_injury_log,
 )
+from sportsrisk.dashboard.screens.models.preview import review_table
+from sportsrisk.dashboard.server import session
 from sportsrisk.tables import table_bytes
+from sportsrisk.tasks.registry import FOLDERS, get_task
+from sportsrisk.tasks.samples import example, template
 
 
 def use_example(task: str) -> None:
-    uploads.provide(TRAIN_UPLOAD, f"simulated-{task}.csv", table_bytes(tasks.example(task), ".csv"))
+    uploads.provide(TRAIN_UPLOAD, f"simulated-{task}.csv", table_bytes(example(task), ".csv"))
 
 
 widgets.header(
@@ -30,22 +32,20 @@ widgets.header(
 if follow_training():
     widgets.go_to("results")
 
-st.session_state.setdefault(TRAIN_TASK, tasks.TASK_NAMES[0])
+st.session_state.setdefault(TRAIN_TASK, next(iter(FOLDERS)))
 st.pills(
     "What should the model predict?",
-    tasks.TASK_NAMES,
-    format_func=lambda name: tasks.get_task(name).title,
+    list(FOLDERS),
+    format_func=lambda name: get_task(name).title,
     required=True,
     key=TRAIN_TASK,
     persist_state="session",
 )
-task = tasks.get_task(st.session_state[TRAIN_TASK])
+task = get_task(st.session_state[TRAIN_TASK])
 sheet = uploads.upload_sheet("One row for each person, with the outcome in a column", TRAIN_UPLOAD)
 if sheet is None:
     with st.container(horizontal=True):
-        widgets.download(
-            "Template", partial(tasks.template, task.name), f"{task.name}-template.xlsx", marked=False
-        )
+        widgets.download("Template", partial(template, task.name), f"{task.name}-template.xlsx", marked=False)
         if session.in_demo():
             st.button(
                 "Try a simulated table", icon=":material/science:", on_click=use_example, args=[task.name]
@@ -73,8 +73,7 @@ keep_dataset(dataset)
 
 with st.expander("Method and seed"):
     offered = task.all_methods()
-    default = ["recommended", "paper"] if task.binary else ["recommended"]
-    methods = st.multiselect("Methods", offered, default, lambda name: offered[name].title)
+    methods = st.multiselect("Methods", offered, task.default_methods, lambda name: offered[name].title)
     seed = st.number_input("Seed", 0, 2**31 - 1, help="The same table and seed give the same model.")
 if st.button("Train and test", type="primary", icon=":material/model_training:", disabled=not methods):
     start_training(dataset, methods, seed)

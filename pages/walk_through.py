@@ -5,12 +5,14 @@ from functools import partial
 
 import streamlit as st
 
-from sportsrisk.club.models import list_models
-from sportsrisk.club.results import latest_results
-from sportsrisk.dashboard import cases, session, widgets
-from sportsrisk.dashboard.demo import ensure_demo_model
-from sportsrisk.dashboard.model_picker import show_verdict
-from sportsrisk.dashboard.walk import show_votes
+from sportsrisk.club.squad.models import list_models
+from sportsrisk.club.squad.results import latest_results
+from sportsrisk.dashboard.components import widgets
+from sportsrisk.dashboard.components.demo import ensure_demo_model
+from sportsrisk.dashboard.components.model_picker import show_verdict
+from sportsrisk.dashboard.screens.injury import cases
+from sportsrisk.dashboard.screens.injury.walk import show_votes
+from sportsrisk.dashboard.server import session
 
 widgets.header("Injury walk-through", "How the paper's ten trees vote on one athlete, a step at a time.")
 

@@ -1,26 +1,7 @@
 """Sports-medicine decision support that says how far its models can be believed."""
 
-from sportsrisk.lazy import lazy_names
+import lazy_loader
 
-_MODULES = {
-    "ChoiceNeededError": "tables.questions",
-    "Choices": "tables.variables",
-    "InputError": "errors",
-    "Model": "tasks.model",
-    "Policy": "tasks.answers",
-    "check_load": "tasks.load.check",
-    "compare": "tasks.training",
-    "estimator": "tasks.estimator",
-    "example": "tasks",
-    "forecast": "tasks.race.forecasting",
-    "load": "tasks.model_file",
-    "read_table": "tables",
-    "train": "tasks.training",
-}
-__all__ = list(_MODULES)
-__getattr__ = lazy_names(__name__, _MODULES)
+# The names are in `__init__.pyi`. Each loads on first use, so that `--help` answers at once.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 __version__ = "0.1.0"
-
-
-def __dir__() -> list[str]:
-    return __all__

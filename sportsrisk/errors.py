@@ -1,35 +1,35 @@
-"""Errors whose message is written for the user."""
+"""Errors that are meant for the user."""
 
-# Messages give their remedy as a command's option.
-_IN_PYTHON = {
-    "--map": 'choices=Choices(mapping={"VARIABLE": "HEADER"})',
-    "--unit": 'choices=Choices(units={"HEADER": "UNIT"})',
-    "--missing": 'choices=Choices(missing={"HEADER": [999]})',
-    "--allow-absent": "choices=Choices(allow_absent=True)",
-    "--ignore": 'choices=Choices(ignore=["HEADER"])',
-    "--positive": 'positive="VALUE"',
-    "--id": 'id="HEADER"',
-    "--sheet": 'read_table(FILE, sheet="NAME")',
-    "--decimal": 'read_table(FILE, decimal=",")',
-    "--day-first": "read_table(FILE, day_first=True)",
-    "--year-first": "read_table(FILE, year_first=True)",
-}
+from typing import Any, Self
 
-
-def python_remedies(message: str) -> list[str]:
-    return [f"In Python, {option} is {call}." for option, call in _IN_PYTHON.items() if option in message]
+from sportsrisk.messages import Message
 
 
 class SportsriskError(Exception):
-    """The message names the cause and the remedy, so commands and pages show it as it is."""
+    """An error that commands and pages show as it is. Its arguments are those of `Message`."""
 
-    def __init__(self, message: str) -> None:
-        super().__init__(message)
-        self.__notes__ = python_remedies(message)  # Only a traceback shows these.
+    def __init__(self, code: str, text: str, /, remedy: str = "", **fields: Any) -> None:
+        super().__init__(code, text)
+        self.message = Message(code, text, remedy, **fields)
+
+    @classmethod
+    def of(cls, message: Message) -> Self:
+        return cls(message.code, message.text, message.remedy, **message.fields)
+
+    @property
+    def code(self) -> str:
+        return self.message.code
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        return self.message.fields
+
+    def __str__(self) -> str:
+        return str(self.message)
 
     def _render_traceback_(self) -> list[str]:
-        """A notebook shows the message without our frames."""
-        return [f"{type(self).__name__}: {self}", *self.__notes__]
+        """Show the message in a notebook without our frames."""
+        return [f"{type(self).__name__}: {self}"]
 
 
 class InputError(SportsriskError, ValueError):

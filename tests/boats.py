@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from sportsrisk.tables import Choices, as_sheet
-from sportsrisk.tasks.race.log import read_log
-from sportsrisk.tasks.race.tracks import open_log
+from sportsrisk.tasks.race.logs.log import read_log
+from sportsrisk.tasks.race.logs.tracks import open_log
 
 ROWS = 300
 TICKS = np.arange(ROWS)

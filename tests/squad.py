@@ -6,18 +6,19 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from sportsrisk.club.access import Actor
-from sportsrisk.club.athletes import list_athletes
-from sportsrisk.club.base import metadata
-from sportsrisk.club.board import read_cell
-from sportsrisk.club.database import reading
-from sportsrisk.club.imports import Source
-from sportsrisk.club.inputs import spread_inputs
-from sportsrisk.club.results import Result, add_results, latest_results, read_history
-from sportsrisk.club.store import transaction
-from sportsrisk.tasks.dataset import prepare
-from sportsrisk.tasks.identity import mark_simulated
-from sportsrisk.tasks.training import fit_model
+from sportsrisk.club.squad.athletes import list_athletes
+from sportsrisk.club.squad.board import read_cell
+from sportsrisk.club.squad.imports import Source
+from sportsrisk.club.squad.inputs import spread_inputs
+from sportsrisk.club.squad.results import Result, add_results, latest_results, read_history
+from sportsrisk.club.store.access import Actor
+from sportsrisk.club.store.base import metadata
+from sportsrisk.club.store.database import reading
+from sportsrisk.club.store.transaction import transaction
+from sportsrisk.modelling.prepare.dataset import prepare
+from sportsrisk.modelling.prepare.identity import mark_simulated
+from sportsrisk.tasks.registry import get_task
+from sportsrisk.tasks.training import train_model
 
 CLUB, DEMO = Actor("club", owner=True), Actor("demo", owner=True)
 
@@ -57,7 +58,9 @@ def screening(rows, seed=0):
 @cache
 def small_model(method="recommended", simulated=False):
     table = screening(90)
-    return fit_model(prepare("injury", mark_simulated(table) if simulated else table, "injured"), method)
+    return train_model(
+        prepare(get_task("injury"), mark_simulated(table) if simulated else table, "injured"), method
+    )
 
 
 def contents():

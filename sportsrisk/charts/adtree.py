@@ -6,8 +6,8 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from sportsrisk.charts import theme
 from sportsrisk.charts.adtree_layout import FONT_SIZE, LINE_HEIGHT, Layout, Point, Shape, lay_out
+from sportsrisk.charts.common import theme
 from sportsrisk.tasks.injury.walk import HIGH_RISK, TreeWalk, WalkThrough
 from sportsrisk.tasks.injury.wording import points
 

@@ -3,8 +3,8 @@
 import pandas as pd
 import plotly.graph_objects as go
 
-from sportsrisk.charts import theme
-from sportsrisk.charts.rows import row_labels, rows_height, ruled_rows, wrap_label
+from sportsrisk.charts.common import theme
+from sportsrisk.charts.common.rows import row_labels, rows_height, ruled_rows, wrap_label
 
 
 def auc_intervals(table: pd.DataFrame) -> go.Figure:

@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING
 
 import pandas as pd
 import plotly.graph_objects as go
 
-from sportsrisk.charts import theme
+from sportsrisk.charts.common import theme
 from sportsrisk.tasks.exercise.methods import PAPER_FACTORS
-
-if TYPE_CHECKING:
-    from sportsrisk.tasks.model import Model
+from sportsrisk.tasks.model import Model
 
 _MOST_BARS = 40
 

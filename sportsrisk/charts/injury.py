@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import plotly.graph_objects as go
 
-from sportsrisk.charts import theme
-from sportsrisk.charts.rows import ranked_bars
+from sportsrisk.charts.common import theme
+from sportsrisk.charts.common.rows import ranked_bars
 from sportsrisk.tasks.injury.walk import FACTOR_USE
 from sportsrisk.tasks.model import Model
 

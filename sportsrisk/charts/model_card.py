@@ -3,11 +3,11 @@
 import pandas as pd
 
 from sportsrisk.charts import performance
-from sportsrisk.charts.report import render
-from sportsrisk.tasks import get_task
-from sportsrisk.tasks.answers import Policy
-from sportsrisk.tasks.figures import class_names, headline_figures, sample_size_in_words
+from sportsrisk.charts.common.report import render
+from sportsrisk.modelling.score.predictions import Policy
+from sportsrisk.modelling.summary import class_names, headline_figures, sample_size_in_words
 from sportsrisk.tasks.model import Model
+from sportsrisk.tasks.registry import get_task
 from sportsrisk.validation.performance import Performance
 
 
@@ -28,7 +28,7 @@ def model_card(model: Model) -> bytes:
         simulated=model.simulated,
         model=model,
         task=task,
-        flags=Policy().in_words(model) if task.binary else "The answer is the likeliest class.",
+        flags=Policy().in_words(model) if task.flags_risk else "The answer is the likeliest class.",
         sample_size=sample_size_in_words(model),
         figures=_figures(model, held_out),
         later=_figures(model, evidence.later) if evidence.later else None,

@@ -4,16 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import cycle
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from sportsrisk.charts import theme
-
-if TYPE_CHECKING:
-    from sportsrisk.tasks.model import Model
+from sportsrisk.charts.common import theme
+from sportsrisk.tasks.model import Model
 
 _KEPT_VARIANCE = 0.95
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "triangle-down", "cross", "star")

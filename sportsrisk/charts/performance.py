@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from sportsrisk.charts import theme
-from sportsrisk.charts.rows import ranked_bars, shorten
+from sportsrisk.charts.common import theme
+from sportsrisk.charts.common.rows import ranked_bars, shorten
 
 FACTORS_SHOWN = 12
 

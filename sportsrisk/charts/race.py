@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from sportsrisk.charts import theme
+from sportsrisk.charts.common import theme
 from sportsrisk.tasks.race.geometry import turn
 from sportsrisk.tasks.race.results import COVERAGE, METHODS, Forecast, Outlook
 

@@ -3,10 +3,10 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from sportsrisk.charts import theme
-from sportsrisk.charts.rows import row_labels, rows_height, ruled_rows, shorten, wrap_label
-from sportsrisk.club.statuses import chance_in_words
-from sportsrisk.tasks.reasons import Reasons
+from sportsrisk.charts.common import theme
+from sportsrisk.charts.common.rows import row_labels, rows_height, ruled_rows, shorten, wrap_label
+from sportsrisk.modelling.score.reasons import Reasons
+from sportsrisk.modelling.summary import chance_in_words
 
 FACTORS_SHOWN = 8
 

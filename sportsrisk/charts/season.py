@@ -5,21 +5,21 @@ from collections.abc import Sequence
 import pandas as pd
 import plotly.graph_objects as go
 
-from sportsrisk.charts import report, theme
-from sportsrisk.charts.standing import shown_cells
-from sportsrisk.club.board import Standing, headline
+from sportsrisk.charts.common import report, theme
+from sportsrisk.charts.common.standing import shown_cells
 from sportsrisk.club.dossier import Dossier
-from sportsrisk.club.statuses import CHECKS, Level
-from sportsrisk.club.surveillance import SEVERITY
-from sportsrisk.tasks.load.rules import TRACKED
+from sportsrisk.club.injuries.surveillance import SEVERITY
+from sportsrisk.club.squad.board import COLUMNS, Standing, headline
+from sportsrisk.tasks.blood.rules.ruling import TRACKED
+from sportsrisk.tasks.statuses import Urgency
 
 # A sign beside each colour, so that a report reads in black and white.
 LOOKS = {
-    Level.STOP: ("■", theme.RED),
-    Level.ATTENTION: ("▲", theme.AMBER),
-    Level.UNKNOWN: ("?", theme.GREY),
-    Level.STEADY: ("=", theme.BLUE),
-    Level.CLEAR: ("✓", theme.GREEN),
+    Urgency.STOP: ("■", theme.RED),
+    Urgency.ATTENTION: ("▲", theme.AMBER),
+    Urgency.UNKNOWN: ("?", theme.GREY),
+    Urgency.STEADY: ("=", theme.BLUE),
+    Urgency.CLEAR: ("✓", theme.GREEN),
 }
 REPORTED_SAMPLES, REPORTED_ROWS = 6, 4
 
@@ -50,7 +50,7 @@ def squad_report(board: Sequence[Standing], simulated: bool) -> bytes:
         subtitle=headline(board),
         simulated=simulated,
         board=[(standing, shown_cells(standing)) for standing in board],
-        checks=CHECKS,
+        checks=COLUMNS,
         looks=LOOKS,
     )
 
@@ -64,7 +64,7 @@ def athlete_report(dossier: Dossier, trends: pd.DataFrame) -> bytes:
         simulated=dossier.simulated,
         dossier=dossier,
         cells=shown_cells(dossier.standing),
-        checks=CHECKS,
+        checks=COLUMNS,
         looks=LOOKS,
         markers=_latest_markers(trends),
         injuries=injury_table(dossier.injuries).drop(columns="Athlete"),
@@ -92,9 +92,9 @@ def decision_table(decisions: pd.DataFrame) -> pd.DataFrame:
     rows = [
         (
             f"{made.decided_at:%Y-%m-%d}",
-            CHECKS[made.task].title,
-            CHECKS[made.task].status(made.scored).label,
-            CHECKS[made.task].status(made.status).label,
+            COLUMNS[made.task].title,
+            COLUMNS[made.task].status(made.scored).label,
+            COLUMNS[made.task].status(made.status).label,
             made.reason,
             made.advice,
             made.account,
@@ -117,7 +117,7 @@ def result_table(dossier: Dossier) -> pd.DataFrame:
             one.model,
             one.result_id,
         )
-        for task, check in CHECKS.items()
+        for task, check in COLUMNS.items()
         for one in dossier.results[task].fillna({"model": ""}).itertuples()
     ]
     return pd.DataFrame(rows[::-1], columns=["Date", "Check", "Status", "Why", "Model", "No."]).sort_values(

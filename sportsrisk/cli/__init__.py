@@ -1,15 +1,13 @@
 """The command line. Results go to standard output; progress, notes and errors go to standard error."""
 
-import atexit
-import gc
 import sys
 from typing import Annotated
 
 import typer
 
 from sportsrisk import __version__
-from sportsrisk.cli import club, load, race, samples, scoring, training
-from sportsrisk.cli.options import with_groups_spread
+from sportsrisk.cli import blood, club, race, samples, scoring, training
+from sportsrisk.cli.options import in_words, with_groups_spread
 from sportsrisk.errors import SportsriskError
 
 BAD_INPUT = 2
@@ -23,7 +21,7 @@ app = typer.Typer(
 for panel, commands in {
     "Start": (club.serve, samples.template, samples.example),
     "Models": (training.train, training.compare, scoring.score, scoring.explain, scoring.check, scoring.card),
-    "Without training": (load.check_load, race.forecast),
+    "Without training": (blood.check_load, race.forecast),
     "Club": (club.backup, club.restore),
 }.items():
     for command in commands:
@@ -54,14 +52,12 @@ def main(arguments: list[str] | None = None) -> None:
 
     So is one from the system, such as a full disk under standard output.
     """
-    # Imports make many objects and little garbage: looking for it, then and at exit, is a fifth of a short job.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
     # Under the C locale or a Windows code page, the streams could not write a degree sign or every name.
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     try:
         app(arguments, prog_name="sportsrisk")
     except (SportsriskError, OSError) as error:
-        print(f"Error: {error}", file=sys.stderr)
+        said = in_words(error.message) if isinstance(error, SportsriskError) else error
+        print(f"Error: {said}", file=sys.stderr)
         sys.exit(BAD_INPUT)

@@ -47,8 +47,8 @@ def serve(
     """Start the dashboard."""
     from streamlit.web.cli import main as streamlit
 
-    from sportsrisk.dashboard.exposure import OPEN_VARIABLE, PROXY_VARIABLE, Exposure
     from sportsrisk.dashboard.paths import APP_ROOT
+    from sportsrisk.dashboard.server.network import OPEN_VARIABLE, PROXY_VARIABLE, Exposure
 
     exposure = Exposure(host, bool(tls_cert), proxy)
     # Flags outrank any STREAMLIT_* variable, so a setting meant for another app cannot weaken these.
@@ -75,7 +75,10 @@ def serve(
         streamlit(arguments, prog_name="streamlit")
     except OSError as error:
         raise InputError(
-            f"Cannot listen on {host}: {error.strerror}. Give an address of this computer."
+            "cannot_listen",
+            "Cannot listen on {host}: {cause}. Give an address of this computer.",
+            host=host,
+            cause=error.strerror,
         ) from None
 
 
@@ -83,8 +86,8 @@ def user_add(
     name: Name, role: Annotated[RoleName, typer.Option(help="A coach sees statuses and advice only.")]
 ) -> None:
     """Add an account. Asks for the password, or reads it from standard input."""
-    from sportsrisk.club.access import OWNER
-    from sportsrisk.club.accounts import add_account
+    from sportsrisk.club.accounts.users import add_account
+    from sportsrisk.club.store.access import OWNER
 
     add_account(OWNER, name, role.value, _password())
     typer.echo(f"Added {name} as a {role}. Everybody now signs in to the dashboard.", err=True)
@@ -92,8 +95,8 @@ def user_add(
 
 def user_password(name: Name) -> None:
     """Give an account a new password, and sign it out everywhere."""
-    from sportsrisk.club.access import OWNER
-    from sportsrisk.club.accounts import set_password
+    from sportsrisk.club.accounts.users import set_password
+    from sportsrisk.club.store.access import OWNER
 
     set_password(OWNER, name, _password())
     typer.echo(f"Changed the password of {name}.", err=True)
@@ -101,8 +104,8 @@ def user_password(name: Name) -> None:
 
 def user_remove(name: Name) -> None:
     """Remove an account. It is signed out at once."""
-    from sportsrisk.club.access import OWNER
-    from sportsrisk.club.accounts import remove_account
+    from sportsrisk.club.accounts.users import remove_account
+    from sportsrisk.club.store.access import OWNER
 
     remove_account(OWNER, name)
     typer.echo(f"Removed {name}.", err=True)
@@ -110,8 +113,8 @@ def user_remove(name: Name) -> None:
 
 def user_list() -> None:
     """List the accounts and their roles."""
-    from sportsrisk.club.access import OWNER
-    from sportsrisk.club.accounts import list_accounts
+    from sportsrisk.club.accounts.users import list_accounts
+    from sportsrisk.club.store.access import OWNER
 
     if not (accounts := list_accounts(OWNER)):
         typer.echo("There are no accounts, so nobody signs in. Add one with `sportsrisk user add`.", err=True)
@@ -121,8 +124,8 @@ def user_list() -> None:
 
 def backup(file: Annotated[Path, typer.Argument(metavar="FILE", help="The backup to write.")]) -> None:
     """Copy everything in the data folder to one file. The dashboard may keep running."""
-    from sportsrisk.club.access import OWNER
-    from sportsrisk.club.backup import save_backup
+    from sportsrisk.club.store.access import OWNER
+    from sportsrisk.club.store.backup import save_backup
 
     save_backup(OWNER, file)
     typer.echo(f"Wrote {file}. It holds medical data and is not encrypted: keep it somewhere safe.", err=True)
@@ -130,8 +133,8 @@ def backup(file: Annotated[Path, typer.Argument(metavar="FILE", help="The backup
 
 def restore(file: Annotated[Path, typer.Argument(metavar="FILE", help="A file made by `backup`.")]) -> None:
     """Replace everything in the data folder with a backup. What was there is kept beside it."""
-    from sportsrisk.club.access import OWNER
-    from sportsrisk.club.backup import restore_backup
+    from sportsrisk.club.store.access import OWNER
+    from sportsrisk.club.store.backup import restore_backup
 
     kept = restore_backup(OWNER, file)
     typer.echo(
@@ -153,10 +156,13 @@ def _at_a_desktop() -> bool:
 
 def _check_certificate(certificate: Path | None, key: Path | None) -> None:
     if not (certificate and key):
-        raise InputError("TLS needs both --tls-cert and --tls-key.")
+        raise InputError("tls_incomplete", "TLS needs both --tls-cert and --tls-key.")
     try:
         ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(certificate, key, password="")
     except OSError:
         raise InputError(
-            f"{certificate} and {key} must be a certificate and its own key, as PEM files with no passphrase."
+            "bad_certificate",
+            "{certificate} and {key} must be a certificate and its own key, as PEM files with no passphrase.",
+            certificate=certificate,
+            key=key,
         ) from None

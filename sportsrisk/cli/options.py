@@ -14,15 +14,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
+from sportsrisk import messages
 from sportsrisk.errors import InputError
+from sportsrisk.messages import Message
 from sportsrisk.progress import Update, listening
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from sportsrisk.tables import Choices, Sheet
 
 READING = "Reading the file"
+_FLAGS = {"mapping": "--map", "units": "--unit", "sex_codes": "--sex-code"}
+_OPPOSITES = {"--day-first": "--month-first", "--year-first": "--year-last"}
 
 TaskName = Annotated[str, Argument(metavar="TASK", help="injury, exercise, load or motivation.")]
 TableFile = Annotated[Path, Argument(metavar="FILE", help="A CSV, TSV, Excel or OpenDocument table.")]
@@ -82,7 +84,9 @@ class Reading:
         for pair in maps + units:
             if "=" not in pair:
                 raise InputError(
-                    f"'{pair}' needs an equals sign: --map VARIABLE=HEADER or --unit HEADER=UNIT."
+                    "no_equals_sign",
+                    "'{pair}' needs an equals sign: --map VARIABLE=HEADER or --unit HEADER=UNIT.",
+                    pair=pair,
                 )
         return Choices(
             dict(pair.split("=", 1) for pair in maps),
@@ -97,7 +101,9 @@ def _missing_codes(pair: str) -> tuple[str, list[float]]:
         return header, [] if codes in ("", "none") else [float(code) for code in codes.split(",")]
     except ValueError as error:
         raise InputError(
-            f"'{pair}' is not like --missing HEADER=999,-99 or --missing HEADER=none."
+            "bad_missing_codes",
+            "'{pair}' is not like --missing HEADER=999,-99 or --missing HEADER=none.",
+            pair=pair,
         ) from error
 
 
@@ -129,18 +135,36 @@ def with_groups_spread(command: Callable[..., None]) -> Callable[..., None]:
 
 def check_model_path(out: Path, table: Path) -> None:
     """`--out squad.csv` for a model is a slip, which would replace a spreadsheet."""
-    from sportsrisk.tables.writing import check_writable
+    from sportsrisk.tables.files import check_writable
 
     check_writable(out, inputs=[table])
     if out.suffix.lower() in (".csv", ".tsv", ".xlsx", ".xls", ".ods"):
         raise InputError(
-            f"{out} is a name for a table, and this is a model. Choose one such as {out.stem}.model."
+            "model_named_as_table",
+            "{out} is a name for a table, and this is a model. Choose one such as {stem}.model.",
+            out=out,
+            stem=out.stem,
         )
 
 
-def emit_notes(notes: Iterable[str]) -> None:
+def as_flag(option: messages.Option) -> str:
+    """Spell an option as it is typed after a command."""
+    flag, value = _FLAGS.get(option.name, f"--{option.name.replace('_', '-')}"), option.value
+    if isinstance(value, bool):
+        return flag if value else _OPPOSITES[flag]
+    if isinstance(value, dict):
+        value = [f"{key}={one}" for key, one in value.items()]
+    texts = value if isinstance(value, list) else [value]
+    return " ".join(f"{flag} {text}" if text.isalpha() else f'{flag} "{text}"' for text in texts)
+
+
+def in_words(note: Message | str) -> str:
+    return note.worded(as_flag) if isinstance(note, Message) else note
+
+
+def emit_notes(notes: Iterable[Message | str]) -> None:
     for note in notes:
-        print(note, file=sys.stderr)
+        print(in_words(note), file=sys.stderr)
 
 
 def emit_json(result: object) -> None:
@@ -153,17 +177,15 @@ def emit_json(result: object) -> None:
     print(json.dumps(without_nan, indent=2))
 
 
-def emit_sheet(
-    sheet: Sheet, answers: pd.DataFrame, out: Path | None, about: Mapping[str, str], inputs: Iterable[Path]
-) -> None:
-    """The user's sheet with its answers, to `out` or standard output. `inputs` are never replaced."""
-    from sportsrisk.tables import answers_bytes, write_whole
+def emit_table(as_bytes: Callable[[str], bytes], rows: int, out: Path | None, inputs: Iterable[Path]) -> None:
+    """Write a table to `out`, in the format of its suffix, or to standard output. `inputs` are never replaced."""
+    from sportsrisk.tables import write_whole
 
     if out is None:
-        sys.stdout.buffer.write(answers_bytes(sheet, answers, ".csv", about))
+        sys.stdout.buffer.write(as_bytes(".csv"))
     else:
-        write_whole(out, answers_bytes(sheet, answers, out.suffix.lower(), about), inputs=inputs)
-        emit_notes([f"Wrote {len(sheet):,} rows to {out}."])
+        write_whole(out, as_bytes(out.suffix.lower()), inputs=inputs)
+        emit_notes([f"Wrote {rows:,} rows to {out}."])
 
 
 @contextmanager

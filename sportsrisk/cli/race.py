@@ -29,7 +29,7 @@ def forecast(
 ) -> None:
     """Forecast a boat's next speed and heading, tested on the last 20% of its log."""
     from sportsrisk.tables import table_bytes, write_whole
-    from sportsrisk.tasks.race.tracks import open_log
+    from sportsrisk.tasks.race.logs.tracks import open_log
 
     result = sportsrisk.forecast(
         open_log(file, **reading.options),

@@ -13,12 +13,15 @@ def template(
     task: TaskName, out: Annotated[Path, Option(metavar="FILE", help="The .xlsx file to write.")]
 ) -> None:
     """Write an empty workbook with a task's columns, units and drop-down lists."""
-    from sportsrisk import tables, tasks
+    from sportsrisk import tables
+    from sportsrisk.tasks import samples
 
     if out.suffix.lower() != ".xlsx":
-        raise InputError(f"{out} cannot hold drop-down lists. End the name in .xlsx.")
+        raise InputError(
+            "template_not_xlsx", "{out} cannot hold drop-down lists. End the name in .xlsx.", out=out
+        )
     _spare_records(out)
-    tables.write_whole(out, tasks.template(task))
+    tables.write_whole(out, samples.template(task))
     emit_notes([f"Wrote {out}."])
 
 
@@ -31,20 +34,21 @@ def example(
     seed: Seed = 0,
 ) -> None:
     """Write simulated rows to practise on. The outcome is the last column."""
-    from sportsrisk import tables, tasks
+    from sportsrisk import tables
+    from sportsrisk.tasks import samples
 
     _spare_records(out)
-    table = tasks.example(task, rows, seed)
+    table = samples.example(task, rows, seed)
     tables.write_whole(out, tables.table_bytes(table, out.suffix))
-    outcome = "" if task.casefold() == tasks.RACE else f" The outcome is '{table.columns[-1]}'."
+    outcome = "" if task.casefold() == samples.RACE else f" The outcome is '{table.columns[-1]}'."
     emit_notes([f"Wrote {len(table):,} simulated rows to {out}.{outcome}"])
 
 
 def _spare_records(out: Path) -> None:
     """The manual's examples go by names, such as squad.csv, that a user's own table may have."""
+    from sportsrisk.modelling.prepare.identity import ORIGIN, SIMULATED
     from sportsrisk.tables import read_sheet
-    from sportsrisk.tables.layout import NoRowsError
-    from sportsrisk.tasks.identity import ORIGIN, SIMULATED
+    from sportsrisk.tables.read.layout import NoRowsError
 
     if not out.is_file():
         return
@@ -56,5 +60,8 @@ def _spare_records(out: Path) -> None:
         origins = set()
     if origins != {SIMULATED}:
         raise InputError(
-            f"{out} is not an example or an empty template, and would be lost. Choose another name, or delete it first."
+            "would_replace_records",
+            "{out} is not an example or an empty template, and would be lost. Choose another name, or delete "
+            "it first.",
+            out=out,
         )

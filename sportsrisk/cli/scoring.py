@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,17 +9,18 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 import sportsrisk
-from sportsrisk.cli.load import NoClub, NothingMedical, score_load
+from sportsrisk.cli.blood import NoClub, NothingMedical
 from sportsrisk.cli.options import (
     READING,
     AsJson,
     Reading,
     SheetOut,
     TableFile,
+    as_flag,
     check_model_path,
     emit_json,
     emit_notes,
-    emit_sheet,
+    emit_table,
 )
 from sportsrisk.errors import InputError
 
@@ -32,7 +32,7 @@ ModelFile = Annotated[Path, Argument(metavar="MODEL", help="A file that `train` 
 
 
 @dataclass(frozen=True)
-class Inputs:
+class ModelAndTable:
     """A saved model and a table for it."""
 
     model_file: ModelFile
@@ -42,18 +42,12 @@ class Inputs:
     ] = False
 
     def open(self, reading: Reading) -> tuple[Model, Sheet, Choices]:
-        """Arrow reads without the GIL, so a long file is read while the model's libraries and kernels load."""
-        from sportsrisk.tasks.model_file import load
-
-        with ThreadPoolExecutor(1) as pool:
-            table = pool.submit(reading.open, self.file)
-            model = load(self.model_file)
-            model.warm_up()
-        return model, table.result(), replace(reading.choices(), allow_absent=self.allow_absent)
+        model, table = sportsrisk.load(self.model_file), reading.open(self.file)
+        return model, table, replace(reading.choices(), allow_absent=self.allow_absent)
 
 
 def score(
-    inputs: Inputs,
+    inputs: ModelAndTable,
     reading: Reading,
     out: SheetOut = None,
     cost_ratio: Annotated[
@@ -64,22 +58,18 @@ def score(
     ignore: NothingMedical = None,
 ) -> None:
     """Give back every row and column of a table, with the model's answers added."""
-    from sportsrisk.tasks.answers import Policy, answer_rows, remarks
+    from sportsrisk.club.scoring import local_actor, score_sheet
 
-    policy = Policy(cost_ratio, follow_up)
+    policy = sportsrisk.Policy(cost_ratio, follow_up)
     model, table, choices = inputs.open(reading)
-    intake, about = model.intake(table, choices.ignoring(ignore or ())), model.about(policy)
-    emit_notes([model.caveat(), *remarks(model, intake)])
-    if model.task == "load":
-        answers, about["Thresholds"] = score_load(model, intake, policy, no_club)
-        emit_notes([about["Thresholds"]])
-    else:
-        answers = answer_rows(model, intake, policy)
-    emit_sheet(table, answers, out, about, [inputs.file, inputs.model_file])
+    actor = None if no_club else local_actor()
+    scored = score_sheet(actor, model, table, choices.ignoring(ignore or ()), policy, as_flag)
+    emit_notes(filter(None, [model.caveat(), *scored.notes(), scored.thresholds]))
+    emit_table(scored.to_bytes, len(table), out, [inputs.file, inputs.model_file])
 
 
 def explain(
-    inputs: Inputs,
+    inputs: ModelAndTable,
     reading: Reading,
     row: Annotated[int, Option(metavar="N", help="The data row, counted from 1.")],
     as_json: AsJson = False,
@@ -95,7 +85,7 @@ def explain(
 
 
 def check(
-    inputs: Inputs,
+    inputs: ModelAndTable,
     reading: Reading,
     label: Annotated[
         str | None, Option(metavar="COL", help="The outcome, if its header has changed.")
@@ -107,7 +97,7 @@ def check(
 ) -> None:
     """Test a saved model on a new season's outcomes."""
     from sportsrisk.cli.summaries import model_as_json
-    from sportsrisk.tasks.figures import model_in_words
+    from sportsrisk.modelling.summary import model_in_words
 
     model, table, choices = inputs.open(reading)
     checked = model.check(table, label, choices)
@@ -129,7 +119,9 @@ def card(
 
     if out.suffix.lower() not in (".html", ".htm"):
         raise InputError(
-            f"A card is a web page, which a browser can print as a PDF. End {out}'s name in .html."
+            "card_not_html",
+            "A card is a web page, which a browser can print as a PDF. End {out}'s name in .html.",
+            out=out,
         )
     write_whole(out, model_card(sportsrisk.load(model_file)), inputs=[model_file])
     emit_notes([f"Wrote {out}."])

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from sportsrisk.tasks.dataset import Dataset
+from sportsrisk.modelling.prepare.dataset import Dataset
 from sportsrisk.tasks.model import Model
 from sportsrisk.validation.comparison import Comparison
 

@@ -22,7 +22,7 @@ from sportsrisk.cli.options import (
 )
 
 if TYPE_CHECKING:
-    from sportsrisk.tasks.dataset import Dataset
+    from sportsrisk.modelling.prepare.dataset import Dataset
 
 
 @dataclass(frozen=True)
@@ -54,12 +54,12 @@ def train(
 ) -> None:
     """Train a model, test it on rows that it has not seen, and say whether it deserves belief."""
     from sportsrisk.cli.summaries import model_as_json
-    from sportsrisk.tasks.training import fit_model
+    from sportsrisk.tasks.training import train_model
 
     check_model_path(out, file)
     dataset = _dataset(task, file, roles, reading)
     with showing_progress():
-        model = fit_model(dataset, method, seed)
+        model = train_model(dataset, method, seed)
     model.save(out)
     if as_json:
         emit_json(model_as_json(model))
@@ -86,7 +86,7 @@ def compare(
 ) -> None:
     """Judge every method of a task on the same folds."""
     from sportsrisk.cli.summaries import comparison_as_json
-    from sportsrisk.tasks.training import compare_methods
+    from sportsrisk.modelling.train.training import compare_methods
 
     dataset = _dataset(task, file, roles, reading)
     with showing_progress():
@@ -98,8 +98,9 @@ def compare(
 
 
 def _dataset(task: str, file: Path, roles: Roles, reading: Reading) -> Dataset:
-    from sportsrisk.tasks.dataset import prepare
+    from sportsrisk.modelling.prepare.dataset import prepare
+    from sportsrisk.tasks.registry import get_task
 
-    dataset = prepare(task, reading.open(file), choices=reading.choices(), **vars(roles))
+    dataset = prepare(get_task(task), reading.open(file), choices=reading.choices(), **vars(roles))
     emit_notes(dataset.remarks())
     return dataset

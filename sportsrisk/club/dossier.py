@@ -4,15 +4,16 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from sportsrisk.club.access import Actor
-from sportsrisk.club.athletes import Athlete, read_athlete
-from sportsrisk.club.board import Standing, read_standings
-from sportsrisk.club.decisions import read_decisions
-from sportsrisk.club.injury_log import read_log
-from sportsrisk.club.results import read_scorings
-from sportsrisk.club.schema import reviews
-from sportsrisk.club.statuses import CHECKS, HIGH_RISK, LOWER_RISK, chance_in_words
-from sportsrisk.club.store import transaction
+from sportsrisk.club.injuries.log import read_log
+from sportsrisk.club.squad.athletes import Athlete, read_athlete
+from sportsrisk.club.squad.board import COLUMNS, Standing, read_standings
+from sportsrisk.club.squad.decisions import read_decisions
+from sportsrisk.club.squad.results import read_scorings
+from sportsrisk.club.store.access import Actor
+from sportsrisk.club.store.schema import reviews
+from sportsrisk.club.store.transaction import transaction
+from sportsrisk.modelling.summary import chance_in_words
+from sportsrisk.tasks.injury.statuses import HIGH_RISK, LOWER_RISK
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Dossier:
             if one.result_id != cell.result_id and one.note not in " ".join(grounds)
         ]
         if latest["status"] != cell.status:
-            grounds.append(f"The latest result alone says: {CHECKS[task].status(latest['status']).label}.")
+            grounds.append(f"The latest result alone says: {COLUMNS[task].status(latest['status']).label}.")
         answers = latest["answers"]
         if latest["status"] in (HIGH_RISK, LOWER_RISK) and answers.get("probability") is not None:
             chance = chance_in_words(answers["probability"])
@@ -64,7 +65,7 @@ def get_dossier(actor: Actor, athlete_id: int) -> Dossier:
         return Dossier(
             athlete=read_athlete(tx, athlete_id),
             standing=read_standings(tx, athlete_id)[0],
-            results={task: read_scorings(tx, task, [athlete_id]) for task in CHECKS},
+            results={task: read_scorings(tx, task, [athlete_id]) for task in COLUMNS},
             decisions=read_decisions(tx, athlete_id),
             unseen=list(tx.execute(unseen).scalars()),
             injuries=read_log(tx, athlete_id).injuries,

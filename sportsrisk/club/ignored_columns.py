@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from sportsrisk.club.access import Actor
-from sportsrisk.club.settings import read_setting, write_setting
-from sportsrisk.club.store import Transaction, transaction
+from sportsrisk.club.store.access import Actor
+from sportsrisk.club.store.settings import read_setting, write_setting
+from sportsrisk.club.store.transaction import Transaction, transaction
 
 _KEY = "columns.ignored"
 

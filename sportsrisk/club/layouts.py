@@ -3,9 +3,9 @@
 import hashlib
 from collections.abc import Iterable, Mapping
 
-from sportsrisk.club.access import Actor
-from sportsrisk.club.settings import read_setting, write_setting
-from sportsrisk.club.store import transaction
+from sportsrisk.club.store.access import Actor
+from sportsrisk.club.store.settings import read_setting, write_setting
+from sportsrisk.club.store.transaction import transaction
 
 
 def layout_of(headers: Iterable[str]) -> str:

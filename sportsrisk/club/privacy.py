@@ -4,11 +4,11 @@ import json
 
 from sqlalchemy import Select, Table, exists, select, union
 
-from sportsrisk.club.access import Actor
-from sportsrisk.club.athletes import read_athlete
-from sportsrisk.club.imports import RECORDS
-from sportsrisk.club.models import delete_model, find_models
-from sportsrisk.club.schema import (
+from sportsrisk.club.squad.athletes import read_athlete
+from sportsrisk.club.squad.imports import RECORDS
+from sportsrisk.club.squad.models import delete_model, find_models
+from sportsrisk.club.store.access import Actor
+from sportsrisk.club.store.schema import (
     aliases,
     athletes,
     decisions,
@@ -19,8 +19,8 @@ from sportsrisk.club.schema import (
     reviews,
     stops,
 )
-from sportsrisk.club.store import transaction
-from sportsrisk.tasks.identity import ORIGIN, SIMULATED
+from sportsrisk.club.store.transaction import transaction
+from sportsrisk.modelling.prepare.identity import ORIGIN, SIMULATED
 
 NAME_ERASED = "(name erased)"
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from sportsrisk.club.access import Role, User
+from sportsrisk.club.store.access import Role, User
 from sportsrisk.dashboard.paths import APP_ROOT
 
 

@@ -4,12 +4,13 @@ from functools import partial
 
 import streamlit as st
 
-from sportsrisk.club.access import SignedOutError, User
-from sportsrisk.dashboard import session, warming, widgets
-from sportsrisk.dashboard.demo import prepare_demo
+from sportsrisk.club.store.access import SignedOutError, User
+from sportsrisk.dashboard.components import widgets
+from sportsrisk.dashboard.components.demo import prepare_demo
 from sportsrisk.dashboard.navigation import HOME, screens_for
 from sportsrisk.dashboard.paths import ASSETS
-from sportsrisk.dashboard.sign_in import templates
+from sportsrisk.dashboard.server import session
+from sportsrisk.dashboard.server.sign_in import templates
 from sportsrisk.errors import SportsriskError
 
 SWITCH = "shell.workspace"
@@ -87,5 +88,4 @@ def start_afresh(drawn: list[bool]) -> None:
     st.skeleton()
 
 
-with warming.held_back():
-    main()
+main()

@@ -28,5 +28,10 @@ def checked_columns(columns: Sequence[Column] | None, width: int) -> tuple[Colum
     """A `Column` for each of a matrix's `width` columns. Where none are given, all are numbers."""
     described = tuple(columns or (Column(f"x{j}") for j in range(width)))
     if len(described) != width:
-        raise InputError(f"X has {width} columns but `columns` describes {len(described)}.")
+        raise InputError(
+            "wrong_width",
+            "X has {width} columns but `columns` describes {described}.",
+            width=width,
+            described=len(described),
+        )
     return described

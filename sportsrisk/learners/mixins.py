@@ -37,6 +37,7 @@ def check_two_classes(classes: np.ndarray) -> None:
     """Refuse a third class, in the words that scikit-learn expects."""
     if len(classes) > 2:
         raise InputError(
-            "Only binary classification is supported. "
-            f"The outcome has {len(classes)} classes: merge them into two."
+            "not_binary",
+            "Only binary classification is supported. The outcome has {count} classes: merge them into two.",
+            count=len(classes),
         )

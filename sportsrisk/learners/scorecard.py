@@ -52,11 +52,16 @@ class Scorecard(LogOddsMixin):
             float(arrays["constant"]), *(np.array(arrays[name]) for name in Terms._fields[1:])
         )
         if not (model.bins_.is_whole() and model.terms_.is_whole()):
-            raise InputError("The model's arrays do not fit together. Train it again.")
+            raise InputError("damaged_arrays", "The model's arrays do not fit together. Train it again.")
         return model
 
     def _binned(self, X: Any) -> np.ndarray:
         X = np.asarray(X, dtype=float)
         if X.shape[1:] != (self.n_features_in_,):
-            raise InputError(f"X is {X.shape}. Give {self.n_features_in_} columns.")
+            raise InputError(
+                "wrong_shape",
+                "X is {shape}. Give {columns} columns.",
+                shape=X.shape,
+                columns=self.n_features_in_,
+            )
         return self.bins_.transform(X)

@@ -97,9 +97,16 @@ class _SVMSearch(BaseEstimator, ABC):
 
     def _check_settings(self) -> None:
         if self.strategy not in (*STRATEGIES, "none"):
-            raise InputError(f"Unknown strategy {self.strategy!r}. Use {', '.join(STRATEGIES)} or none.")
+            raise InputError(
+                "unknown_strategy",
+                "Unknown strategy {strategy!r}. Use {known} or none.",
+                strategy=self.strategy,
+                known=", ".join(STRATEGIES),
+            )
         if self.step <= 0 or any(low > high for low, high in (self.log2_c, self.log2_gamma)):
-            raise InputError("Give each range as (lowest, highest), and a step above zero.")
+            raise InputError(
+                "bad_search_range", "Give each range as (lowest, highest), and a step above zero."
+            )
 
     @property
     def _seed(self) -> int:
@@ -197,7 +204,7 @@ class SVMSearchClassifier(ClassifierMixin, _SVMSearch):
         check_classification_targets(y)
         self.classes_, codes = np.unique(y, return_inverse=True)
         if len(self.classes_) < 2:
-            raise InputError("The rows hold one class only. An SVM needs at least two.")
+            raise InputError("one_class", "The rows hold one class only. An SVM needs at least two.")
         return codes
 
     def _search_rows(self, y: np.ndarray) -> np.ndarray:

@@ -11,13 +11,14 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from sportsrisk.tables.cells import Cells, Conventions
-from sportsrisk.tables.inference import infer_variable
-from sportsrisk.tables.numbers import decimal_marks
-from sportsrisk.tables.typed import typed_values
-from sportsrisk.tables.units import split_unit
+from sportsrisk.messages import Message
+from sportsrisk.tables.parse.cells import Cells, Conventions
+from sportsrisk.tables.parse.inference import infer_variable
+from sportsrisk.tables.parse.numbers import decimal_marks
+from sportsrisk.tables.parse.typed import typed_values
+from sportsrisk.tables.parse.units import split_unit
+from sportsrisk.tables.parse.words import header_words
 from sportsrisk.tables.variables import Variable
-from sportsrisk.tables.words import header_words
 
 _ROWS_SEARCHED_FOR_MARKS = 500
 
@@ -62,7 +63,7 @@ class Sheet:
     headings: Mapping[str, Heading]
     lines: np.ndarray
     in_file: bool = True
-    notes: list[str] = field(default_factory=list)
+    notes: list[Message] = field(default_factory=list)
     from_index: tuple[str, ...] = ()
 
     def __len__(self) -> int:

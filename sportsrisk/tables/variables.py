@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Literal
-
-if TYPE_CHECKING:
-    from sportsrisk.tables.sheet import Sheet
+from typing import Literal
 
 Kind = Literal["number", "ordinal", "category", "multi", "date", "id", "text"]
 Notation = Literal["", "m:ss", "h:mm", "night", "side"]
@@ -53,18 +50,6 @@ class Variable:
     def levels_in(self, mask: float) -> tuple[str, ...]:
         """The levels that a `multi` variable's bit mask holds."""
         return tuple(level for bit, level in enumerate(self.levels) if int(mask) >> bit & 1)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Key(Variable):
-    """A variable that says which row is which, and whose column is found by its cells as well as its header.
-
-    `find` takes the sheet, its unclaimed headers and the one that an alias matched. `prefix` gives the column
-    whose text goes before that of the one found, if there is any.
-    """
-
-    find: Callable[[Sheet, Sequence[str], str | None], str | None]
-    prefix: Callable[[Sheet, str], str | None] = lambda sheet, header: None
 
 
 @dataclass(frozen=True)

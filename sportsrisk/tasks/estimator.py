@@ -9,16 +9,16 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
 
 from sportsrisk.errors import InputError
+from sportsrisk.modelling.prepare.dataset import read_factors
+from sportsrisk.modelling.prepare.factors import to_matrix, with_derived
+from sportsrisk.modelling.prepare.identity import athlete_codes
+from sportsrisk.modelling.prepare.outcome import class_order
+from sportsrisk.modelling.prepare.roles import assign_columns
+from sportsrisk.modelling.spec import Problem
+from sportsrisk.modelling.train.training import recipe_for
 from sportsrisk.tables import Choices, as_sheet, read_variables
 from sportsrisk.tables.questions import quoted
-from sportsrisk.tasks import get_task
-from sportsrisk.tasks.dataset import read_factors
-from sportsrisk.tasks.factors import to_matrix, with_derived
-from sportsrisk.tasks.identity import athlete_codes
-from sportsrisk.tasks.outcome import class_order
-from sportsrisk.tasks.roles import assign_columns
-from sportsrisk.tasks.task import Problem
-from sportsrisk.tasks.training import recipe_for
+from sportsrisk.tasks.registry import get_task
 from sportsrisk.validation.fitting import fit_predictor
 from sportsrisk.validation.folds import link_rows
 from sportsrisk.validation.held_out import Sample
@@ -43,11 +43,15 @@ class TaskClassifier(ClassifierMixin, BaseEstimator):
         labels = column_or_1d(np.asarray(y))
         check_consistent_length(X, labels)
         if (unknown := pd.isna(labels)).any():
-            raise InputError(f"Row {unknown.argmax() + 1} has no outcome. Leave out the rows without one.")
+            raise InputError(
+                "no_outcome",
+                "Row {row} has no outcome. Leave out the rows without one.",
+                row=unknown.argmax() + 1,
+            )
         self.n_features_in_ = len(sheet.headers)
         self.classes_, codes, counts = np.unique(labels, return_inverse=True, return_counts=True)
         names = [str(name) for name in self.classes_]
-        self.order_ = class_order(names, counts, task.outcome, task.binary, self.positive)
+        self.order_ = class_order(names, counts, task.outcome, task.flags_risk, self.positive)
         codes = np.argsort(self.order_)[codes]
 
         described, left_out = assign_columns(task, sheet, Choices(), {})
@@ -79,7 +83,11 @@ class TaskClassifier(ClassifierMixin, BaseEstimator):
         task = get_task(self.task)
         readings = read_variables(as_sheet(pd.DataFrame(X)), self.schema_.readable(task))
         if absent := [v.name for v in self.schema_.inputs if v.name not in readings.headers]:
-            raise InputError(f"The table lacks {quoted(absent)}. Give it the columns that `fit` was given.")
+            raise InputError(
+                "absent_columns",
+                "The table lacks {absent}. Give it the columns that `fit` was given.",
+                absent=quoted(absent),
+            )
         return to_matrix(with_derived(task, readings.values), self.schema_.factors)
 
 

@@ -9,8 +9,8 @@ import time
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from sportsrisk.dashboard.components.widgets import UNEXPECTED
 from sportsrisk.dashboard.navigation import SCREENS
-from sportsrisk.dashboard.widgets import UNEXPECTED
 
 DESKTOP = {"width": 1366, "height": 900}
 PHONE = {"width": 390, "height": 844}

@@ -3,10 +3,10 @@ import re
 import pytest
 
 import sportsrisk
-from sportsrisk.club.access import Actor
-from sportsrisk.club.models import save_model
-from sportsrisk.tasks.exercise.clearance import Status
+from sportsrisk.club.squad.models import save_model
+from sportsrisk.club.store.access import Actor
 from sportsrisk.tasks.exercise.simulator import simulate
+from sportsrisk.tasks.exercise.statuses import ClearanceStatus
 from tests.squad import ago, history, store
 
 CLUB = Actor("club")
@@ -49,7 +49,7 @@ def test_clearance_needs_no_model_and_no_model_softens_it(club):
     club.page.keyboard.press("Enter")
     club.settle().click("Save to Player 7")
     (saved,) = history(CLUB, "exercise").itertuples()
-    assert (saved.athlete, saved.status, saved.inputs["age"]) == ("Player 7", Status.STOP, 67)
+    assert (saved.athlete, saved.status, saved.inputs["age"]) == ("Player 7", ClearanceStatus.STOP, 67)
 
     shown = club.click("Clear the form").text
     assert "Not screened" in shown and "likeliest kind" not in shown and "Save to" not in shown

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 
 import sportsrisk
-from sportsrisk.club.access import Actor
-from sportsrisk.club.models import save_model
+from sportsrisk.club.squad.models import save_model
+from sportsrisk.club.store.access import Actor
 from sportsrisk.tasks.motivation.definition import TASK
 from sportsrisk.tasks.motivation.profiles import PROFILES
-from sportsrisk.tasks.race.simulate import simulate
+from sportsrisk.tasks.race.simulator import simulate
 
 
 def test_a_respondent_gets_a_type_and_a_group_its_mix(demo):

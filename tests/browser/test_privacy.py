@@ -7,12 +7,12 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
 import sportsrisk
-from sportsrisk.club.decisions import decide
-from sportsrisk.club.imports import Source
-from sportsrisk.club.injury_log import Injury, add_injuries
-from sportsrisk.club.load import check_and_store
-from sportsrisk.club.models import save_model
-from sportsrisk.club.results import Result, add_results
+from sportsrisk.club.blood.checks import check_and_store
+from sportsrisk.club.injuries.log import Injury, add_injuries
+from sportsrisk.club.squad.decisions import decide
+from sportsrisk.club.squad.imports import Source
+from sportsrisk.club.squad.models import save_model
+from sportsrisk.club.squad.results import Result, add_results
 from sportsrisk.dashboard.navigation import SCREENS
 from sportsrisk.tables import read_sheet
 from tests.browser.harness import PATIENCE_S

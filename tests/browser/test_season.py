@@ -3,13 +3,13 @@
 import re
 
 from sportsrisk.charts.season import athlete_report, squad_report
-from sportsrisk.club.board import squad_board
-from sportsrisk.club.decisions import decide
+from sportsrisk.club.blood.checks import check_and_store, marker_trends
 from sportsrisk.club.dossier import get_dossier
-from sportsrisk.club.imports import Source
-from sportsrisk.club.injury_log import Injury, add_injuries
-from sportsrisk.club.load import check_and_store, marker_trends
-from sportsrisk.tasks.load.simulator import simulate_season
+from sportsrisk.club.injuries.log import Injury, add_injuries
+from sportsrisk.club.squad.board import squad_board
+from sportsrisk.club.squad.decisions import decide
+from sportsrisk.club.squad.imports import Source
+from sportsrisk.tasks.blood.simulator import simulate_season
 from tests.people import PASSWORD, sign_in_as
 from tests.squad import DEMO, ago, cell_of, id_of, screening, store
 

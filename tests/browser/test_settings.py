@@ -1,4 +1,4 @@
-from sportsrisk.club.audit import audit_trail
+from sportsrisk.club.accounts.audit import audit_trail
 from tests.people import PASSWORD
 from tests.squad import CLUB, contents, store
 

@@ -7,7 +7,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import connect
 
-from sportsrisk.dashboard.gate import COOKIE
+from sportsrisk.dashboard.server.gate import COOKIE
 from tests.browser.harness import PATIENCE_S
 
 

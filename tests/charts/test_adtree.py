@@ -3,9 +3,9 @@ from itertools import combinations, pairwise
 import numpy as np
 import pytest
 
-from sportsrisk.charts import theme
 from sportsrisk.charts.adtree import NARROW, WIDE, tally_figure, tree_figure
 from sportsrisk.charts.adtree_layout import lay_out, text_width
+from sportsrisk.charts.common import theme
 from sportsrisk.tasks.injury.walk import Splitter, Step, TreeWalk, WalkThrough
 
 NAMES = ("Age", "Hamstrings eccentric angle of peak torque at 180°/s, non-dominant leg", "W" * 300, "腿" * 40)

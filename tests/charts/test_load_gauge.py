@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from sportsrisk.charts.load import gauge
+from sportsrisk.charts.blood import gauge
 
 
 def words(figure):

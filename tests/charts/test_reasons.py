@@ -3,7 +3,7 @@ from math import log
 import pytest
 
 from sportsrisk.charts.reasons import waterfall
-from sportsrisk.tasks.reasons import Reason, Reasons
+from sportsrisk.modelling.score.reasons import Reason, Reasons
 
 
 def test_the_waterfall_turns_log_odds_into_chances():

@@ -6,7 +6,7 @@ import pytest
 from jinja2 import ChoiceLoader, DictLoader
 from streamlit.elements.lib.streamlit_plotly_theme import BODY_TEXT
 
-from sportsrisk.charts import report, theme
+from sportsrisk.charts.common import report, theme
 from sportsrisk.dashboard.paths import APP_ROOT
 
 MARKUP = '<img src="x" data-figure="y"></body>'

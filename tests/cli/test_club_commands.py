@@ -4,7 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 from sportsrisk.cli import app
-from sportsrisk.club import accounts
+from sportsrisk.club.accounts import users
 from sportsrisk.errors import InputError
 from tests.squad import contents, store
 
@@ -28,7 +28,7 @@ def test_accounts_from_the_command_line():
     run("user", "add", "lee", "--role", "doctor", typed=" spaces count \n")
     run("user", "add", "kim", "--role", "coach", typed="first password")
     run("user", "password", "kim", typed="second password\r\n")
-    assert accounts.sign_in("lee", " spaces count ") and accounts.sign_in("kim", "second password")
+    assert users.sign_in("lee", " spaces count ") and users.sign_in("kim", "second password")
     run("user", "remove", "kim")
     assert run("user", "list") == "lee\tdoctor\n"
 

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from sportsrisk.cli import main
-from sportsrisk.tasks.race.simulate import simulate
+from sportsrisk.tasks.race.simulator import simulate
 
 
 @pytest.fixture

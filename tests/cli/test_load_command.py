@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from sportsrisk.cli import main
-from sportsrisk.club.load import check_and_store
-from sportsrisk.club.load_settings import set_limits
+from sportsrisk.club.blood.checks import check_and_store
+from sportsrisk.club.blood.settings import set_limits
 from tests.squad import CLUB, ago, store
 
 NHANES = (

@@ -2,11 +2,12 @@ from datetime import timedelta
 
 import pytest
 
-from sportsrisk.club import accounts, store
-from sportsrisk.club.access import OWNER, Actor, SignedOutError, User
-from sportsrisk.club.audit import audit_trail
-from sportsrisk.club.base import now
-from sportsrisk.club.store import whoami
+from sportsrisk.club.accounts import users
+from sportsrisk.club.accounts.audit import audit_trail
+from sportsrisk.club.store import transaction
+from sportsrisk.club.store.access import OWNER, Actor, SignedOutError, User
+from sportsrisk.club.store.base import now
+from sportsrisk.club.store.transaction import whoami
 from sportsrisk.errors import InputError, NotAllowedError
 from tests.people import PASSWORD, sign_in_as
 from tests.squad import contents
@@ -16,11 +17,11 @@ ANYONE = Actor("club")
 
 def test_nobody_signs_in_until_the_first_account_exists():
     assert whoami(ANYONE).is_doctor
-    accounts.add_account(ANYONE, " Dr  Lee ", "doctor", PASSWORD)
+    users.add_account(ANYONE, " Dr  Lee ", "doctor", PASSWORD)
     for stranger in (ANYONE, Actor("demo"), Actor("club", ""), Actor("club", "guess")):
         with pytest.raises(SignedOutError):
             whoami(stranger)
-    assert whoami(Actor("club", accounts.sign_in("DR LEE", PASSWORD))) == User("dr lee", "doctor")
+    assert whoami(Actor("club", users.sign_in("DR LEE", PASSWORD))) == User("dr lee", "doctor")
 
 
 def test_the_store_holds_neither_password_nor_token():
@@ -34,7 +35,7 @@ def test_a_refusal_does_not_say_which_half_was_wrong_and_is_logged():
     sign_in_as("doctor")
     for name in ("doctor", "my secret words"):
         with pytest.raises(SignedOutError, match="name and password do not match"):
-            accounts.sign_in(name, "wrong")
+            users.sign_in(name, "wrong")
     refused = audit_trail(OWNER, "refused")["subject"].tolist()
     assert refused == ["a sign-in as an unknown name", "a sign-in as doctor"]
 
@@ -42,9 +43,9 @@ def test_a_refusal_does_not_say_which_half_was_wrong_and_is_logged():
 @pytest.mark.parametrize(
     "end",
     [
-        lambda coach: accounts.remove_account(OWNER, "coach"),
-        lambda coach: accounts.set_password(OWNER, "coach", "another password"),
-        lambda coach: accounts.sign_out(coach.token),
+        lambda coach: users.remove_account(OWNER, "coach"),
+        lambda coach: users.set_password(OWNER, "coach", "another password"),
+        lambda coach: users.sign_out(coach.token),
     ],
 )
 def test_a_sign_in_ends_at_once(end):
@@ -56,7 +57,7 @@ def test_a_sign_in_ends_at_once(end):
 
 def test_a_sign_in_expires(monkeypatch):
     coach = sign_in_as("coach")
-    monkeypatch.setattr(store, "now", lambda: now() + accounts.SIGN_IN_LASTS + timedelta(seconds=1))
+    monkeypatch.setattr(transaction, "now", lambda: now() + users.SIGN_IN_LASTS + timedelta(seconds=1))
     with pytest.raises(SignedOutError):
         whoami(coach)
 
@@ -64,10 +65,10 @@ def test_a_sign_in_expires(monkeypatch):
 def test_a_coach_can_manage_nothing():
     coach = sign_in_as("coach")
     for call, arguments in {
-        accounts.add_account: ("me", "doctor", PASSWORD),
-        accounts.remove_account: ("coach",),
-        accounts.set_password: ("coach", PASSWORD),
-        accounts.list_accounts: (),
+        users.add_account: ("me", "doctor", PASSWORD),
+        users.remove_account: ("coach",),
+        users.set_password: ("coach", PASSWORD),
+        users.list_accounts: (),
         audit_trail: (),
     }.items():
         with pytest.raises(NotAllowedError, match="Only a doctor"):
@@ -76,9 +77,9 @@ def test_a_coach_can_manage_nothing():
 
 def test_the_club_cannot_lock_itself_out():
     with pytest.raises(InputError, match="doctor's account first"):
-        accounts.add_account(ANYONE, "coach", "coach", PASSWORD)
+        users.add_account(ANYONE, "coach", "coach", PASSWORD)
     with pytest.raises(InputError, match="only doctor"):
-        accounts.remove_account(sign_in_as("doctor"), "doctor")
+        users.remove_account(sign_in_as("doctor"), "doctor")
 
 
 @pytest.mark.parametrize(
@@ -92,17 +93,17 @@ def test_the_club_cannot_lock_itself_out():
 )
 def test_a_bad_account_is_refused(name, role, password, message):
     with pytest.raises(InputError, match=message):
-        accounts.add_account(OWNER, name, role, password)
+        users.add_account(OWNER, name, role, password)
 
 
 def test_a_name_is_taken_whatever_its_case():
     sign_in_as("doctor")
     with pytest.raises(InputError, match="already"):
-        accounts.add_account(OWNER, "Doctor", "coach", PASSWORD)
+        users.add_account(OWNER, "Doctor", "coach", PASSWORD)
 
 
 def test_each_user_comes_back_to_their_own_workspace():
-    assert accounts.last_workspace(None) == "demo"
+    assert users.last_workspace(None) == "demo"
     doctor, coach = sign_in_as("doctor", "demo"), sign_in_as("coach")
-    accounts.remember_workspace(doctor)
-    assert [accounts.last_workspace(who.token) for who in (doctor, coach)] == ["demo", "club"]
+    users.remember_workspace(doctor)
+    assert [users.last_workspace(who.token) for who in (doctor, coach)] == ["demo", "club"]

@@ -7,12 +7,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from sportsrisk.club import backup, database
-from sportsrisk.club.access import OWNER, SignedOutError
-from sportsrisk.club.audit import audit_trail
-from sportsrisk.club.base import now
-from sportsrisk.club.folder import store_path
-from sportsrisk.club.store import whoami
+from sportsrisk.club.accounts.audit import audit_trail
+from sportsrisk.club.store import backup, database
+from sportsrisk.club.store.access import OWNER, SignedOutError
+from sportsrisk.club.store.base import now
+from sportsrisk.club.store.folder import store_path
+from sportsrisk.club.store.transaction import whoami
 from sportsrisk.errors import InputError, NotAllowedError, SportsriskError
 from tests.people import sign_in_as
 from tests.squad import DEMO, contents, store

@@ -2,15 +2,15 @@ import random
 
 import pytest
 
-from sportsrisk.club.athletes import set_left
-from sportsrisk.club.board import squad_board
-from sportsrisk.club.decisions import decide, load_training_table
 from sportsrisk.club.dossier import get_dossier
-from sportsrisk.club.imports import Source, undo_import
-from sportsrisk.club.injury_log import Injury, add_injuries
-from sportsrisk.club.statuses import CHECKS, OUT_ADVICE, STALE_ADVICE, Level
+from sportsrisk.club.injuries.log import Injury, add_injuries
+from sportsrisk.club.squad.athletes import set_left
+from sportsrisk.club.squad.board import COLUMNS, OUT_ADVICE, STALE_ADVICE, squad_board
+from sportsrisk.club.squad.decisions import decide, load_training_table
+from sportsrisk.club.squad.imports import Source, undo_import
 from sportsrisk.errors import InputError
-from sportsrisk.tasks.exercise.clearance import Status as Clearance
+from sportsrisk.tasks.exercise.statuses import ClearanceStatus as Clearance
+from sportsrisk.tasks.statuses import Urgency
 from tests.squad import CLUB, ago, cell_of, id_of, latest_inputs, store
 
 
@@ -50,14 +50,14 @@ def test_stale_or_missing_never_looks_normal_and_a_stale_warning_stays_one():
     store("Al", "raise", 15)
     store("Bo", "raise", 14)
     store("Cy", "refer", 400)
-    assert (cell_of("Al").level, cell_of("Al").advice) == (Level.UNKNOWN, STALE_ADVICE)
-    assert cell_of("Al", "injury").level is Level.UNKNOWN
-    assert cell_of("Bo").level is Level.CLEAR
-    assert (cell_of("Cy").level, cell_of("Cy").stale) == (Level.STOP, True)
+    assert (cell_of("Al").urgency, cell_of("Al").advice) == (Urgency.UNKNOWN, STALE_ADVICE)
+    assert cell_of("Al", "injury").urgency is Urgency.UNKNOWN
+    assert cell_of("Bo").urgency is Urgency.CLEAR
+    assert (cell_of("Cy").urgency, cell_of("Cy").stale) == (Urgency.STOP, True)
 
 
 def test_every_clearance_has_a_place_on_the_board():
-    assert set(Clearance) <= set(CHECKS["exercise"].statuses)
+    assert set(Clearance) <= set(COLUMNS["exercise"].statuses)
 
 
 def test_an_athlete_is_out_until_they_return():
@@ -82,7 +82,7 @@ def test_an_override_needs_a_reason_and_sets_what_the_coach_is_told():
     assert cell_of("Al").advice == "Go easy."
     with pytest.raises(InputError, match="Give a reason"):
         decide_on("Al", "raise", reason=" ")
-    assert decide_on("Al", "raise").advice == CHECKS["load"].status("raise").advice
+    assert decide_on("Al", "raise").advice == COLUMNS["load"].status("raise").advice
     cell = decide_on("Al", "hold", advice="No sprints.")
     assert (cell.status, cell.advice, cell.decided, cell.waiting) == ("hold", "No sprints.", True, False)
 
@@ -123,14 +123,14 @@ def test_a_stop_in_one_check_is_not_lifted_by_a_decision_in_another():
     store("Al", Clearance.NOT_NEEDED, task="exercise")
     store("Al", "refer")
     decide_on("Al", "hold")
-    assert cell_of("Al", "exercise").level is Level.STOP
+    assert cell_of("Al", "exercise").urgency is Urgency.STOP
 
 
 def test_a_referral_stands_until_a_doctor_lifts_it_in_any_order_of_events():
     rng, stopped = random.Random(0), False
     store("Al", "hold", 50)
     for step in range(150):
-        status = rng.choice(list(CHECKS["load"].statuses))
+        status = rng.choice(list(COLUMNS["load"].statuses))
         if rng.random() < 0.25:
             decide_on("Al", status)
             stopped = status == "refer"

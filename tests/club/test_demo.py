@@ -4,19 +4,19 @@ from datetime import timedelta
 import pytest
 
 from sportsrisk import progress
-from sportsrisk.club import demo, demo_season
-from sportsrisk.club.athletes import list_athletes
-from sportsrisk.club.board import squad_board
-from sportsrisk.club.decisions import load_training_table
-from sportsrisk.club.demo_calendar import catch_up
-from sportsrisk.club.demo_progress import first_day
-from sportsrisk.club.imports import Source
-from sportsrisk.club.injury_log import get_log
-from sportsrisk.club.outcomes import LEFT, OPEN, follow_up
-from sportsrisk.club.results import add_results
-from sportsrisk.club.sheets import read_screenings
-from sportsrisk.club.statuses import CHECKS, Level
+from sportsrisk.club.demo import building, season
+from sportsrisk.club.demo.calendar import catch_up
+from sportsrisk.club.demo.progress import first_day
+from sportsrisk.club.injuries.log import get_log
+from sportsrisk.club.injuries.outcomes import LEFT, OPEN, follow_up
+from sportsrisk.club.squad.athletes import list_athletes
+from sportsrisk.club.squad.board import COLUMNS, squad_board
+from sportsrisk.club.squad.decisions import load_training_table
+from sportsrisk.club.squad.imports import Source
+from sportsrisk.club.squad.results import add_results
+from sportsrisk.club.squad.screenings import read_screenings
 from sportsrisk.tables import Choices, as_sheet
+from sportsrisk.tasks.statuses import Urgency
 from tests.squad import CLUB, DEMO, ago, cell_of, contents, store
 
 
@@ -27,18 +27,18 @@ def test_a_build_that_stops_midway_leaves_nothing_and_several_tabs_then_build_it
 
     empty = contents()
     with pytest.raises(progress.Cancelled), progress.listening(stop_late):
-        demo.build("squad")
+        building.build("squad")
     assert contents() == empty
 
     with ThreadPoolExecutor(3) as tabs:
-        list(tabs.map(demo.build, ["squad"] * 3))
+        list(tabs.map(building.build, ["squad"] * 3))
     decided = [decision.result_id for decision in contents()["decisions"]]
     assert len(decided) == len(set(decided)) > 500
     assert list_athletes(CLUB) == []
 
 
 def test_a_demo_built_weeks_ago_catches_up_and_gives_every_page_something_to_show():
-    demo.STEPS["squad"](ago(30))
+    building.STEPS["squad"](ago(30))
     store("SIM-0001", "not screened", days_ago=29, task="exercise", actor=DEMO)
     before = contents()
     assert all(standing.cells["load"].stale for standing in squad_board(DEMO))
@@ -50,12 +50,12 @@ def test_a_demo_built_weeks_ago_catches_up_and_gives_every_page_something_to_sho
         assert new == [day + timedelta(weeks=4) for day in old]
 
     board = squad_board(DEMO)
-    assert len(board) == demo_season.SQUAD
-    assert {standing.cells["load"].status for standing in board} == set(CHECKS["load"].statuses)
-    assert {standing.cells["exercise"].level for standing in board} >= {
-        Level.STOP,
-        Level.ATTENTION,
-        Level.UNKNOWN,
+    assert len(board) == season.SQUAD
+    assert {standing.cells["load"].status for standing in board} == set(COLUMNS["load"].statuses)
+    assert {standing.cells["exercise"].urgency for standing in board} >= {
+        Urgency.STOP,
+        Urgency.ATTENTION,
+        Urgency.UNKNOWN,
     }
     assert any(standing.cells["load"].stale for standing in board)
     assert len(get_log(DEMO).injuries) > 50
@@ -63,8 +63,8 @@ def test_a_demo_built_weeks_ago_catches_up_and_gives_every_page_something_to_sho
 
 
 def test_the_injury_log_gives_back_the_outcomes_that_it_was_drawn_from():
-    demo.build("squad")
-    club = demo_season.screenings(ago(0))
+    building.build("squad")
+    club = season.screenings(ago(0))
     assert club.earlier["date"].max() < club.last["date"].min()
     for table in (club.last, club.squad):
         add_results(

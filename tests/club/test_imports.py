@@ -2,12 +2,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from sportsrisk.club.athletes import list_athletes, similar_names
-from sportsrisk.club.decisions import decide
-from sportsrisk.club.imports import Receipt, Source, list_imports, undo_import
-from sportsrisk.club.load import check_and_store
-from sportsrisk.club.origin import is_simulated
-from sportsrisk.club.results import Result, add_results
+from sportsrisk.club.blood.checks import check_and_store
+from sportsrisk.club.squad.athletes import list_athletes, similar_names
+from sportsrisk.club.squad.decisions import decide
+from sportsrisk.club.squad.imports import Receipt, Source, list_imports, undo_import
+from sportsrisk.club.squad.origin import is_simulated
+from sportsrisk.club.squad.results import Result, add_results
 from sportsrisk.errors import InputError
 from sportsrisk.tables import as_sheet
 from tests.squad import CLUB, DEMO, ago, cell_of, contents, history, latest_inputs, store

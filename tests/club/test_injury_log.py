@@ -2,12 +2,13 @@ from datetime import date, datetime, timedelta
 
 import pytest
 
-from sportsrisk.club import imports, outcomes
-from sportsrisk.club.athletes import set_left
-from sportsrisk.club.imports import Source, undo_import
-from sportsrisk.club.injury_log import Exposure, Injury, add_exposure, add_injuries, get_log, set_return
-from sportsrisk.club.outcomes import Definition, define_outcome, follow_up, injury_training_table
-from sportsrisk.club.results import Result, add_results
+from sportsrisk.club.injuries import outcomes
+from sportsrisk.club.injuries.log import Exposure, Injury, add_exposure, add_injuries, get_log, set_return
+from sportsrisk.club.injuries.outcomes import Definition, define_outcome, follow_up, injury_training_table
+from sportsrisk.club.squad import imports
+from sportsrisk.club.squad.athletes import set_left
+from sportsrisk.club.squad.imports import Source, undo_import
+from sportsrisk.club.squad.results import Result, add_results
 from sportsrisk.errors import InputError
 from tests.squad import CLUB, ago, contents, id_of, store
 

@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
-from sportsrisk.club.database import reading
-from sportsrisk.club.models import get_model, list_models
+from sportsrisk.club.squad.models import get_model, list_models
+from sportsrisk.club.store.database import reading
 from tests.squad import CLUB, contents, small_model
 
 ROWS, KILLS = 60, 50

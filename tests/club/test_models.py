@@ -1,10 +1,10 @@
 import pandas as pd
 import pytest
 
-from sportsrisk.club import models
-from sportsrisk.club.imports import Source
-from sportsrisk.club.results import add_results
-from sportsrisk.club.sheets import read_screenings
+from sportsrisk.club.squad import models
+from sportsrisk.club.squad.imports import Source
+from sportsrisk.club.squad.results import add_results
+from sportsrisk.club.squad.screenings import read_screenings
 from sportsrisk.errors import InputError
 from sportsrisk.tables import Choices, as_sheet
 from tests.squad import CLUB, DEMO, ago, cell_of, latest_inputs, screening, small_model

@@ -1,6 +1,6 @@
 import pytest
 
-from sportsrisk.club.names import resemblances, tidy
+from sportsrisk.club.squad.names import resemblances, tidy
 
 
 @pytest.mark.parametrize(

@@ -1,15 +1,15 @@
 import json
 from dataclasses import replace
 
-from sportsrisk.club.athletes import set_left
-from sportsrisk.club.audit import audit_trail
-from sportsrisk.club.decisions import decide
+from sportsrisk.club.accounts.audit import audit_trail
 from sportsrisk.club.dossier import get_dossier
-from sportsrisk.club.imports import Source, list_imports
-from sportsrisk.club.injury_log import Exposure, Injury, add_exposure, add_injuries
-from sportsrisk.club.models import list_models, save_model
+from sportsrisk.club.injuries.log import Exposure, Injury, add_exposure, add_injuries
 from sportsrisk.club.privacy import NAME_ERASED, erase_athlete, export_athlete
-from sportsrisk.club.results import Result, add_results
+from sportsrisk.club.squad.athletes import set_left
+from sportsrisk.club.squad.decisions import decide
+from sportsrisk.club.squad.imports import Source, list_imports
+from sportsrisk.club.squad.models import list_models, save_model
+from sportsrisk.club.squad.results import Result, add_results
 from tests.squad import CLUB, ago, cell_of, contents, id_of, small_model, store
 
 SECRETS = ("Zoltan", "ZQ-note", "ZQ-input", "ZQ-reason", "ZQ-advice", "ZQ-diagnosis")

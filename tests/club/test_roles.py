@@ -10,9 +10,9 @@ from types import SimpleNamespace
 import pandas as pd
 
 from sportsrisk import club
-from sportsrisk.club.access import Actor, SignedOutError
-from sportsrisk.club.imports import Source
-from sportsrisk.club.outcomes import Definition
+from sportsrisk.club.injuries.outcomes import Definition
+from sportsrisk.club.squad.imports import Source
+from sportsrisk.club.store.access import Actor, SignedOutError
 from sportsrisk.errors import NotAllowedError
 from tests.people import PASSWORD, sign_in_as
 from tests.squad import store

@@ -4,11 +4,12 @@ from io import BytesIO
 import pytest
 from openpyxl import load_workbook
 
-from sportsrisk.club.exposure_sheets import read_exposure
-from sportsrisk.club.imports import Source
-from sportsrisk.club.injury_log import Exposure, Injury
-from sportsrisk.club.results import add_results
-from sportsrisk.club.sheets import INJURY_COLUMNS, read_injuries, read_screenings
+from sportsrisk.club.injuries.exposure_sheets import read_exposure
+from sportsrisk.club.injuries.log import Exposure, Injury
+from sportsrisk.club.injuries.sheets import INJURY_COLUMNS, read_injuries
+from sportsrisk.club.squad.imports import Source
+from sportsrisk.club.squad.results import add_results
+from sportsrisk.club.squad.screenings import read_screenings
 from sportsrisk.errors import InputError
 from sportsrisk.tables import ChoiceNeededError, Choices, as_sheet, read_sheet, template_bytes
 from sportsrisk.tasks.exercise.screening import clearances

@@ -11,14 +11,14 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import func
 
-from sportsrisk.club import database
-from sportsrisk.club.access import Actor
-from sportsrisk.club.audit import audit_trail
-from sportsrisk.club.base import audit_log, metadata
-from sportsrisk.club.database import StoreError
-from sportsrisk.club.folder import store_path
-from sportsrisk.club.schema import athletes
-from sportsrisk.club.store import record, transaction
+from sportsrisk.club.accounts.audit import audit_trail
+from sportsrisk.club.store import database
+from sportsrisk.club.store.access import Actor
+from sportsrisk.club.store.base import audit_log, metadata
+from sportsrisk.club.store.database import StoreError
+from sportsrisk.club.store.folder import store_path
+from sportsrisk.club.store.schema import athletes
+from sportsrisk.club.store.transaction import record, transaction
 from tests.squad import CLUB, DEMO
 
 SECRET = "Zyxwv Patientname"

@@ -5,7 +5,14 @@ import pandas as pd
 import pytest
 from scipy.stats import bootstrap
 
-from sportsrisk.club.surveillance import SEVERITY, burden, days_lost, incidence, rates, severity_by_region
+from sportsrisk.club.injuries.surveillance import (
+    SEVERITY,
+    burden,
+    days_lost,
+    incidence,
+    rates,
+    severity_by_region,
+)
 
 
 @pytest.mark.parametrize(

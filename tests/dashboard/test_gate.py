@@ -9,13 +9,13 @@ import requests
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from sportsrisk.club import accounts
-from sportsrisk.club.access import OWNER
-from sportsrisk.dashboard.exposure import Exposure
-from sportsrisk.dashboard.gate import COOKIE
+from sportsrisk.club.accounts import users
+from sportsrisk.club.store.access import OWNER
 from sportsrisk.dashboard.navigation import SCREENS
 from sportsrisk.dashboard.paths import APP_ROOT
-from sportsrisk.dashboard.sign_in import THROTTLE_WINDOW_S, TRIES_PER_NAME, Throttle
+from sportsrisk.dashboard.server.gate import COOKIE
+from sportsrisk.dashboard.server.network import Exposure
+from sportsrisk.dashboard.server.sign_in import THROTTLE_WINDOW_S, TRIES_PER_NAME, Throttle
 from sportsrisk.errors import InputError
 from tests.browser.harness import SERVE, Server
 from tests.people import PASSWORD, sign_in_as
@@ -97,7 +97,7 @@ def test_a_sign_in_sets_a_guarded_cookie_until_sign_out(guarded):
 
 def test_removing_an_account_closes_its_open_socket(guarded):
     with socket(guarded, sign_in_as("coach").token) as stream:
-        accounts.remove_account(OWNER, "coach")
+        users.remove_account(OWNER, "coach")
         stream.send(b"")
         with pytest.raises(ConnectionClosed):
             stream.recv(timeout=30)

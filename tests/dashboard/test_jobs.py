@@ -4,7 +4,8 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from sportsrisk import progress
-from sportsrisk.dashboard import jobs, session, widgets
+from sportsrisk.dashboard.components import widgets
+from sportsrisk.dashboard.server import jobs, session
 from sportsrisk.errors import InputError
 from tests.people import sign_in_as
 
@@ -12,7 +13,7 @@ from tests.people import sign_in_as
 def page():
     import streamlit as st
 
-    from sportsrisk.dashboard import jobs
+    from sportsrisk.dashboard.server import jobs
 
     if st.button("Start"):
         jobs.start("job", st.session_state["work"])

@@ -7,11 +7,11 @@ import pandas as pd
 import pytest
 
 import sportsrisk
-from sportsrisk import tasks
-from sportsrisk.club.injury_log import get_log
-from sportsrisk.club.models import active_model, save_model
-from sportsrisk.dashboard import jobs, training
-from sportsrisk.dashboard.uploads import Upload
+from sportsrisk.club.injuries.log import get_log
+from sportsrisk.club.squad.models import active_model, save_model
+from sportsrisk.dashboard.components import training
+from sportsrisk.dashboard.components.uploads import Upload
+from sportsrisk.dashboard.server import jobs
 from tests.pages import press, run, text, the
 from tests.squad import CLUB, DEMO, history, screening, small_model, store
 
@@ -140,9 +140,9 @@ def test_results_says_when_another_model_scores_the_squad(open_page):
 
 @pytest.mark.filterwarnings("ignore:Going by")
 def test_a_referral_at_the_end_of_a_sheet_is_counted_and_listed_first(open_page):
-    past = tasks.example("load", 120)
+    past = sportsrisk.example("load", 120)
     save_model(DEMO, sportsrisk.train("load", past, past.columns[-1], method="ridge"), "load")
-    table = tasks.example("load", 30, seed=1).iloc[:, :-1]
+    table = sportsrisk.example("load", 30, seed=1).iloc[:, :-1]
     table.loc[29, table.columns.str.contains("kinase|CK")] = 30_000
     app = open_page("score", DEMO, state=uploaded("score", table))
     listed = app.dataframe[0].value

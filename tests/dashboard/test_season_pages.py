@@ -1,12 +1,11 @@
 """The Squad board, the Athlete page and the Injury log, clicked through without a browser."""
 
 from sportsrisk.charts.season import squad_report
-from sportsrisk.club.accounts import accounts_exist
-from sportsrisk.club.athletes import list_athletes
-from sportsrisk.club.board import squad_board
-from sportsrisk.club.decisions import decide
-from sportsrisk.club.injury_log import get_log
-from sportsrisk.club.statuses import CHECKS
+from sportsrisk.club.accounts.users import accounts_exist
+from sportsrisk.club.injuries.log import get_log
+from sportsrisk.club.squad.athletes import list_athletes
+from sportsrisk.club.squad.board import COLUMNS, squad_board
+from sportsrisk.club.squad.decisions import decide
 from tests.pages import press, run, text, the
 from tests.people import sign_in_as
 from tests.squad import CLUB, ago, cell_of, store
@@ -100,7 +99,7 @@ def test_a_typed_injury_and_typed_hours_make_a_rate(open_page):
 def test_good_blood_is_not_shown_as_leave_to_train_while_stopped(open_page):
     store("Al", "raise")
     assert ":green-badge[:material/check: Raise]" in text(open_page("squad"))
-    store("Al", CHECKS["exercise"].stop, task="exercise")
+    store("Al", COLUMNS["exercise"].stop, task="exercise")
     for page in ("squad", "athlete"):
         assert "Restricted (else raise)" in text(app := open_page(page)) and "green-badge" not in text(app)
     assert b"Restricted (else raise)" in squad_report(squad_board(CLUB), simulated=False)

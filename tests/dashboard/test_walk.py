@@ -3,12 +3,12 @@ from dataclasses import replace
 import pytest
 
 import sportsrisk
-from sportsrisk.club.imports import Source
-from sportsrisk.club.models import save_model
-from sportsrisk.club.results import add_results
-from sportsrisk.club.sheets import read_screenings
+from sportsrisk.club.squad.imports import Source
+from sportsrisk.club.squad.models import save_model
+from sportsrisk.club.squad.results import add_results
+from sportsrisk.club.squad.screenings import read_screenings
+from sportsrisk.modelling.score.predictions import Policy
 from sportsrisk.tables import Choices, as_sheet
-from sportsrisk.tasks.answers import Policy
 from sportsrisk.tasks.injury.simulator import simulate
 from tests.squad import DEMO, ago, id_of
 

@@ -16,9 +16,6 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-
-import sportsrisk
-from sportsrisk.club import accounts, athletes, backup, injury_log, load, load_settings, models
 from sportsrisk.club.access import OWNER, Actor
 from sportsrisk.club.board import squad_board
 from sportsrisk.club.decisions import decide
@@ -26,13 +23,17 @@ from sportsrisk.club.folder import store_path
 from sportsrisk.club.imports import Source
 from sportsrisk.club.results import add_results
 from sportsrisk.club.sheets import read_screenings
+
+import sportsrisk
+from sportsrisk.club import accounts, athletes, backup, injury_log, load, load_settings, models
 from sportsrisk.tables import Choices, as_sheet, read_variables
 from sportsrisk.tasks import get_task
 from sportsrisk.tasks.exercise.screening import clearances
 
 # One method for each way in which estimators are put together.
 METHODS = {
-    "injury": "recommended paper rus_boost_c45 cart bagging_random_tree ridge random_forest gradient_boosting base_rate",
+    "injury": "recommended paper rus_boost_c45 cart bagging_random_tree "
+    "ridge random_forest gradient_boosting base_rate",
     "exercise": "recommended paper cnn naive_bayes knn svm mlp",
     "load": "recommended paper momentum ordinal ridge",
     "motivation": "recommended paper plain_svm",

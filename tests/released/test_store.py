@@ -8,13 +8,13 @@ from pathlib import Path
 
 import pytest
 
-from sportsrisk.club.access import OWNER, Actor
-from sportsrisk.club.accounts import sign_in
-from sportsrisk.club.backup import restore_backup
-from sportsrisk.club.board import squad_board
-from sportsrisk.club.folder import store_path
-from sportsrisk.club.load_settings import get_limits
-from sportsrisk.club.models import active_model
+from sportsrisk.club.accounts.users import sign_in
+from sportsrisk.club.blood.settings import get_limits
+from sportsrisk.club.squad.board import squad_board
+from sportsrisk.club.squad.models import active_model
+from sportsrisk.club.store.access import OWNER, Actor
+from sportsrisk.club.store.backup import restore_backup
+from sportsrisk.club.store.folder import store_path
 
 FROZEN = Path(__file__).with_name("0.1.0")
 STORE = gzip.decompress((FROZEN / "store.sqlite.gz").read_bytes())

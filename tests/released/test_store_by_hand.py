@@ -7,18 +7,18 @@ from pathlib import Path
 
 import pytest
 
-from sportsrisk.club.access import Actor
-from sportsrisk.club.accounts import sign_in
-from sportsrisk.club.athletes import similar_names
-from sportsrisk.club.board import squad_board
-from sportsrisk.club.decisions import load_training_table
+from sportsrisk.club.accounts.users import sign_in
+from sportsrisk.club.blood.checks import marker_trends
 from sportsrisk.club.dossier import get_dossier
-from sportsrisk.club.folder import store_path
-from sportsrisk.club.imports import Source, list_imports, undo_import
-from sportsrisk.club.injury_log import get_log
-from sportsrisk.club.load import marker_trends
-from sportsrisk.club.outcomes import follow_up
-from sportsrisk.club.results import Result, add_results
+from sportsrisk.club.injuries.log import get_log
+from sportsrisk.club.injuries.outcomes import follow_up
+from sportsrisk.club.squad.athletes import similar_names
+from sportsrisk.club.squad.board import squad_board
+from sportsrisk.club.squad.decisions import load_training_table
+from sportsrisk.club.squad.imports import Source, list_imports, undo_import
+from sportsrisk.club.squad.results import Result, add_results
+from sportsrisk.club.store.access import Actor
+from sportsrisk.club.store.folder import store_path
 from tests.people import PASSWORD
 
 
@@ -62,4 +62,4 @@ def test_a_symptom_that_it_could_not_judge_now_waits_for_the_doctor(home):
         store.executescript(Path(__file__).with_name("first_version.sql").read_text(encoding="utf-8"))
         store.execute("UPDATE results SET note = 'The rules cannot judge the symptoms: ask the doctor.'")
     undecided, decided = (one.cells["load"] for one in squad_board(Actor("club", owner=True)))
-    assert undecided.review.urgency == "soon" and decided.review is None
+    assert undecided.review.deadline == "soon" and decided.review is None

@@ -6,8 +6,9 @@ import io
 import pytest
 
 import sportsrisk
+from sportsrisk.modelling.prepare.dataset import prepare
 from sportsrisk.tables import read_sheet
-from sportsrisk.tasks.dataset import prepare
+from sportsrisk.tasks.registry import get_task
 from tests.spreadsheets import workbook_of
 from tests.squads import squad
 
@@ -70,8 +71,8 @@ SAVERS = {
 @pytest.mark.parametrize("saved_as", SAVERS)
 @pytest.mark.parametrize("program", EXPORTS)
 def test_training_sees_the_answers_and_nothing_of_the_programs_own(program, saved_as):
-    exported = prepare("injury", read_sheet(SAVERS[saved_as](EXPORTS[program])), "hurt")
-    clean = prepare("injury", CLEAN, "hurt")
+    exported = prepare(get_task("injury"), read_sheet(SAVERS[saved_as](EXPORTS[program])), "hurt")
+    clean = prepare(get_task("injury"), CLEAN, "hurt")
     assert [factor.label for factor in exported.schema.factors] == ["Jump", "Tight"]
     assert exported.sample.X.tolist() == clean.sample.X.tolist()
     assert exported.sample.y.tolist() == clean.sample.y.tolist()

@@ -3,7 +3,8 @@ import tracemalloc
 import pytest
 
 from sportsrisk.errors import InputError
-from sportsrisk.tables import limits, read_sheet
+from sportsrisk.tables import read_sheet
+from sportsrisk.tables.read import limits
 from tests.spreadsheets import workbook_of
 
 

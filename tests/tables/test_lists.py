@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sportsrisk.tables import describe, read_variables
-from sportsrisk.tables.levels import MOST_MULTI_LEVELS, RARE
+from sportsrisk.tables.parse.levels import MOST_MULTI_LEVELS, RARE
 from tests.spreadsheets import column_of
 
 OPTIONS = ("Knee (ACL, MCL, meniscus)", "Foot, ankle or shin", "Hamstring", "Back")

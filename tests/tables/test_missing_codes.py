@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from sportsrisk.tables import Variable, describe
-from sportsrisk.tables.missing_codes import find_codes
+from sportsrisk.tables.parse.missing_codes import find_codes
 from tests.spreadsheets import column_of, listed, readings_of
 
 RANDOM = np.random.default_rng(0)

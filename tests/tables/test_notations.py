@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sportsrisk.tables import describe, read_variables
-from sportsrisk.tables.notations import in_notation
+from sportsrisk.tables.parse.notations import in_notation
 from tests.spreadsheets import column_of, listed
 
 

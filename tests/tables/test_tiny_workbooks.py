@@ -9,7 +9,7 @@ import pytest
 
 from sportsrisk.errors import InputError
 from sportsrisk.tables import read_sheet
-from sportsrisk.tables.workbooks import allowance
+from sportsrisk.tables.read.workbooks import allowance
 from tests.spreadsheets import workbook_of
 from tests.workbook_files import edited, ods, ods_row
 

@@ -123,7 +123,14 @@ def _checked_weights(sample_weight: Any, rows: int) -> np.ndarray:
         return np.ones(rows)
     weights = check_array(sample_weight, ensure_2d=False, dtype=np.float64, order="C", copy=True)
     if weights.shape != (rows,):
-        raise InputError(f"sample_weight has shape {weights.shape}. Give one weight for each of {rows} rows.")
+        raise InputError(
+            "wrong_weights_shape",
+            "sample_weight has shape {shape}. Give one weight for each of {rows} rows.",
+            shape=weights.shape,
+            rows=rows,
+        )
     if weights.min() < 0 or weights.max() == 0:
-        raise InputError("Sample weights must not be negative, and at least one must be above zero.")
+        raise InputError(
+            "bad_weights", "Sample weights must not be negative, and at least one must be above zero."
+        )
     return weights

@@ -68,8 +68,13 @@ def check_levels(X: np.ndarray, has_levels: np.ndarray, levels: np.ndarray) -> N
         row, place = np.argwhere(wrong)[0]
         column = np.flatnonzero(has_levels)[place]
         raise InputError(
-            f"Row {row + 1} of column {column + 1} holds {X[row, column]:g}, which is not one of its levels. "
-            f"Give a whole number from 0 to {levels[column] - 1}, or NaN if it is missing."
+            "unknown_level",
+            "Row {row} of column {column} holds {value:g}, which is not one of its levels. Give a whole "
+            "number from 0 to {highest}, or NaN if it is missing.",
+            row=row + 1,
+            column=column + 1,
+            value=X[row, column],
+            highest=levels[column] - 1,
         )
 
 

@@ -69,7 +69,10 @@ class TreeCommittee(LogOddsMixin, ClassifierMixin, BaseEstimator):
         check_two_classes(self.classes_)
         if y.shape != (len(X),) or not X.size or pd.isna(self.classes_).any():
             raise InputError(
-                f"X is {X.shape} and y is {y.shape}. Give at least one factor, and a label a row."
+                "wrong_labels_shape",
+                "X is {factors} and y is {labels}. Give at least one factor, and a label a row.",
+                factors=X.shape,
+                labels=y.shape,
             )
         prepared = self.preparation_ = prepare(X, self.columns)
         random = np.random.default_rng(self.random_state)
@@ -154,16 +157,31 @@ class TreeCommittee(LogOddsMixin, ClassifierMixin, BaseEstimator):
         """scikit-learn's validation would take about as long as growing a tree."""
         X = np.asarray(X, dtype=float)
         if X.shape[1:] != (len(self.columns),) or np.isinf(X).any():
-            raise InputError(f"X is {X.shape}. Give {len(self.columns)} columns, each value finite or NaN.")
+            raise InputError(
+                "wrong_matrix",
+                "X is {shape}. Give {columns} columns, each value finite or NaN.",
+                shape=X.shape,
+                columns=len(self.columns),
+            )
         return X
 
     def _check_settings(self) -> None:
         if self.scheme not in SCHEMES:
-            raise InputError(f"There is no scheme {self.scheme!r}. Choose one of: {', '.join(SCHEMES)}.")
+            raise InputError(
+                "unknown_scheme",
+                "There is no scheme {scheme!r}. Choose one of: {known}.",
+                scheme=self.scheme,
+                known=", ".join(SCHEMES),
+            )
         if self.tree not in KINDS:
-            raise InputError(f"There is no tree {self.tree!r}. Choose one of: {', '.join(KINDS)}.")
+            raise InputError(
+                "unknown_tree",
+                "There is no tree {tree!r}. Choose one of: {known}.",
+                tree=self.tree,
+                known=", ".join(KINDS),
+            )
         if not (0 < self.miss_cost < np.inf and 0 < self.false_alarm_cost < np.inf):
-            raise InputError("Give miss_cost and false_alarm_cost as numbers above 0.")
+            raise InputError("bad_costs", "Give miss_cost and false_alarm_cost as numbers above 0.")
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "say_")

@@ -16,7 +16,11 @@ def find_levels(frame: pd.DataFrame) -> dict[int, list]:
     levels = {}
     for position, dtype in enumerate(frame.dtypes.tolist()):
         if dtype.kind in "mM":
-            raise InputError(f"Column {frame.columns[position]!r} holds dates or times. Give it as a number.")
+            raise InputError(
+                "date_column",
+                "Column {column!r} holds dates or times. Give it as a number.",
+                column=frame.columns[position],
+            )
         if isinstance(dtype, pd.CategoricalDtype):
             levels[position] = dtype.categories.tolist()
         elif dtype.kind not in "biuf" and pd.api.types.infer_dtype(frame.iloc[:, position]) not in _NUMBERS:

@@ -4,29 +4,18 @@ No model takes part. An answer that is blank or cannot be read never counts as a
 """
 
 from dataclasses import dataclass
-from enum import StrEnum
 
+from sportsrisk.tasks.exercise.statuses import ClearanceStatus
 from sportsrisk.tasks.symptoms.answers import NOTHING, Report
-from sportsrisk.tasks.symptoms.catalogue import EMERGENCY, Urgency
+from sportsrisk.tasks.symptoms.catalogue import EMERGENCY, Triage
 
 SYSTOLIC_STOP, DIASTOLIC_STOP = 180, 110
 SYSTOLIC_RAISED, DIASTOLIC_RAISED = 160, 100
 SYSTOLIC_LOW, DIASTOLIC_LOW, LEAST_PULSE_PRESSURE = 90, 40, 20
 
 
-class Status(StrEnum):
-    """The outcomes of screening, most urgent first."""
-
-    STOP = "stop: no exercise until seen by a doctor"
-    NEEDED = "medical clearance needed"
-    UNCLEAR = "not screened: an unclear answer may be a warning sign"
-    NOT_SCREENED = "not screened"
-    UP_TO_MODERATE = "clearance not needed for light to moderate exercise"
-    NOT_NEEDED = "clearance not needed"
-
-
 @dataclass(frozen=True)
-class Answers:
+class Screening:
     """One person's screening, where `None` is unanswered and an empty tuple is "none".
 
     `other_conditions` are those that the algorithm does not count. Of the `unlisted` it cannot tell, until the
@@ -50,11 +39,11 @@ class Answers:
 class Clearance:
     """The status, and sentences that say why and what to do."""
 
-    status: Status
+    status: ClearanceStatus
     advice: str
 
 
-def screen(answers: Answers) -> Clearance:
+def screen(answers: Screening) -> Clearance:
     """The most urgent status that the answers support, with every finding that bears on it."""
     findings = [
         finding
@@ -69,31 +58,31 @@ def screen(answers: Answers) -> Clearance:
         )
         if (finding := rule(answers))
     ] or [_without_warning(answers)]
-    findings.sort(key=lambda finding: list(Status).index(finding.status))
+    findings.sort(key=lambda finding: list(ClearanceStatus).index(finding.status))
     advice = [finding.advice for finding in findings] + _cautions(answers)
     return Clearance(findings[0].status, " ".join(advice))
 
 
-def _symptoms(answers: Answers) -> Clearance | None:
+def _symptoms(answers: Screening) -> Clearance | None:
     report = answers.symptoms
     if not report.symptoms:
         return None
-    emergency = f"{EMERGENCY} " if report.urgency is Urgency.NOW else ""
+    emergency = f"{EMERGENCY} " if report.urgency is Triage.NOW else ""
     action = "Do not start exercise" if answers.active is False else "Stop exercising"
-    return Clearance(Status.STOP, f"{emergency}{report.reported} {action} until medically cleared.")
+    return Clearance(ClearanceStatus.STOP, f"{emergency}{report.reported} {action} until medically cleared.")
 
 
-def _blood_pressure(answers: Answers) -> Clearance | None:
+def _blood_pressure(answers: Screening) -> Clearance | None:
     if not _pressure_reaches(answers, SYSTOLIC_STOP, DIASTOLIC_STOP):
         return None
     return Clearance(
-        Status.STOP,
+        ClearanceStatus.STOP,
         f"Resting blood pressure of {_pressure(answers)} mmHg reaches the stop line of "
         f"{SYSTOLIC_STOP}/{DIASTOLIC_STOP}. Measure it again; no exercise until a doctor has reviewed it.",
     )
 
 
-def _known_disease(answers: Answers) -> Clearance | None:
+def _known_disease(answers: Screening) -> Clearance | None:
     if not answers.diseases:
         return None
     if answers.active:
@@ -102,37 +91,42 @@ def _known_disease(answers: Answers) -> Clearance | None:
         action = "No regular exercise habit is recorded, so get medical clearance before any exercise."
     else:
         action = "Get medical clearance before starting, then build up from light to moderate exercise."
-    status = Status.UP_TO_MODERATE if answers.active and answers.vigorous is False else Status.NEEDED
+    status = (
+        ClearanceStatus.UP_TO_MODERATE
+        if answers.active and answers.vigorous is False
+        else ClearanceStatus.NEEDED
+    )
     return Clearance(status, f"Known disease: {'; '.join(answers.diseases)}. {action}")
 
 
-def _doubtful_pressure(answers: Answers) -> Clearance | None:
+def _doubtful_pressure(answers: Screening) -> Clearance | None:
     systolic, diastolic = answers.systolic, answers.diastolic
     is_low = (systolic or SYSTOLIC_LOW) < SYSTOLIC_LOW or (diastolic or DIASTOLIC_LOW) < DIASTOLIC_LOW
     if not (is_low or (systolic and diastolic and systolic - diastolic < LEAST_PULSE_PRESSURE)):
         return None
     why = "is very low" if is_low and (systolic or 0) > (diastolic or 0) else "may be a slip"
     return Clearance(
-        Status.UNCLEAR, f"Resting blood pressure of {_pressure(answers)} mmHg {why}. Measure it again."
+        ClearanceStatus.UNCLEAR,
+        f"Resting blood pressure of {_pressure(answers)} mmHg {why}. Measure it again.",
     )
 
 
-def _unclear(answers: Answers) -> Clearance | None:
+def _unclear(answers: Screening) -> Clearance | None:
     said = [
         answers.symptoms.for_the_doctor,
         f"Check before any exercise: {'; '.join(answers.unclear)}." * bool(answers.unclear),
         f"The doctor has to say whether this counts as cardiovascular, metabolic or renal disease: "
         f"{'; '.join(answers.unlisted)}." * bool(answers.unlisted),
     ]
-    return Clearance(Status.UNCLEAR, " ".join(filter(None, said))) if any(said) else None
+    return Clearance(ClearanceStatus.UNCLEAR, " ".join(filter(None, said))) if any(said) else None
 
 
-def _not_understood(answers: Answers) -> Clearance | None:
+def _not_understood(answers: Screening) -> Clearance | None:
     said = f"{answers.symptoms.not_known} {answers.doubts}".strip()
-    return Clearance(Status.NOT_SCREENED, said) if said else None
+    return Clearance(ClearanceStatus.NOT_SCREENED, said) if said else None
 
 
-def _unanswered(answers: Answers) -> Clearance | None:
+def _unanswered(answers: Screening) -> Clearance | None:
     questions = {
         "symptoms": answers.symptoms.answered or None,
         "known disease": answers.diseases,
@@ -144,27 +138,28 @@ def _unanswered(answers: Answers) -> Clearance | None:
     blank = [question for question, answer in questions.items() if answer is None]
     if not blank:
         return None
-    return Clearance(Status.NOT_SCREENED, f"Still to answer: {', '.join(blank)}.")
+    return Clearance(ClearanceStatus.NOT_SCREENED, f"Still to answer: {', '.join(blank)}.")
 
 
-def _without_warning(answers: Answers) -> Clearance:
+def _without_warning(answers: Screening) -> Clearance:
     if _pressure_reaches(answers, SYSTOLIC_RAISED, DIASTOLIC_RAISED):
         return Clearance(
-            Status.UP_TO_MODERATE, "No symptoms or known disease. Keep to light or moderate exercise."
+            ClearanceStatus.UP_TO_MODERATE,
+            "No symptoms or known disease. Keep to light or moderate exercise.",
         )
     if answers.active:
         return Clearance(
-            Status.NOT_NEEDED,
+            ClearanceStatus.NOT_NEEDED,
             "Active, with no symptoms or known disease. Moderate or vigorous exercise may go on.",
         )
     return Clearance(
-        Status.UP_TO_MODERATE,
+        ClearanceStatus.UP_TO_MODERATE,
         "No symptoms or known disease, but not yet active. Start with light to moderate exercise, "
         "and build up to vigorous gradually.",
     )
 
 
-def _cautions(answers: Answers) -> list[str]:
+def _cautions(answers: Screening) -> list[str]:
     cautions = []
     raised = _pressure_reaches(answers, SYSTOLIC_RAISED, DIASTOLIC_RAISED)
     if raised and not _pressure_reaches(answers, SYSTOLIC_STOP, DIASTOLIC_STOP):
@@ -177,9 +172,9 @@ def _cautions(answers: Answers) -> list[str]:
     return cautions
 
 
-def _pressure(answers: Answers) -> str:
+def _pressure(answers: Screening) -> str:
     return "/".join("?" if value is None else f"{value:g}" for value in (answers.systolic, answers.diastolic))
 
 
-def _pressure_reaches(answers: Answers, systolic: float, diastolic: float) -> bool:
+def _pressure_reaches(answers: Screening, systolic: float, diastolic: float) -> bool:
     return (answers.systolic or 0) >= systolic or (answers.diastolic or 0) >= diastolic

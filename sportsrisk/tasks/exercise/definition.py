@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from sportsrisk.modelling.score.inputs import Inputs
+from sportsrisk.modelling.score.reasons import Reasons, reasons_for_row
+from sportsrisk.modelling.spec import Validation
+from sportsrisk.modelling.trained import TrainedModel
 from sportsrisk.tasks.exercise.details import details
 from sportsrisk.tasks.exercise.methods import METHODS
 from sportsrisk.tasks.exercise.screening import Questionnaires
 from sportsrisk.tasks.exercise.simulator import PAPER_ROWS, simulate
+from sportsrisk.tasks.exercise.statuses import BOARD, OUTPUTS
 from sportsrisk.tasks.exercise.variables import (
     BMI,
     EVENT,
@@ -20,16 +24,10 @@ from sportsrisk.tasks.exercise.variables import (
     are_events,
     derive_bmi,
 )
-from sportsrisk.tasks.task import Task
-
-if TYPE_CHECKING:
-    from sportsrisk.tables import Choices
-    from sportsrisk.tasks.intake import Intake
-    from sportsrisk.tasks.model import Model
-    from sportsrisk.tasks.reasons import Reasons
+from sportsrisk.tasks.task import Answers, Task
 
 
-def finish(answers: pd.DataFrame, intake: Intake, model: Model) -> pd.DataFrame:
+def answer(answers: pd.DataFrame, inputs: Inputs, model: TrainedModel) -> Answers:
     """Put clearance first, and name the model's answer so that it cannot be read as a chance of harm."""
     classes = model.classes
     if are_events(classes):
@@ -39,17 +37,15 @@ def finish(answers: pd.DataFrame, intake: Intake, model: Model) -> pd.DataFrame:
             share = share.where(answers["prediction"] != classes[0], 1 - share)
         names = {"prediction": "likeliest_event_if_any", "probability": "share_among_events"}
         answers = answers.assign(probability=share).rename(columns=names)
-    screened = _questionnaires(intake, model).clearances().set_axis(answers.index)
-    return pd.concat([screened["clearance"], answers, screened["clearance_advice"]], axis="columns")
+    questionnaires = Questionnaires(inputs.sheet, inputs.choices, [model.source.label])
+    screened = questionnaires.clearances().set_axis(answers.index)
+    table = pd.concat([screened["clearance"], answers, screened["clearance_advice"]], axis="columns")
+    return Answers(table, questionnaires.unread)
 
 
-def _questionnaires(intake: Intake, model: Model) -> Questionnaires:
-    return Questionnaires(intake.sheet, intake.choices, [model.source.label])
-
-
-def explain(model: Model, table: object, row: int, choices: Choices, target: str | None = None) -> Reasons:
-    """The model's reasons, on a scale whose name cannot be read as a chance of harm."""
-    reasons = model.reasons(table, row, choices, target)
+def explain(model: TrainedModel, inputs: Inputs, position: int, target: str | None = None) -> Reasons:
+    """Return the model's reasons, on a scale whose name cannot be read as a chance of harm."""
+    reasons = reasons_for_row(model, inputs, position, target)
     if not are_events(model.classes):
         return reasons
     return replace(reasons, scale=f"{'share' if len(model.classes) > 2 else 'log-odds'} among events")
@@ -66,11 +62,15 @@ TASK = Task(
     derived=(BMI,),
     derive=derive_bmi,
     not_factors=frozenset(question.name for question in QUESTIONS),
-    repeats=1,
-    workers=2,
+    has_safety_rules=True,
+    needs_every_column=False,
+    validation=Validation(repeats=1, workers=2),
     details=details,
-    finish=finish,
-    unread=lambda intake, model: _questionnaires(intake, model).unread,
+    answer=answer,
+    output_columns=OUTPUTS,
+    board=BOARD,
+    reading_guide="Act on the clearance. The model says only which kind of event is likeliest if one occurs: its "
+    "share is not the chance of an event.",
     gravest=GRAVEST,
     explain=explain,
 )

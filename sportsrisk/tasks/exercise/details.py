@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from sportsrisk.tasks.task import Fitted
-
-if TYPE_CHECKING:
-    from sportsrisk.learners.contest import ContestClassifier
-    from sportsrisk.learners.networks.estimators import AECNNClassifier
+from sportsrisk.learners.contest import ContestClassifier
+from sportsrisk.learners.networks.estimators import AECNNClassifier
+from sportsrisk.modelling.spec import Fitted
 
 # Resampling only to show its effect is not worth more than a few seconds.
 _MOST_ROWS_TO_SHOW_BSL = 20_000

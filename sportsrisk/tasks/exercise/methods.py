@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from sportsrisk.tasks.baselines import BASELINES, on_coded_factors
-from sportsrisk.tasks.task import Method, Problem
+from sportsrisk.modelling.spec import Method, Problem
+from sportsrisk.modelling.train.reference_methods import BASELINES, on_coded_factors
 
 PAPER_FACTORS = 10
 

@@ -2,19 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 import pandas as pd
 
 from sportsrisk.learners.networks.backend import device_name
-from sportsrisk.tables import Choices, as_sheet
+from sportsrisk.tables import Choices, Variable, as_sheet
 from sportsrisk.tasks.exercise.screening import clearances
 from sportsrisk.tasks.exercise.variables import DURATION, GRAVEST, INTENSITY
-
-if TYPE_CHECKING:
-    from sportsrisk.tables import Variable
-    from sportsrisk.tasks.model import Model
+from sportsrisk.tasks.model import Model
 
 _HOURS = (0.5, 1.0, 1.5, 2.0, 3.0)
 _TIMES_USUAL, _LEAST_SHARE = 3, 0.01

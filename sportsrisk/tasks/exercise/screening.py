@@ -11,16 +11,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sportsrisk.modelling.prepare.identity import IDENTITY
 from sportsrisk.tables import Choices, Sheet, Variable, match_columns, read_variables
-from sportsrisk.tables.levels import LevelFinder
+from sportsrisk.tables.parse.levels import LevelFinder
 from sportsrisk.tasks.exercise import variables as v
-from sportsrisk.tasks.exercise.clearance import DIASTOLIC_STOP, SYSTOLIC_STOP, Answers, screen
-from sportsrisk.tasks.identity import IDENTITY
-from sportsrisk.tasks.spare_columns import doubtful_cells, ignored_headers, not_understood, spare_headers
+from sportsrisk.tasks.exercise.clearance import DIASTOLIC_STOP, SYSTOLIC_STOP, Screening, screen
+from sportsrisk.tasks.exercise.statuses import OUTPUTS
 from sportsrisk.tasks.symptoms.answers import Report
 from sportsrisk.tasks.symptoms.catalogue import Symptom
 from sportsrisk.tasks.symptoms.columns import read_reports
 from sportsrisk.tasks.symptoms.text import read_text
+from sportsrisk.tasks.unread_columns import doubtful_cells, ignored_headers, not_understood, spare_headers
 
 SCREENED = {variable.name: variable for variable in (*v.QUESTIONS, v.MEDICAL_HISTORY, v.INTENSITY)}
 
@@ -51,7 +52,7 @@ class Questionnaires:
         self.sheet, self.readings = sheet, read_variables(sheet, v.VARIABLES, choices)
         headers, ignored = self.readings.headers, ignored_headers(sheet, choices)
         known = [*headers.values(), *outcomes, *match_columns(sheet, (*IDENTITY, v.EVENT), choices).values()]
-        spare = spare_headers(sheet, known)
+        spare = spare_headers(sheet, known, OUTPUTS)
         self.factors = [h for name, h in headers.items() if name not in SCREENED and h not in ignored]
         searched = [headers[name] for name in _MAY_HOLD_A_SYMPTOM if name in headers]
         listed = {headers[v.SYMPTOMS.name]: None} if v.SYMPTOMS.name in headers else {}
@@ -104,12 +105,12 @@ def unlisted_conditions(history: str) -> tuple[str, ...]:
     return tuple(unlisted) or ((history,) if history.strip() and np.isnan(mask) else ())
 
 
-def _answers(values: Mapping[str, Any]) -> Answers:
+def _answers(values: Mapping[str, Any]) -> Screening:
     history = _chosen(v.MEDICAL_HISTORY, values)
     diseases = tuple(condition for condition in history if _DISEASE.search(condition))
     known, habit, intensity = (values[q.name] for q in (v.KNOWN_DISEASE, v.EXERCISES_REGULARLY, v.INTENSITY))
     counts = values[v.UNLISTED_COUNTS.name]
-    return Answers(
+    return Screening(
         diseases=diseases or {"yes": ("cardiovascular, metabolic or renal",), "no": ()}.get(known),
         active=None if habit is None else habit == "yes",
         vigorous=None if intensity is None else intensity.endswith("vigorous"),
@@ -125,7 +126,7 @@ def _chosen(variable: Variable, values: Mapping[str, Any]) -> tuple[str, ...]:
     return () if mask is None else variable.levels_in(mask)
 
 
-def _with_bad_cells(answers: Answers, cells: Mapping[str, str]) -> Answers:
+def _with_bad_cells(answers: Screening, cells: Mapping[str, str]) -> Screening:
     """Quote every unreadable answer, and take from it whatever looks like a warning sign."""
     cells = dict(cells)
     if both := _both_pressures(cells.get(v.SYSTOLIC.name, "")):
@@ -145,7 +146,7 @@ def _with_bad_cells(answers: Answers, cells: Mapping[str, str]) -> Answers:
     )
 
 
-def _with_unlisted(answers: Answers, history: str) -> Answers:
+def _with_unlisted(answers: Screening, history: str) -> Screening:
     """The doctor says whether they count. Until then, one that plainly names such a disease does.
 
     A symptom that is written here stops exercise, unless it is plainly of long ago.

@@ -7,8 +7,8 @@ the event is drawn at random from them: nothing is adjusted to reach any accurac
 import numpy as np
 import pandas as pd
 
+from sportsrisk.modelling.prepare.identity import ATHLETE, mark_simulated, simulated_ids
 from sportsrisk.tasks.exercise.variables import EVENT, MEDICAL_HISTORY, VARIABLES
-from sportsrisk.tasks.identity import ATHLETE, mark_simulated, simulated_ids
 from sportsrisk.tasks.symptoms.catalogue import ACSM_SIGNS
 
 PAPER_ROWS = 13_525

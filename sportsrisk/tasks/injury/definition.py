@@ -1,17 +1,21 @@
 """The injury task, as the shared path sees it."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import pandas as pd
 
-from sportsrisk.tables.variables import Choices
+from sportsrisk.modelling.score.inputs import Inputs
+from sportsrisk.modelling.score.reasons import Reasons, reasons_for_row
+from sportsrisk.modelling.spec import Fitted, Method
+from sportsrisk.modelling.trained import TrainedModel
 from sportsrisk.tasks.injury.battery import BATTERY, LEG_LENGTH, OUTCOME
 from sportsrisk.tasks.injury.cohort import LEGS
 from sportsrisk.tasks.injury.derived import DERIVED, derive
 from sportsrisk.tasks.injury.schemes import PAPER
 from sportsrisk.tasks.injury.simulator import simulate
-from sportsrisk.tasks.task import Fitted, Method, Task
+from sportsrisk.tasks.injury.statuses import BOARD
+from sportsrisk.tasks.injury.walk import FACTOR_USE, WalkThrough, factor_use, walk_cells
+from sportsrisk.tasks.task import Task
 
 
 def _methods() -> Mapping[str, Method]:
@@ -21,15 +25,13 @@ def _methods() -> Mapping[str, Method]:
 
 
 def _details(fitted: Fitted) -> Mapping[str, pd.DataFrame]:
-    from sportsrisk.tasks.injury.walk import FACTOR_USE, factor_use
-
     return {FACTOR_USE: factor_use(fitted)} if fitted.method == PAPER.name else {}
 
 
-def _explain(model: Any, table: object, row: int, choices: Choices) -> object | None:
-    from sportsrisk.tasks.injury.walk import walk_through
-
-    return walk_through(model, table, row, choices) if model.method == PAPER.name else None
+def _explain(model: TrainedModel, inputs: Inputs, position: int) -> WalkThrough | Reasons:
+    if model.method == PAPER.name:
+        return walk_cells(model, inputs.X[position])
+    return reasons_for_row(model, inputs, position)
 
 
 TASK = Task(
@@ -44,7 +46,9 @@ TASK = Task(
     derive=derive,
     not_factors=frozenset(f"{LEG_LENGTH.name}_{leg}" for leg in LEGS),
     stratum="sport",
-    binary=True,
+    flags_risk=True,
     details=_details,
     explain=_explain,
+    board=BOARD,
+    default_methods=("recommended", PAPER.name),
 )

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from sportsrisk.tasks.baselines import BASELINES
+from sportsrisk.modelling.spec import Method, Problem
+from sportsrisk.modelling.train.reference_methods import BASELINES
 from sportsrisk.tasks.injury.schemes import PAPER, SCHEMES
-from sportsrisk.tasks.task import Method, Problem
 
 
 def _recommended(problem: Problem) -> Any:

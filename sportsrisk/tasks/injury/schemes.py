@@ -4,7 +4,7 @@ from functools import partial
 from itertools import product
 from typing import Any
 
-from sportsrisk.tasks.task import Method, Problem
+from sportsrisk.modelling.spec import Method, Problem
 
 # In the order of the paper's Tables 1 to 3.
 SCHEME_TITLES = {

@@ -10,7 +10,7 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
-from sportsrisk.tasks.identity import ATHLETE, DATE, mark_simulated, simulated_ids
+from sportsrisk.modelling.prepare.identity import ATHLETE, DATE, mark_simulated, simulated_ids
 from sportsrisk.tasks.injury import battery
 from sportsrisk.tasks.injury.cohort import LEGS, QUARTILES
 

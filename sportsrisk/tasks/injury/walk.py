@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -13,16 +12,15 @@ import pandas as pd
 from sportsrisk.errors import InputError
 from sportsrisk.learners.trees import adtree
 from sportsrisk.learners.trees.schemes import says_yes
-from sportsrisk.tables import Choices
-from sportsrisk.tasks.answers import RISK_WORDS, UNDETERMINED
+from sportsrisk.modelling.score.inputs import row_inputs
+from sportsrisk.modelling.score.predictions import RISK_WORDS, UNDETERMINED
+from sportsrisk.modelling.spec import Fitted
+from sportsrisk.modelling.trained import TrainedModel
+from sportsrisk.tables import Choices, as_sheet
 from sportsrisk.tasks.injury.schemes import PAPER
+from sportsrisk.tasks.injury.statuses import HIGH_RISK, LOWER_RISK
 from sportsrisk.tasks.injury.wording import Question, points
 
-if TYPE_CHECKING:
-    from sportsrisk.tasks.model import Model
-    from sportsrisk.tasks.task import Fitted
-
-LOWER_RISK, HIGH_RISK = RISK_WORDS
 FACTOR_USE = "factor_use"
 
 
@@ -119,14 +117,18 @@ class Reading:
     stand_in: str = ""
 
 
-def walk_through(model: Model, table: object, row: int, choices: Choices = Choices()) -> WalkThrough:
+def walk_through(model: TrainedModel, table: object, row: int, choices: Choices = Choices()) -> WalkThrough:
     """Follow data row `row`, counted from 1, through every tree of a `paper` model."""
     if model.method != PAPER.name:
-        raise InputError(f"Only the {PAPER.name} method has ten trees to walk through. Train that one.")
-    return walk_cells(model, model.scoreable_row(table, row, choices))
+        raise InputError(
+            "not_the_papers_model",
+            "Only the {method} method has ten trees to walk through. Train that one.",
+            method=PAPER.name,
+        )
+    return walk_cells(model, row_inputs(model, as_sheet(table), row, choices).X[row - 1])
 
 
-def walk_cells(model: Model, cells: np.ndarray) -> WalkThrough:
+def walk_cells(model: TrainedModel, cells: np.ndarray) -> WalkThrough:
     """`walk_through` for one row of the model's matrix."""
     committee, preparation = model.estimator, model.estimator.preparation_
     filled, binned = preparation.impute(cells[None])[0], preparation.transform(cells[None])[0]
@@ -202,7 +204,7 @@ def _step(test: Splitter, step: adtree.Step, node: int, reading: Reading) -> Ste
     return Step(test.number, node, value, total, sentence, step.answer, reading.value, missing)
 
 
-def _stratum(model: Model, cells: np.ndarray) -> str:
+def _stratum(model: TrainedModel, cells: np.ndarray) -> str:
     """The athlete's sport."""
     preparation = model.estimator.preparation_
     factor = preparation.source[preparation.stratum[0]]

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from sportsrisk.learners.trees.preparation import Preparation
+from sportsrisk.modelling.prepare.factors import value_in_words
 from sportsrisk.tables.variables import Variable
-from sportsrisk.tasks.factors import value_in_words
 
 DIGITS = 4
 _MOST_DIGITS = 12

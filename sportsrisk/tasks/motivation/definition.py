@@ -1,11 +1,13 @@
 """The motivation task, as the shared path sees it."""
 
+from sportsrisk.modelling.outputs import OutputColumns
+from sportsrisk.modelling.spec import Validation
 from sportsrisk.tasks.motivation.details import details
 from sportsrisk.tasks.motivation.methods import methods
 from sportsrisk.tasks.motivation.profiles import PROFILES, add_incentives
-from sportsrisk.tasks.motivation.simulate import simulate
+from sportsrisk.tasks.motivation.simulator import simulate
 from sportsrisk.tasks.motivation.variables import BACKGROUND, MOTIVATION_TYPE, STATEMENTS
-from sportsrisk.tasks.task import Task
+from sportsrisk.tasks.task import Answers, Task
 
 TASK = Task(
     name="motivation",
@@ -16,10 +18,9 @@ TASK = Task(
     simulate=simulate,
     example_rows=sum(profile.respondents for profile in PROFILES.values()),
     # The paper's one 60:40 split is steady enough only at about its size; smaller surveys get folds.
-    repeats=1,
-    holdout=0.4,
-    holdout_from=2000,
-    workers=2,
+    validation=Validation(repeats=1, holdout=0.4, holdout_from=2000, workers=2),
+    needs_every_column=False,
     details=details,
-    finish=add_incentives,
+    answer=lambda predictions, inputs, model: Answers(add_incentives(predictions, model.classes)),
+    output_columns=OutputColumns(("incentives",)),
 )

@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
+from sportsrisk.learners.svm import SVMSearchClassifier
+from sportsrisk.modelling.spec import Fitted
 from sportsrisk.progress import report
-from sportsrisk.tasks.task import Fitted
-
-if TYPE_CHECKING:
-    from sportsrisk.learners.svm import SVMSearchClassifier
 
 MAPPED_RESPONDENTS = 2500
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from sportsrisk.tasks.baselines import BASELINES
-from sportsrisk.tasks.task import Method, Problem
+from sportsrisk.modelling.spec import Method, Problem
+from sportsrisk.modelling.train.reference_methods import BASELINES
 
 
 def methods() -> Mapping[str, Method]:

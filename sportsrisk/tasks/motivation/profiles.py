@@ -3,13 +3,8 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from sportsrisk.tasks.intake import Intake
-    from sportsrisk.tasks.model import Model
+import pandas as pd
 
 
 @dataclass(frozen=True)
@@ -80,9 +75,9 @@ PROFILES = {
 }
 
 
-def add_incentives(answers: pd.DataFrame, intake: Intake, model: Model) -> pd.DataFrame:
+def add_incentives(answers: pd.DataFrame, classes: tuple[str, ...]) -> pd.DataFrame:
     """Put its incentives beside each predicted type. A survey with types of its own has none to give."""
-    if PROFILES.keys().isdisjoint(model.classes):
+    if PROFILES.keys().isdisjoint(classes):
         return answers
     advice = {name: "; ".join(profile.incentives) for name, profile in PROFILES.items()}
     return answers.assign(incentives=answers["prediction"].map(advice).fillna(""))

@@ -11,9 +11,9 @@ from sportsrisk.progress import parallel_map
 from sportsrisk.tables import Choices, Sheet, as_sheet
 from sportsrisk.tasks.race.geometry import turn
 from sportsrisk.tasks.race.history import history
-from sportsrisk.tasks.race.log import Log, read_log
+from sportsrisk.tasks.race.logs.log import Log, read_log
+from sportsrisk.tasks.race.logs.tracks import open_log
 from sportsrisk.tasks.race.results import METHODS, Forecast, Outlook
-from sportsrisk.tasks.race.tracks import open_log
 
 TESTED_SHARE = 0.2
 UNITS = {"speed": "kn", "heading": "°"}
@@ -60,7 +60,12 @@ def forecast(
 def forecast_log(log: Log, method: str = "recommended") -> Forecast:
     """The same, for a log that has been read."""
     if method not in METHODS:
-        raise InputError(f"The forecast has no method '{method}'. Choose from: {', '.join(METHODS)}.")
+        raise InputError(
+            "unknown_forecast_method",
+            "The forecast has no method '{method}'. Choose from: {known}.",
+            method=method,
+            known=", ".join(METHODS),
+        )
     first = first_tested(log)
     for target in UNITS:
         _check_pairs(log, target, first)
@@ -90,9 +95,16 @@ def _check_pairs(log: Log, target: str, first: int) -> None:
     training, tested = known[:first].sum(), known[first:].sum()
     if training < _FEWEST_TRAINING_PAIRS or tested < _FEWEST_TESTED_PAIRS:
         raise InputError(
-            f"{log.name}: {target} has {training:,} pairs of consecutive readings to learn from and "
-            f"{tested:,} to test on, and needs {_FEWEST_TRAINING_PAIRS} and {_FEWEST_TESTED_PAIRS}. "
-            f"Check the {target} column and its unit, or bring a longer log."
+            "too_few_pairs",
+            "{file}: {target} has {training:,} pairs of consecutive readings to learn from and {tested:,} to "
+            "test on, and needs {fewest_training_pairs} and {fewest_tested_pairs}. Check the {target} column "
+            "and its unit, or bring a longer log.",
+            file=log.name,
+            target=target,
+            training=training,
+            tested=tested,
+            fewest_training_pairs=_FEWEST_TRAINING_PAIRS,
+            fewest_tested_pairs=_FEWEST_TESTED_PAIRS,
         )
 
 

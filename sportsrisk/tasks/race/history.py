@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from sportsrisk.tasks.race.geometry import turn
-from sportsrisk.tasks.race.log import Log
+from sportsrisk.tasks.race.logs.log import Log
 
 LAGS = 6
 SPANS = (4, 12, 40)

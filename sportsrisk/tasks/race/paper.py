@@ -10,7 +10,7 @@ from sklearn.svm import SVR
 from sportsrisk.learners.svm import SVMSearchRegressor
 from sportsrisk.progress import parallel_map, report
 from sportsrisk.tasks.race.geometry import turn
-from sportsrisk.tasks.race.log import Log
+from sportsrisk.tasks.race.logs.log import Log
 
 BOX = (-8, 8)
 EPSILON = 0.01

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sportsrisk.tasks.identity import mark_simulated
-from sportsrisk.tasks.race.log import Log
+from sportsrisk.modelling.prepare.identity import mark_simulated
+from sportsrisk.tasks.race.logs.log import Log
 
 METHODS = {"recommended": "Recommended", "paper": "The paper's SVR"}
 COVERAGE = 0.9
@@ -152,7 +152,7 @@ class Forecast:
             "next_vmg": self.next_vmg,
             "kernels": None if self.kernels is None else self.kernels.to_dict("records"),
             "columns": dict(log.sources),
-            "notes": list(log.notes),
+            "notes": list(map(str, log.notes)),
         }
 
     def table(self) -> pd.DataFrame:

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from sportsrisk.tables.numbers import parse_number
-from sportsrisk.tables.words import MISSING, NOT_GIVEN, TRUTH, answer_key, tidy
+from sportsrisk.tables.parse.numbers import parse_number
+from sportsrisk.tables.parse.words import MISSING, NOT_GIVEN, TRUTH, answer_key, tidy
 from sportsrisk.tasks.symptoms import catalogue
-from sportsrisk.tasks.symptoms.catalogue import UNNAMED, Symptom, Urgency
+from sportsrisk.tasks.symptoms.catalogue import UNNAMED, Symptom, Triage
 from sportsrisk.tasks.symptoms.text import read_text
 
 _TICKS = {
@@ -68,9 +68,9 @@ class Report:
         )
 
     @property
-    def urgency(self) -> Urgency | None:
+    def urgency(self) -> Triage | None:
         """How soon the doctor has to know, if at all."""
-        return min((one.urgency for one in self.symptoms), default=Urgency.SOON if self.others else None)
+        return min((one.urgency for one in self.symptoms), default=Triage.SOON if self.others else None)
 
     @property
     def answered(self) -> bool:
@@ -83,7 +83,7 @@ class Report:
         if not self.symptoms:
             return ""
         symptoms = sorted(self.symptoms, key=lambda symptom: symptom.urgency)
-        groups = {one.group for one in symptoms if one.urgency is Urgency.TODAY}
+        groups = {one.group for one in symptoms if one.urgency is Triage.TODAY}
         first_aid = [text for group, text in catalogue.FIRST_AID.items() if group in groups]
         return " ".join([f"Reported: {'; '.join(one.label for one in symptoms)}.", *first_aid])
 
@@ -141,7 +141,7 @@ def to_question(header: str, asked: tuple[Symptom, ...], ignored: bool, text: st
         return as_temperature(header, ignored, text) if catalogue.FEVER in asked else _unread(header, ignored)
     if ignored:
         return Report(said.symptoms)
-    urgency = max(min(symptom.urgency for symptom in asked), Urgency.TODAY)
+    urgency = max(min(symptom.urgency for symptom in asked), Triage.TODAY)
     return Report(
         (*said.symptoms, Symptom(f"“{_cut(text)}” under “{header}”, which is not a clear no", urgency))
     )
@@ -191,7 +191,7 @@ def _gap(header: str, text: str) -> Report | None:
 def _affirmed(header: str, asked: tuple[Symptom, ...]) -> tuple[Symptom, ...]:
     """A yes to "any of these" or "have you ever" stops the athlete, but does not show an emergency."""
     is_loose = len(asked) > 1 or "ever" in header.casefold().split()
-    if is_loose and any(symptom.urgency is Urgency.NOW for symptom in asked):
+    if is_loose and any(symptom.urgency is Triage.NOW for symptom in asked):
         return (Symptom(f"yes to “{header}”"),)
     return asked
 

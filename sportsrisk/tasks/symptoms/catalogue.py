@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 
-class Urgency(IntEnum):
+class Triage(IntEnum):
     """When the doctor has to know. `NOW` and `TODAY` stop the athlete."""
 
     NOW = 0
@@ -17,7 +17,7 @@ class Symptom:
     """Files and stores hold the `label`, so a change to one must keep the old wording readable."""
 
     label: str
-    urgency: Urgency = Urgency.TODAY
+    urgency: Triage = Triage.TODAY
     group: str = ""
 
 
@@ -27,26 +27,26 @@ CHEST_PAIN = Symptom("chest pain or discomfort", group=HEART)
 BREATHLESS = Symptom("breathless at rest or on slight effort", group=HEART)
 FAINTING = Symptom("dizziness or fainting", group=HEART)
 BREATHLESS_LYING = Symptom("breathless lying flat or at night", group=HEART)
-SWOLLEN_ANKLES = Symptom("swollen ankles", Urgency.SOON, HEART)
+SWOLLEN_ANKLES = Symptom("swollen ankles", Triage.SOON, HEART)
 PALPITATIONS = Symptom("palpitations or fast heartbeat", group=HEART)
-LEG_PAIN_ON_WALKING = Symptom("leg pain on walking", Urgency.SOON, HEART)
-MURMUR = Symptom("known heart murmur", Urgency.SOON, HEART)
+LEG_PAIN_ON_WALKING = Symptom("leg pain on walking", Triage.SOON, HEART)
+MURMUR = Symptom("known heart murmur", Triage.SOON, HEART)
 UNUSUAL_TIREDNESS = Symptom("unusual tiredness in daily life", group=HEART)
-ONGOING_CHEST_PAIN = Symptom("chest pain now, or crushing or spreading", Urgency.NOW, HEART)
-COLLAPSE = Symptom("collapse, seizure or unconsciousness", Urgency.NOW, HEART)
+ONGOING_CHEST_PAIN = Symptom("chest pain now, or crushing or spreading", Triage.NOW, HEART)
+COLLAPSE = Symptom("collapse, seizure or unconsciousness", Triage.NOW, HEART)
 
 CONCUSSION = Symptom("blow to the head, or concussion", group=HEAD)
 CONFUSION = Symptom("confusion, memory gaps, blurred vision or severe headache", group=HEAD)
 HEAD_EMERGENCY = Symptom(
     "after a blow: vomiting, neck pain, double vision, drowsiness, or weak or tingling limbs",
-    Urgency.NOW,
+    Triage.NOW,
     HEAD,
 )
 
 FEVER = Symptom("fever", group=ILLNESS)
 ILLNESS_BELOW_NECK = Symptom("vomiting, diarrhoea, chest infection or body aches", group=ILLNESS)
 HEAT_ILLNESS = Symptom("unwell from the heat", group=ILLNESS)
-HEAT_STROKE = Symptom("confused in the heat, or a temperature from 40 °C", Urgency.NOW, ILLNESS)
+HEAT_STROKE = Symptom("confused in the heat, or a temperature from 40 °C", Triage.NOW, ILLNESS)
 
 DARK_URINE = Symptom("dark urine", group=MUSCLE)
 SEVERE_PAIN = Symptom("severe muscle pain, or pain with weakness or swelling", group=MUSCLE)

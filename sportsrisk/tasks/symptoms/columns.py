@@ -8,10 +8,10 @@ from functools import cached_property, partial
 import numpy as np
 
 from sportsrisk.tables import Sheet
-from sportsrisk.tables.cells import Cells
 from sportsrisk.tables.codes import combined, first_rows
-from sportsrisk.tables.units import split_unit
-from sportsrisk.tables.words import header_words
+from sportsrisk.tables.parse.cells import Cells
+from sportsrisk.tables.parse.units import split_unit
+from sportsrisk.tables.parse.words import header_words
 from sportsrisk.tasks.symptoms import answers
 from sportsrisk.tasks.symptoms.answers import NOTHING, Report
 from sportsrisk.tasks.symptoms.catalogue import Symptom

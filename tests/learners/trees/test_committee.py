@@ -13,9 +13,9 @@ from sportsrisk.errors import InputError
 from sportsrisk.learners import TreeCommittee
 from sportsrisk.learners.trees import kinds, schemes
 from sportsrisk.learners.trees.adtree import ADTree
+from sportsrisk.modelling.spec import Problem
 from sportsrisk.progress import Cancelled, listening, parallel_map
 from sportsrisk.tasks.injury.schemes import PAPER, SCHEMES
-from sportsrisk.tasks.task import Problem
 from tests.learners.trees.samples import COLUMNS, mixed_rows
 
 every_method = pytest.mark.parametrize("name", SCHEMES)

@@ -11,13 +11,14 @@ from sportsrisk.charts import exercise as charts
 from sportsrisk.learners.bsl import BorderlineTomek
 from sportsrisk.learners.contest import NETWORK, ContestClassifier
 from sportsrisk.learners.networks.estimators import AECNNClassifier, Autoencoder
+from sportsrisk.modelling.prepare.dataset import prepare
+from sportsrisk.modelling.train import training
 from sportsrisk.tables import as_sheet, read_variables
-from sportsrisk.tasks import training
-from sportsrisk.tasks.dataset import prepare
-from sportsrisk.tasks.exercise.clearance import Status
 from sportsrisk.tasks.exercise.definition import TASK, simulate
 from sportsrisk.tasks.exercise.person import planned_factors, shares_by_plan, standing_out, uses_network
+from sportsrisk.tasks.exercise.statuses import ClearanceStatus
 from sportsrisk.tasks.exercise.variables import EVENT, FACTORS
+from sportsrisk.tasks.registry import get_task
 
 pytestmark = pytest.mark.filterwarnings("ignore:Not factors")
 
@@ -65,7 +66,9 @@ def test_the_papers_own_headers_and_answers_are_understood():
 def test_a_measure_in_bands_is_a_factor_but_gives_no_bmi(banded):
     table = simulate(200, seed=0).drop(columns="bmi")
     table[banded] = pd.cut(table[banded], 3, labels=["Low", "Medium", "High"]).astype(str)
-    kinds = {factor.name: factor.kind for factor in prepare("exercise", table, EVENT.name).schema.factors}
+    kinds = {
+        factor.name: factor.kind for factor in prepare(get_task("exercise"), table, EVENT.name).schema.factors
+    }
     assert kinds[banded] == "ordinal" and "bmi" not in kinds
 
 
@@ -84,7 +87,7 @@ def test_scores_lead_with_clearance_and_never_speak_of_probability(small_model):
     people.loc[2, "systolic"] = 195
     answers = small_model.answers(people)
     assert list(answers)[:3] == ["clearance", "likeliest_event_if_any", "share_among_events"]
-    assert answers["clearance"][1:].tolist() == [Status.STOP] * 2
+    assert answers["clearance"][1:].tolist() == [ClearanceStatus.STOP] * 2
     assert answers["likeliest_event_if_any"].isna().tolist() == [False, False, True]
     assert "share among events" in str(small_model.explain(people, 1))
 
@@ -123,7 +126,7 @@ def test_held_out_rows_are_never_resampled_or_seen_by_the_autoencoder(monkeypatc
     table = pd.DataFrame(
         {"mark": rng.normal(size=160) + (kinds == "less"), "other": rng.normal(size=160), "kind": kinds}
     )
-    dataset = prepare("exercise", table, "kind")
+    dataset = prepare(get_task("exercise"), table, "kind")
     # One fit at a time, so that the spies record them in the same order.
     dataset = replace(dataset, task=replace(dataset.task, workers=1))
     split = training.grouped_holdout(dataset.sample.y, dataset.sample.groups, 0.2, 0)[0]

@@ -6,12 +6,13 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from sportsrisk.learners import RidgeClassifier
+from sportsrisk.modelling.prepare.dataset import prepare
 from sportsrisk.tables import as_sheet, match_columns
-from sportsrisk.tasks.dataset import prepare
 from sportsrisk.tasks.injury.cohort import QUARTILES
 from sportsrisk.tasks.injury.definition import TASK
 from sportsrisk.tasks.injury.derived import derive
 from sportsrisk.tasks.injury.simulator import simulate, simulate_club
+from sportsrisk.tasks.registry import get_task
 
 DECLARED = {variable.name: variable for variable in (*TASK.variables, *TASK.derived)}
 
@@ -26,7 +27,7 @@ def factors_of(columns):
     """What the path makes of these columns, repeated to twelve rows, by factor name."""
     table = pd.DataFrame({header: cells * (12 // len(cells)) for header, cells in columns.items()})
     table = table.assign(athlete=list("abcdefghijkl"), injured=[0, 1, 1, 0, 0, 1, 1, 0, 1, 0, 0, 1])
-    dataset = prepare("injury", table, "injured")
+    dataset = prepare(get_task("injury"), table, "injured")
     assert dataset.readings.problems.empty
     return pd.DataFrame(dataset.sample.X, columns=[factor.name for factor in dataset.schema.factors])
 
@@ -115,7 +116,7 @@ def test_the_users_own_bmi_stands_and_is_not_doubled():
 def test_the_dynamometers_limit_blanks_the_papers_outlier():
     table = simulate(40, 0)
     table.loc[3, "hip_adduction_force_dom"] = 1500
-    problems = prepare("injury", table, "injured").readings.problems
+    problems = prepare(get_task("injury"), table, "injured").readings.problems
     assert problems[["row", "variable", "kind"]].to_numpy().tolist() == [
         [3, "hip_adduction_force_dom", "impossible"]
     ]

@@ -4,7 +4,7 @@ import pytest
 
 import sportsrisk
 from sportsrisk.tasks.race import paper
-from sportsrisk.tasks.race.simulate import simulate
+from sportsrisk.tasks.race.simulator import simulate
 
 SPEED, HEADING, WIND = "Boat speed (kn)", "Heading (°)", "True wind direction (°)"
 LOG = simulate(500, seed=1)

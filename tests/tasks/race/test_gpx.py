@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from sportsrisk.errors import InputError
-from sportsrisk.tasks.race import tracks
+from sportsrisk.tasks.race.logs import tracks
 from tests.boats import ROWS, moments, read
 
 

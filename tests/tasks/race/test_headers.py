@@ -4,7 +4,7 @@ import pytest
 
 from sportsrisk.errors import InputError
 from sportsrisk.tables import as_sheet
-from sportsrisk.tasks.race.columns import find_columns
+from sportsrisk.tasks.race.logs.columns import find_columns
 from tests.boats import TICKS, read, table
 
 PER_KNOT = {

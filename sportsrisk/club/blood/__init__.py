@@ -1,0 +1,1 @@
+"""Load checks under the club's own thresholds, baselines and referrals."""

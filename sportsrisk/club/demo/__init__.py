@@ -1,0 +1,1 @@
+"""The simulated club that the Demo shows."""

@@ -1,0 +1,1 @@
+"""Athletes, their results and decisions, and the board."""

@@ -1,0 +1,1 @@
+"""What each screen draws, a folder for each feature."""

@@ -1,0 +1,72 @@
+"""A squad's load statuses, grouped by what the coach is to do, with the worst first."""
+
+from datetime import date, timedelta
+
+import pandas as pd
+import streamlit as st
+
+from sportsrisk.club.blood.checks import ClubChecked
+from sportsrisk.club.squad.board import COLUMNS, STALE_ADVICE
+from sportsrisk.dashboard.components import widgets
+from sportsrisk.modelling.prepare.identity import ATHLETE, DATE
+from sportsrisk.tasks.blood.advice import ADVICE, standing_rows, tally, worst_first
+from sportsrisk.tasks.blood.rules.findings import Level
+from sportsrisk.tasks.blood.statuses import RESTRICTED
+
+_MOST_IN_A_GROUP = 40
+_PLAIN = (ADVICE[Level.REDUCE], ADVICE[Level.HOLD], ADVICE[Level.RAISE], STALE_ADVICE)
+_BADGES = {
+    "refer": ":red-badge[:material/front_hand: Refer]",
+    RESTRICTED: ":gray-badge[:material/block: Restricted]",
+    "reduce": ":orange-badge[:material/arrow_downward: Reduce]",
+    "hold": ":blue-badge[:material/equal: Hold]",
+    "raise": ":green-badge[:material/arrow_upward: Raise]",
+    "": ":gray-badge[:material/help: No status]",
+}
+
+
+@st.fragment
+def show_list(checked: ClubChecked) -> None:
+    """Each athlete's latest result."""
+    blood = checked.blood
+    answers = (
+        blood.readings.values[[ATHLETE.name, DATE.name]].join(checked.answers).assign(line=blood.sheet.lines)
+    )
+    current = standing_rows(answers)
+    old = current[DATE.name] < pd.Timestamp(date.today() - timedelta(COLUMNS["load"].fresh_days))
+    lapsed = old & current["status"].isin(["hold", "raise"]) & (current["doctor"] == "")
+    current.loc[lapsed, ["status", "advice"]] = "", STALE_ADVICE
+    st.subheader(tally(current).removesuffix("."), anchor=False)
+    if len(current) < len(answers):
+        st.caption("Each athlete's latest result. The download has every row.")
+    with_reasons = st.toggle("Show every reason", key="load.reasons", persist_state="session")
+    dated = current[DATE.name].dt.normalize().nunique() > 1 or old.any()
+    for (status, advice), rows in current.loc[worst_first(current)].groupby(["status", "advice"], sort=False):
+        with st.container(border=True, gap="xsmall"):
+            st.markdown(f"{_BADGES[status]} {widgets.plain(advice)}")
+            st.markdown(_athletes(rows.head(_MOST_IN_A_GROUP), dated, with_reasons or advice not in _PLAIN))
+            if len(rows) > _MOST_IN_A_GROUP:
+                st.caption(f"And {len(rows) - _MOST_IN_A_GROUP:,} more, who are in the download.")
+    st.caption(
+        widgets.plain(
+            " ".join(
+                map(
+                    widgets.in_words,
+                    filter(None, [checked.basis, checked.without_model, *checked.assumptions]),
+                )
+            )
+        )
+    )
+
+
+def _athletes(rows: pd.DataFrame, dated: bool, with_reasons: bool) -> str:
+    """The names; `with_reasons`, a paragraph for each reason with everyone whom it fits."""
+    names = "**" + rows[ATHLETE.name].fillna("Row " + rows["line"].astype(str)).map(widgets.plain) + "**"
+    if dated:
+        names += rows[DATE.name].dt.strftime(" (%d %b %Y)").fillna("")
+    if not with_reasons:
+        return ", ".join(names)
+    return "\n\n".join(
+        ", ".join(alike) + (f" :small[{widgets.plain(note)}]" if note else "")
+        for note, alike in names.groupby(rows["note"], sort=False)
+    )

@@ -1,0 +1,1 @@
+"""The Exercise risk screen."""

@@ -1,0 +1,1 @@
+"""The Injury log screen."""

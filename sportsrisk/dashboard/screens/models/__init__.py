@@ -1,0 +1,1 @@
+"""The Upload and train and Results screens."""

@@ -1,0 +1,1 @@
+"""The Squad board and Athlete screens."""

@@ -1,0 +1,1 @@
+"""What stands round the pages: the network gate, sign-in, sessions and background jobs."""

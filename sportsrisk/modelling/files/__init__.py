@@ -1,0 +1,1 @@
+"""Model files: their format, and the migration of older ones."""

@@ -1,0 +1,1 @@
+"""A trained model's predictions and reasons for a new table."""

@@ -1,0 +1,1 @@
+"""Fitting and validating a method on a prepared dataset."""

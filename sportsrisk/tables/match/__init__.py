@@ -1,0 +1,1 @@
+"""Which column holds which variable, and its values in that variable's unit."""

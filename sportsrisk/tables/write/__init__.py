@@ -1,0 +1,1 @@
+"""Tables out: scored files and templates."""

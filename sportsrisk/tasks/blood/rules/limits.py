@@ -1,0 +1,159 @@
+"""Each marker against its fixed limits, gravest first."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from sportsrisk.tables import Readings
+from sportsrisk.tables.variables import Variable
+from sportsrisk.tasks.blood import variables as v
+from sportsrisk.tasks.blood.rules.amounts import Scale
+from sportsrisk.tasks.blood.rules.findings import Finding, Level
+from sportsrisk.tasks.blood.rules.samples import Marker
+from sportsrisk.tasks.blood.rules.thresholds import Limits
+
+UNKNOWN_SEX = "when sex is not known"
+_COMPARISONS = {
+    ">": (operator.gt, "over {}"),
+    ">=": (operator.ge, "{} or more"),
+    "<": (operator.lt, "under {}"),
+    "<=": (operator.le, "{} or less"),
+}
+
+
+@dataclass(frozen=True)
+class Rung:
+    """A value that lies `beyond` a `threshold` gets this `level`. With `by_sex`, men and women each have one."""
+
+    beyond: str
+    threshold: str
+    level: Level
+    tell: bool = False
+    by_sex: bool = False
+
+
+def _salt(name: str) -> tuple[Rung, ...]:
+    return (
+        Rung("<=", f"{name}_emergency_low", Level.EMERGENCY),
+        Rung(">=", f"{name}_emergency_high", Level.EMERGENCY),
+        Rung("<", f"{name}_refer_low", Level.REFER_TODAY),
+        Rung(">", f"{name}_refer_high", Level.REFER_TODAY),
+        *_usual(name),
+    )
+
+
+def _usual(name: str) -> tuple[Rung, ...]:
+    return Rung("<", f"{name}_low", Level.HOLD, tell=True), Rung(">", f"{name}_high", Level.HOLD, tell=True)
+
+
+# A row is told only of the first rung that it reaches.
+_LADDERS: tuple[tuple[Variable, tuple[Rung, ...]], ...] = (
+    (
+        v.CK,
+        (
+            Rung(">=", "ck_emergency", Level.EMERGENCY),
+            Rung(">=", "ck_refer", Level.REFER_TODAY),
+            Rung(">", "ck_reduce", Level.REDUCE, by_sex=True),
+            Rung(">", "ck_hold", Level.HOLD, by_sex=True),
+        ),
+    ),
+    (
+        v.UREA,
+        (
+            Rung(">=", "urea_refer", Level.REFER_TODAY),
+            Rung(">=", "urea_reduce", Level.REDUCE),
+            Rung(">=", "urea_hold", Level.HOLD),
+        ),
+    ),
+    (
+        v.HAEMOGLOBIN,
+        (
+            Rung("<", "haemoglobin_today", Level.REFER_TODAY),
+            Rung(">", "haemoglobin_today_high", Level.REFER_TODAY),
+            Rung("<", "haemoglobin_refer", Level.REFER),
+            Rung("<", "haemoglobin_reduce", Level.REDUCE, tell=True, by_sex=True),
+            Rung(">", "haemoglobin_high", Level.HOLD, tell=True, by_sex=True),
+        ),
+    ),
+    (v.LDH, (Rung(">", "ldh_hold", Level.HOLD, by_sex=True),)),
+    (v.FERRITIN, _usual("ferritin")),
+    (v.CRP, (Rung(">=", "crp_refer", Level.REFER_TODAY), Rung(">", "crp_high", Level.HOLD, tell=True))),
+    (v.VITAMIN_D, _usual("vitamin_d")),
+    (v.TROPONIN_T, (Rung(">", "troponin_t", Level.REFER_TODAY),)),
+    (v.TROPONIN_I, (Rung(">", "troponin_i", Level.REFER_TODAY, by_sex=True),)),
+    (v.TROPONIN, (Rung(">", "troponin_t", Level.REFER_TODAY),)),
+    (v.SODIUM, _salt("sodium")),
+    (v.POTASSIUM, _salt("potassium")),
+    (
+        v.CREATININE,
+        (
+            Rung(">", "creatinine_refer", Level.REFER_TODAY),
+            Rung(">", "creatinine_high", Level.HOLD, tell=True, by_sex=True),
+        ),
+    ),
+)
+
+
+def limit_findings(markers: Mapping[str, Marker], readings: Readings, limits: Limits) -> Iterator[Finding]:
+    """What the doctor has to hear of is found at the worst that a value could mean, except an emergency."""
+    limits = _with_derived(limits)
+    men, women = ((readings.values[v.SEX.name] == sex).to_numpy() for sex in ("male", "female"))
+    for variable, rungs in _LADDERS:
+        if variable.name not in markers:
+            continue
+        marker, scale = _as_judged(variable, markers[variable.name]), Scale.of(variable, readings)
+        unsaid = np.ones(len(men), dtype=bool)
+        for rung in rungs:
+            for rows, limit, whose in _limits_of(rung, limits, men, women):
+                for reached, text in _reached(marker, rung, limit, scale):
+                    yield Finding(rung.level, found := unsaid & rows & reached, f"{text}{whose}.", rung.tell)
+                    unsaid &= ~found
+
+
+def _limits_of(
+    rung: Rung, limits: Limits, men: np.ndarray, women: np.ndarray
+) -> Iterator[tuple[np.ndarray | bool, float, str]]:
+    """Each limit, with the rows that it is for. Where sex is not known, the more cautious applies."""
+    if not rung.by_sex:
+        yield True, limits[rung.threshold], ""
+        return
+    his, hers = limits[f"{rung.threshold}_men"], limits[f"{rung.threshold}_women"]
+    yield men, his, ", the limit for men"
+    yield women, hers, ", the limit for women"
+    yield (
+        ~men & ~women,
+        min(his, hers) if ">" in rung.beyond else max(his, hers),
+        f", the limit {UNKNOWN_SEX}",
+    )
+
+
+def _with_derived(limits: Limits) -> Limits:
+    share = limits["ck_hold_share"] / 100
+    holds = {f"ck_hold_{sex}": limits[f"ck_reduce_{sex}"] * share for sex in ("men", "women")}
+    return {**limits, **holds, "ck_emergency": max(limits["ck_emergency"], limits["ck_refer"])}
+
+
+def _as_judged(variable: Variable, marker: Marker) -> Marker:
+    """Without the high readings that nobody means."""
+    if variable is v.HAEMOGLOBIN:  # an ordinary 14 g/dL would be very high in mmol/L
+        return replace(marker, high=np.where(np.isinf(marker.high), np.inf, marker.low))
+    if variable in (*v.TROPONINS, v.CRP):  # "<40" is under what the assay can detect
+        undetected = marker.low == 0
+        return replace(
+            marker, **{side: np.where(undetected, 0, getattr(marker, side)) for side in ("value", "high")}
+        )
+    return marker
+
+
+def _reached(marker: Marker, rung: Rung, limit: float, scale: Scale) -> Iterator[tuple[np.ndarray, str]]:
+    compare, words = _COMPARISONS[rung.beyond]
+    worst, beyond = marker.high if ">" in rung.beyond else marker.low, words.format(scale(limit))
+    yield compare(marker.value, limit), f"{scale.name} is {beyond}"
+    if rung.level is not Level.EMERGENCY:
+        yield np.isinf(worst), f"{scale.name} is above the analyser's scale"
+    if rung.tell or rung.level in (Level.REFER_TODAY, Level.REFER):
+        yield compare(worst, limit), f"{scale.name} may be {beyond}"
