@@ -31,7 +31,7 @@ EMPTY_FLAGS = (
     "--browser.gatherUsageStats=false",
 )
 BOARD_END = "[data-testid=stExpander]"
-BUILD_DEMO = "from sportsrisk.club.demo import STEPS, build; [build(step) for step in STEPS]"
+BUILD_DEMO = "from sportsrisk.club.demo.building import STEPS, build; [build(step) for step in STEPS]"
 # From the click to the first frame with new text, the script ended and every chart drawn.
 CLICK_TO_PAINT = """async target => {
     const text = () => document.querySelector('[data-testid=stMain]').textContent;

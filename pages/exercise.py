@@ -3,14 +3,14 @@
 import pandas as pd
 import streamlit as st
 
+from sportsrisk.club.demo.progress import NETWORK
 from sportsrisk.dashboard.components import widgets
-from sportsrisk.dashboard.components.demo import ensure_demo_model, offer_demo_network
-from sportsrisk.dashboard.components.form import offer_template
+from sportsrisk.dashboard.components.demo import ensure_demo_model, offer_demo_step
 from sportsrisk.dashboard.components.model_picker import pick_model, show_verdict
+from sportsrisk.dashboard.components.uploads import offer_template
 from sportsrisk.dashboard.screens.exercise.clearance import (
     FORM,
     ask_screening,
-    ask_whose,
     offer_to_save,
     show_clearance,
     simulated_person,
@@ -25,7 +25,7 @@ FORM.buttons(TASK.variables, simulated_person)
 st.subheader("1. Medical clearance", anchor=False)
 left, right = st.columns(2, gap="large")
 with left:
-    name, day = ask_whose()
+    name, day = FORM.athlete_and_day("Screened on")
     cells = ask_screening()
 with right.container(key="in-view"):
     status = show_clearance(pd.DataFrame([cells]))
@@ -34,7 +34,9 @@ st.subheader("2. What to guard against", anchor=False)
 picked, scored = pick_model(TASK.name) if ensure_demo_model(TASK.name) else None, None
 if picked:
     show_verdict(picked[1])
-    offer_demo_network()
+    offer_demo_step(
+        NETWORK, "Train the full model, which also tries a neural network", ":material/neurology:"
+    )
     if picked[1].verdict.gives_answers:
         scored = show_events(*picked, cells, status == ClearanceStatus.STOP)
 
@@ -51,5 +53,5 @@ with st.expander("Many people at once, and how this works"):
         st.markdown(
             f"**This model:** {widgets.plain(picked[1].method_title)}. {widgets.plain(picked[1].choice)}"
         )
-    offer_template(TASK)
+    offer_template(TASK.name)
     widgets.link("score")

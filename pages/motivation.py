@@ -6,8 +6,8 @@ import streamlit as st
 
 from sportsrisk.dashboard.components import widgets
 from sportsrisk.dashboard.components.demo import ensure_demo_model
-from sportsrisk.dashboard.components.form import offer_template
 from sportsrisk.dashboard.components.model_picker import pick_model, show_verdict
+from sportsrisk.dashboard.components.uploads import offer_template
 from sportsrisk.dashboard.screens.motivation.answers import show_group, show_respondent
 from sportsrisk.tasks.motivation.definition import TASK
 
@@ -29,6 +29,6 @@ with st.expander("The questionnaire, and how this works", expanded=not picked):
         "with a column for the type. The eight types and their incentives follow one published study of "
         "students, and the template has not been validated. Use a type to open a conversation."
     )
-    offer_template(TASK)
+    offer_template(TASK.name)
     if picked:
         widgets.link("results", "How well the model does")

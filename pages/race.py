@@ -4,10 +4,10 @@ from functools import partial
 
 import streamlit as st
 
-from sportsrisk.dashboard.components import uploads, widgets
+from sportsrisk.dashboard.components import jobs, uploads, widgets
 from sportsrisk.dashboard.screens.race.columns import choose_columns
-from sportsrisk.dashboard.screens.race.forecast import show_evidence, show_next
-from sportsrisk.dashboard.server import jobs, session
+from sportsrisk.dashboard.screens.race.forecast import show_evidence, show_forecast
+from sportsrisk.dashboard.server import session
 from sportsrisk.tables import Choices, Sheet, as_sheet, table_bytes
 from sportsrisk.tasks.race.forecasting import forecast
 from sportsrisk.tasks.race.logs.tracks import open_log
@@ -29,7 +29,7 @@ def show_log(sheet: Sheet, choices: Choices, name: str) -> None:
     log = result.log
     if log.simulated:
         st.caption(":material/science: A simulated log: its figures say nothing about real boats.")
-    show_next(result)
+    show_forecast(result)
     if notes := [note for note in log.notes if note not in sheet.notes]:
         st.caption(" ".join(map(widgets.plain, notes)))
     show_evidence(result, key)
@@ -48,8 +48,9 @@ widgets.header(
 )
 uploaded = uploads.upload_sheet("A boat's log: CSV, text, Excel, GPX or NMEA 0183", "race", open_log, None)
 if uploaded is not None:
-    if choices := choose_columns(uploaded, uploads.identity(uploaded)):
-        show_log(uploaded, choices, uploads.identity(uploaded))
+    if choices := choose_columns(uploaded):
+        with uploads.asking(uploaded):
+            show_log(uploaded, choices, uploads.identity(uploaded))
 elif session.in_demo():
     show_log(demo_log(), Choices(), "demo")
 else:

@@ -5,12 +5,12 @@ from functools import partial
 import streamlit as st
 
 from sportsrisk.charts.model_card import model_card
-from sportsrisk.club.squad.models import companion, delete_model
+from sportsrisk.club.squad.models import delete_model, model_of_same_rows
 from sportsrisk.dashboard.components import widgets
 from sportsrisk.dashboard.components.model_picker import pick_model, show_verdict
 from sportsrisk.dashboard.components.training import follow_training
 from sportsrisk.dashboard.screens.models import evidence
-from sportsrisk.dashboard.screens.models.alternatives import show_rivals
+from sportsrisk.dashboard.screens.models.alternatives import show_alternatives
 from sportsrisk.dashboard.screens.models.comparison import show_comparison
 from sportsrisk.dashboard.screens.models.later_season import show_later_season
 from sportsrisk.dashboard.server import session
@@ -18,8 +18,8 @@ from sportsrisk.tasks.model import Model
 
 
 def show_factors(model_id: int, model: Model) -> None:
-    """A model with nothing of its own to show borrows from the paper's, trained on the same rows."""
-    paper = None if model.details else companion(session.actor(), model_id, "paper")
+    """Show the factors. A model without details borrows those of the paper's, from the same rows."""
+    paper = None if model.details else model_of_same_rows(session.actor(), model_id, "paper")
     evidence.show_factors(model, paper[1] if paper else model)
 
 
@@ -47,12 +47,12 @@ if picked := pick_model():
     held_out = model.evidence.held_out
     show_verdict(model, in_full=True)
     evidence.show_figures(model, held_out)
-    show_rivals(model_id, model)
+    show_alternatives(model_id, model)
 
     sections = {
         "Accuracy": partial(evidence.show_accuracy, model, held_out),
         "Factors and method": partial(show_factors, model_id, model),
-        "Calibration": partial(evidence.show_usefulness, model, held_out),
+        "Calibration": partial(evidence.show_calibration, model, held_out),
         "Comparison": partial(show_comparison, model),
         "Later season": partial(show_later_season, model_id, model),
     }

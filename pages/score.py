@@ -9,11 +9,12 @@ from sportsrisk.club.squad.models import save_model
 from sportsrisk.club.squad.origin import is_simulated
 from sportsrisk.dashboard.components import uploads, widgets
 from sportsrisk.dashboard.components.columns import ask_units, confirm_columns
-from sportsrisk.dashboard.components.model_picker import pick_model, show_next, show_verdict
+from sportsrisk.dashboard.components.model_picker import pick_model, select_model, show_verdict
 from sportsrisk.dashboard.components.saving import save_to_squad
-from sportsrisk.dashboard.components.scored_sheet import ask_policy, score_sheet, show_answers, show_reasons
+from sportsrisk.dashboard.components.scored_sheet import ask_policy, score_upload, show_answers, show_reasons
 from sportsrisk.dashboard.components.training import follow_training
 from sportsrisk.dashboard.components.unread_columns import ask_about_columns
+from sportsrisk.dashboard.screens.features import feature_of
 from sportsrisk.dashboard.server import session
 from sportsrisk.tables import table_bytes
 from sportsrisk.tasks.model import load
@@ -34,7 +35,7 @@ def offer_model_file() -> None:
             model = load(file.getvalue())
             st.caption(widgets.plain(f"{model.method_title}. {model.caveat()}"))
             if st.button("Add this model"):
-                show_next(save_model(session.actor(), model, file.name), KEY)
+                select_model(save_model(session.actor(), model, file.name), KEY)
                 st.toast("Added, and chosen on this page.", icon=":material/check:")
                 st.rerun()
 
@@ -54,24 +55,24 @@ if picked is None or sheet is None:
     st.stop()
 
 model_id, model = picked
-task, purpose = model.spec, f"score:{model.task}"
+task, feature, purpose = model.spec, feature_of(model.task), f"score:{model.task}"
 choices = confirm_columns(
     sheet, model.schema.readable(task), purpose, model.schema.inputs if task.needs_every_column else ()
 )
-scoring = score_sheet(model_id, model, sheet, choices, ask_policy(model))
-if scoring is None:
+upload = score_upload(model_id, model, sheet, choices, ask_policy(model, feature.event))
+if upload is None:
     st.stop()
-st.session_state["scored"] = scoring
+st.session_state["scored"] = upload
 
-ask_units(sheet, purpose, scoring.sheet.inputs.doubts)
-ask_about_columns(scoring.sheet.unread, purpose)
-show_answers(scoring.sheet)
+ask_units(sheet, purpose, upload.scored.inputs.doubts)
+ask_about_columns(upload.scored.unread, purpose)
+show_answers(upload.scored)
 with st.container(horizontal=True, vertical_alignment="center"):
     for label, suffix in (("Download for Excel", ".xlsx"), ("Download CSV", ".csv")):
-        export = partial(scoring.sheet.to_bytes, suffix)
+        export = partial(upload.scored.to_bytes, suffix)
         name = f"{PurePath(sheet.name).stem}-scored{suffix}"
         widgets.download(label, export, name, marked=is_simulated(sheet, choices))
-    if task.name == "injury":
-        widgets.link("walk_through", "Walk through the trees' votes")
-save_to_squad(task.name, sheet, choices, scoring)
-show_reasons(scoring)
+    for page, label in feature.after_scoring.items():
+        widgets.link(page, label)
+save_to_squad(task.name, sheet, choices, upload)
+show_reasons(upload)

@@ -1,7 +1,5 @@
 """Upload a table with known outcomes, check what was understood, and train."""
 
-from functools import partial
-
 import streamlit as st
 
 from sportsrisk.club.squad.origin import check_origin, is_simulated
@@ -12,13 +10,13 @@ from sportsrisk.dashboard.components.training import (
     follow_training,
     keep_dataset,
     start_training,
-    use_injury_log,
 )
+from sportsrisk.dashboard.screens.features import feature_of
 from sportsrisk.dashboard.screens.models.preview import review_table
 from sportsrisk.dashboard.server import session
 from sportsrisk.tables import table_bytes
 from sportsrisk.tasks.registry import FOLDERS, get_task
-from sportsrisk.tasks.samples import example, template
+from sportsrisk.tasks.samples import example
 
 
 def use_example(task: str) -> None:
@@ -45,16 +43,15 @@ task = get_task(st.session_state[TRAIN_TASK])
 sheet = uploads.upload_sheet("One row for each person, with the outcome in a column", TRAIN_UPLOAD)
 if sheet is None:
     with st.container(horizontal=True):
-        widgets.download("Template", partial(template, task.name), f"{task.name}-template.xlsx", marked=False)
+        uploads.offer_template(task.name, "Template")
         if session.in_demo():
             st.button(
                 "Try a simulated table", icon=":material/science:", on_click=use_example, args=[task.name]
             )
-        if task.name == "injury" and st.button(
-            "Use stored screenings and the injury log", icon=":material/history:"
-        ):
-            use_injury_log()
-            st.rerun()
+        for label, provide_table in feature_of(task.name).training_sources.items():
+            if st.button(label, icon=":material/history:"):
+                provide_table()
+                st.rerun()
     st.caption("The template is optional: any table with a header row works.")
     st.stop()
 
@@ -62,7 +59,6 @@ with uploads.asking(sheet) as answered:
     is_misplaced = session.in_demo() and not is_simulated(sheet, answered)
 if is_misplaced:
     uploads.move_to_club(TRAIN_UPLOAD)
-    st.toast("Your file is real data, so you are now in Club.", icon=":material/lock:", duration="long")
     st.rerun()
 
 dataset = review_table(task, sheet)

@@ -13,21 +13,22 @@ from sportsrisk.dashboard.components.model_picker import show_verdict
 from sportsrisk.dashboard.screens.injury import cases
 from sportsrisk.dashboard.screens.injury.walk import show_votes
 from sportsrisk.dashboard.server import session
+from sportsrisk.tasks.injury.definition import TASK
 
 widgets.header("Injury walk-through", "How the paper's ten trees vote on one athlete, a step at a time.")
 
-models = [saved.id for saved in list_models(session.actor(), "injury")]
+models = [saved.id for saved in list_models(session.actor(), TASK.name)]
 sources: dict[str, Callable[[], cases.Case]] = {}
 if (scored := st.session_state.get("scored")) and scored.model_id in models:
     sources["The sheet just scored"] = partial(cases.pick_from_sheet, scored)
-if len(squad := cases.with_model(latest_results(session.actor(), "injury"))):
+if len(squad := cases.with_model(latest_results(session.actor(), TASK.name))):
     sources["The squad"] = partial(cases.pick_from_squad, squad)
 
 if not sources:
     if models:
         st.info("Nobody has been scored yet. Score this season's screening first.")
         widgets.link("score")
-    elif ensure_demo_model("injury"):
+    elif ensure_demo_model(TASK.name):
         st.info("There is no injury model yet. Train one on last season's screening.")
         widgets.link("train")
     st.stop()

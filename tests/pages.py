@@ -5,7 +5,7 @@ def run(app):
     for key, label in app.tab.items():
         app.session_state[key] = label
     app.run()
-    assert not app.exception
+    assert not app.exception, [(one.message, one.stack_trace[-2:]) for one in app.exception]
     return app
 
 

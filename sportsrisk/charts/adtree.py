@@ -20,7 +20,7 @@ _ON_PATH = {"color": theme.BLUE, "width": 2.5}
 
 
 def tree_figure(tree: TreeWalk, shown: int | None = None, size: tuple[int, int] = WIDE) -> go.Figure:
-    """Ellipses add points, rectangles are tests, and "yes" goes left. The first `shown` steps are blue.
+    """Draw a tree, with its first `shown` steps in blue. Ellipses add points and rectangles are tests.
 
     The figure is drawn for the width in `size`. It may be stretched wider, but not squeezed.
     """
@@ -49,13 +49,13 @@ def tree_figure(tree: TreeWalk, shown: int | None = None, size: tuple[int, int] 
 
 
 def tally_figure(walk: WalkThrough, chosen: int | None = None) -> go.Figure:
-    """A token for each tree, high-risk votes first, with a line at the half that they must reach."""
+    """Draw a token for each tree, high-risk votes first, with a line at the half that they must reach."""
     trees = sorted(walk.trees, key=lambda tree: tree.vote != HIGH_RISK)
     traces = []
     for vote in dict.fromkeys(tree.vote for tree in trees):
         places = [place for place, tree in enumerate(trees) if tree.vote == vote]
         colour, symbol = (theme.RED, "square") if vote == HIGH_RISK else (theme.TEAL, "circle")
-        ring = {"color": theme.TEXT, "width": [3 * (trees[place].number == chosen) for place in places]}
+        ring = {"color": theme.TEXT, "width": [3 if trees[place].number == chosen else 0 for place in places]}
         traces.append(
             go.Scatter(
                 x=places,
@@ -85,7 +85,7 @@ def tally_figure(walk: WalkThrough, chosen: int | None = None) -> go.Figure:
 
 
 def _parts(layout: Layout, nodes: set[int], tests: set[Any], on_path: bool = False) -> list[dict]:
-    """The lines, rectangles and ellipses of some nodes and tests, all in one style."""
+    """Return the lines, rectangles and ellipses of some nodes and tests, all in one style."""
     line, boxes = _ON_PATH if on_path else _OFF_PATH, {box.key: box for box in layout.boxes}
     ellipses = [node for node in layout.ellipses if node.key in nodes]
     box_fill = theme.tint(theme.BLUE, 0.12) if on_path else theme.tint(theme.GREY, 0.07)
@@ -140,7 +140,7 @@ def _oval(node: Shape) -> list[Point]:
 
 
 def _outlines(lines: Iterable[list[Point]], style: dict, fill: str | None = None) -> dict:
-    """Many lines as one trace, which is far quicker to build and to draw than a shape for each."""
+    """Return many lines as one trace, which is far quicker to draw than a shape for each."""
     x: list[float | None] = []
     y: list[float | None] = []
     for line in lines:

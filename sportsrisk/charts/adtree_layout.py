@@ -57,7 +57,7 @@ class Layout:
 
 
 def lay_out(tests: Sequence[Splitter], width: float, box_width: float) -> Layout:
-    """The whole tree, within `width` unless its tests are nested too deeply for that."""
+    """Return the whole tree, within `width` unless its tests are nested too deeply for that."""
     root = Layout(
         ELLIPSE_WIDTH, ELLIPSE_HEIGHT, ELLIPSE_WIDTH / 2, ellipses=[_ellipse(0, ELLIPSE_WIDTH / 2, 0)]
     )
@@ -65,7 +65,7 @@ def lay_out(tests: Sequence[Splitter], width: float, box_width: float) -> Layout
 
 
 def text_width(text: str) -> float:
-    """A generous estimate, in pixels, for the fonts of `theme.FONT`."""
+    """Return a generous estimate, in pixels, for the fonts of `theme.FONT`."""
     return FONT_SIZE * sum(map(_letter_width, text))
 
 
@@ -88,7 +88,7 @@ def _ellipse(node: int, x: float, y: float) -> Shape:
 
 
 def _subtree(test: Splitter, tests: Sequence[Splitter], budget: float, box_width: float) -> Layout:
-    """A rectangle, its two ellipses, and all that hangs under them."""
+    """Return a rectangle, its two ellipses, and all that hangs under them."""
     width = max(min(box_width, budget), _LEAST_BOX)
     factor, condition = (
         _wrap(text, width - 2 * _PADDING) for text in (f"{test.number}. {test.factor}", test.condition)
@@ -120,14 +120,14 @@ def _with_children(head: Layout, tests: Sequence[Splitter], budget: float, box_w
             whole.add(child, left, top)
             parent, end = parents[test.parent], (left + child.entry, top)
             whole.links[test.number] = (
-                _round_the_side(parent, end, width) if number else [(parent.x, parent.y + parent.height), end]
+                _gutter_line(parent, end, width) if number else [(parent.x, parent.y + parent.height), end]
             )
             left += child.width + _GAP
     return whole
 
 
-def _round_the_side(parent: Shape, end: Point, width: float) -> list[Point]:
-    """A line from the side of an ellipse, down its gutter and across to the top of a test."""
+def _gutter_line(parent: Shape, end: Point, width: float) -> list[Point]:
+    """Return a line from the side of an ellipse, down its gutter and across to the top of a test."""
     side = 1 if parent.key > 0 and parent.key % 2 == 0 else -1
     gutter, leaves, arrives = width / 2 + side * (width / 2 - 2), parent.y + parent.height / 2, end[1] - 12
     return [

@@ -12,14 +12,16 @@ from sportsrisk.charts.common import theme
 from sportsrisk.tasks.blood.advice import BANDS
 from sportsrisk.tasks.blood.methods import NETWORKS
 from sportsrisk.tasks.blood.rules.ruling import TRACKED
+from sportsrisk.tasks.blood.statuses import HOLD, RAISE, REDUCE, REFER
 from sportsrisk.tasks.model import Model
 
-_COLOURS = {"reduce": theme.AMBER, "hold": theme.BLUE, "raise": theme.GREEN}
+_COLOURS = {REDUCE: theme.AMBER, HOLD: theme.BLUE, RAISE: theme.GREEN}
 _INNER_RADIUS = 0.68
+_REPORTED_SAMPLES = 6
 
 
 def gauge(status: str, needle: float) -> go.Figure:
-    """A dial from -1 to +1 with the status's word. `refer` is a stop sign, and has no needle."""
+    """Draw a dial from -1 to +1 with the status's word. `refer` is a stop sign, and has no needle."""
     figure = theme.figure(
         height=150,
         margin={"l": 0, "r": 0, "t": 0, "b": 0},
@@ -28,7 +30,7 @@ def gauge(status: str, needle: float) -> go.Figure:
         xaxis={"visible": False, "range": [-1.6, 1.6]},
         yaxis={"visible": False, "range": [-0.52, 1.06], "scaleanchor": "x"},
     )
-    if status == "refer":
+    if status == REFER:
         corners = np.exp(1j * np.pi * (np.arange(8) + 0.5) / 4) * 0.58 + 0.5j
         figure.add_trace(_shape(corners, theme.RED))
         figure.add_annotation(x=0, y=0.5, text="<b>STOP</b>", font={"size": 25, "color": "white"})
@@ -39,7 +41,7 @@ def gauge(status: str, needle: float) -> go.Figure:
 
 
 def _bearing(value: float | np.ndarray) -> np.ndarray:
-    """A place on the dial, as a point on the complex unit circle."""
+    """Return a place on the dial, as a point on the complex unit circle."""
     return np.exp(1j * np.pi * (1 - np.asarray(value)) / 2)
 
 
@@ -61,7 +63,7 @@ def _draw_dial(figure: go.Figure, status: str, needle: float) -> None:
 
 
 def trend_figures(trends: pd.DataFrame) -> Iterator[tuple[str, go.Figure]]:
-    """A heading and a figure for each marker of `club.load.marker_trends`."""
+    """Yield a heading and a figure for each marker of `marker_trends`."""
     for name, results in trends.groupby("marker", sort=False):
         tracked = TRACKED[str(name)]
         yield f"{tracked.label} ({tracked.unit})", _trend(results, tracked.worse)
@@ -70,7 +72,7 @@ def trend_figures(trends: pd.DataFrame) -> Iterator[tuple[str, go.Figure]]:
 def _trend(results: pd.DataFrame, worse: int) -> go.Figure:
     banded = results.dropna(subset="baseline")
     beyond = results["value"] > results["high"] if worse > 0 else results["value"] < results["low"]
-    referred = results["status"] == "refer"
+    referred = results["status"] == REFER
     # One very high CK would flatten the rest of the season.
     spread = results["value"].max() / results["value"].min()
     scale = {"type": "log", "dtick": "D2" if spread < 100 else 1, "tickformat": ",~r"} if spread > 10 else {}
@@ -108,8 +110,24 @@ def _band(x: pd.Series, low: pd.Series, high: pd.Series, colour: str) -> tuple[g
     return go.Scatter(y=low, **edge), go.Scatter(y=high, fill="tonexty", fillcolor=theme.tint(colour), **edge)
 
 
+def marker_table(trends: pd.DataFrame) -> pd.DataFrame:
+    """Return each marker's latest samples, and the athlete's own range before the last of them."""
+    days = trends["date"].drop_duplicates().nlargest(_REPORTED_SAMPLES).sort_values()
+    rows = []
+    for name, samples in trends.groupby("marker", sort=False):
+        values, last = samples.groupby("date")["value"].last(), samples.iloc[-1]
+        usual = "–" if pd.isna(last["baseline"]) else f"{_number(last['low'])} to {_number(last['high'])}"
+        by_day = {f"{day:%d %b %y}": _number(values[day]) if day in values else "–" for day in days}
+        rows.append({"Marker": f"{TRACKED[name].label} ({TRACKED[name].unit})", **by_day, "Own range": usual})
+    return pd.DataFrame(rows)
+
+
+def _number(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+
+
 def convergence(curves: pd.DataFrame) -> go.Figure:
-    """Each network's median training error by epoch, within the range of its seeds."""
+    """Draw each network's median training error by epoch, within the range of its seeds."""
     figure = theme.figure(
         height=380,
         xaxis={"type": "log", "title": "Epoch", "dtick": 1, "tickformat": ","},

@@ -8,7 +8,7 @@ from sportsrisk.charts.common.rows import row_labels, rows_height, ruled_rows, w
 
 
 def auc_intervals(table: pd.DataFrame) -> go.Figure:
-    """Each method's AUC with its interval. Where intervals overlap widely, the order means little."""
+    """Draw each method's AUC with its interval. Where intervals overlap widely, the order means little."""
     points = go.Scatter(
         x=table["auc"],
         y=list(range(len(table))),
@@ -29,7 +29,7 @@ def auc_intervals(table: pd.DataFrame) -> go.Figure:
 
 
 def auc_heat_map(table: pd.DataFrame) -> go.Figure:
-    """Schemes by trees, for the methods that have both."""
+    """Draw AUC by sampling scheme and kind of tree, for the methods that have both."""
     grid = table.dropna(subset="scheme").pivot_table("auc", index="scheme", columns="tree")
     grid = grid.loc[grid.mean(axis="columns").sort_values().index]
     heat = theme.heat_map(

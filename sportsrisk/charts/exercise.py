@@ -15,7 +15,7 @@ _MOST_BARS = 40
 
 
 def detail_figures(model: Model) -> Iterator[tuple[str, str, go.Figure]]:
-    """A heading, a caption and a figure for each stage that the model went through."""
+    """Yield a heading, a caption and a figure for each stage that the model went through."""
     details = model.details
     if "contest" in details:
         caption = f"{details['summary']['choice'].iloc[0]} Factors are dropped only for a clear gain."
@@ -47,7 +47,7 @@ def _bsl_caption(counts: pd.DataFrame) -> str:
 
 
 def contest(entries: pd.DataFrame) -> go.Figure:
-    """Each method's validation loss, with the winner marked."""
+    """Draw each method's validation loss, with the winner marked."""
     entries = entries.sort_values("log_loss")
     bars = go.Bar(
         x=entries["log_loss"],
@@ -59,7 +59,7 @@ def contest(entries: pd.DataFrame) -> go.Figure:
 
 
 def gain_with_cut(gain: pd.DataFrame, labels: Mapping[str, str]) -> go.Figure:
-    """Factors by information gain, with a line at the cut, or at the paper's if all are kept."""
+    """Draw factors by information gain, with a line at the cut, or at the paper's if all are kept."""
     gain = gain.sort_values(["kept", "bits"], ascending=False).head(_MOST_BARS)
     bars = go.Bar(
         x=gain["bits"],
@@ -78,7 +78,7 @@ def gain_with_cut(gain: pd.DataFrame, labels: Mapping[str, str]) -> go.Figure:
 
 
 def class_counts(counts: pd.DataFrame) -> go.Figure:
-    """Rows of each class before and after resampling."""
+    """Draw rows of each class before and after resampling."""
     names = [theme.escape(name, 14) for name in counts["class"]]
     bars = [
         go.Bar(
@@ -103,7 +103,7 @@ def class_counts(counts: pd.DataFrame) -> go.Figure:
 
 
 def loss_curves(curves: pd.DataFrame, stage: str) -> go.Figure:
-    """Training and validation loss by epoch."""
+    """Draw training and validation loss by epoch."""
     lines = [
         go.Scatter(
             x=part["epoch"],
@@ -120,7 +120,7 @@ def loss_curves(curves: pd.DataFrame, stage: str) -> go.Figure:
 
 
 def shares(person: pd.Series, class_rows: Sequence[int], unit: str) -> go.Figure:
-    """One person's share of each class, out of 100 `unit`, beside its share of the training rows."""
+    """Draw one person's share of each class, out of 100 `unit`, beside its share of the training rows."""
     usual = pd.Series(class_rows, person.index) / sum(class_rows)
     order = person.sort_values(ascending=False).index
     names = [theme.escape(f"{name}: {_of_hundred(person[name])}", 24) for name in order]
@@ -135,7 +135,7 @@ def shares(person: pd.Series, class_rows: Sequence[int], unit: str) -> go.Figure
 
 
 def shares_by_plan(table: pd.DataFrame, planned: object, unit: str = "") -> go.Figure:
-    """Each class's share out of 100 under each option, which are the rows of `table`."""
+    """Draw each class's share out of 100 under each option, which are the rows of `table`."""
     options = [
         theme.escape(f"{option:g} {unit}" if unit else option, 8)
         + ("<br><b>planned</b>" if option == planned else "")
@@ -160,7 +160,7 @@ def shares_by_plan(table: pd.DataFrame, planned: object, unit: str = "") -> go.F
 
 
 def _of_hundred(share: float) -> str:
-    """Never 0, which would read as impossible."""
+    """Write a share out of 100, but never as 0 or 100, which would read as certain."""
     return "<1" if share < 0.005 else ">99" if share >= 0.995 else f"{100 * share:.0f}"
 
 

@@ -13,7 +13,7 @@ FACTORS_SHOWN = 15
 
 
 def detail_figures(model: Model) -> Iterator[tuple[str, str, go.Figure]]:
-    """A heading, a caption and a figure: how many of the paper's trees use each factor."""
+    """Yield a heading, a caption and a figure: how many of the paper's trees use each factor."""
     use = model.details.get(FACTOR_USE)
     if use is None or use.empty:
         return

@@ -8,6 +8,7 @@ from itertools import cycle
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
+from scipy.interpolate import griddata
 
 from sportsrisk.charts.common import theme
 from sportsrisk.tasks.model import Model
@@ -17,7 +18,7 @@ _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "triangle-down", 
 
 
 def detail_figures(model: Model) -> Iterator[tuple[str, str, go.Figure]]:
-    """A heading, a caption and a figure for each stage that the model went through."""
+    """Yield a heading, a caption and a figure for each stage that the model went through."""
     details = model.details
     shares = details["scree"]["share"]
     caption = (
@@ -46,7 +47,7 @@ def detail_figures(model: Model) -> Iterator[tuple[str, str, go.Figure]]:
 
 
 def scree(shares: pd.Series) -> go.Figure:
-    """Each component's share of the variance, and their running total."""
+    """Draw each component's share of the variance, and their running total."""
     numbers, kept = np.arange(len(shares)) + 1, _components_kept(shares)
     figure = theme.figure(
         go.Bar(
@@ -65,7 +66,7 @@ def scree(shares: pd.Series) -> go.Figure:
 
 
 def respondent_map(points: pd.DataFrame, classes: Sequence[str]) -> go.Figure:
-    """Respondents on the first two components. Rarer types are drawn on top."""
+    """Draw respondents on the first two components. Rarer types are drawn on top."""
     styles = dict(zip(classes, zip(cycle(theme.SERIES), cycle(_SYMBOLS)), strict=False))
     traces = [
         go.Scatter(
@@ -88,9 +89,7 @@ def respondent_map(points: pd.DataFrame, classes: Sequence[str]) -> go.Figure:
 
 
 def surface(tried: pd.DataFrame) -> go.Figure:
-    """Cross-validated accuracy over C and γ, filled in between the points that the searches tried."""
-    from scipy.interpolate import griddata
-
+    """Draw cross-validated accuracy over C and γ, filled in between the points that the searches tried."""
     axes = [np.linspace(tried[name].min(), tried[name].max(), 41) for name in ("log2_gamma", "log2_c")]
     filled = griddata(tried[["log2_gamma", "log2_c"]], tried["mean_test_score"], tuple(np.meshgrid(*axes)))
     contour = go.Contour(
@@ -128,7 +127,7 @@ def surface(tried: pd.DataFrame) -> go.Figure:
 
 
 def progress(generations: pd.DataFrame, grid_best: float) -> go.Figure:
-    """The best and the mean accuracy of each generation, against the best that the grid found."""
+    """Draw the best and the mean accuracy of each generation, against the best that the grid found."""
     x = np.arange(len(generations)) + 1
     return theme.figure(
         go.Scatter(x=x, y=generations["best"], name="Best", mode="lines+markers"),
@@ -146,7 +145,7 @@ def progress(generations: pd.DataFrame, grid_best: float) -> go.Figure:
 
 
 def type_bars(shares: pd.Series, labels: Sequence[str]) -> go.Figure:
-    """A bar for each type, in the order given, the first picked out."""
+    """Draw a bar for each type, in the order given, the first picked out."""
     bars = go.Bar(
         x=shares,
         y=[theme.escape(name, 24) for name in shares.index],

@@ -13,7 +13,7 @@ FACTORS_SHOWN = 12
 
 
 def information_bars(information: pd.DataFrame, chance_bits: float) -> go.Figure:
-    """The most informative factors, with a line for what shuffled labels reach."""
+    """Draw the most informative factors, with a line for what shuffled labels reach."""
     top = information.nlargest(FACTORS_SHOWN, "bits")
     colours = np.where(top["bits"] > chance_bits, theme.TEAL, theme.tint(theme.GREY, 0.55))
     figure = ranked_bars(top["factor"], top["bits"], colours, "Information gain (bits)")
@@ -34,7 +34,7 @@ def reliance_bars(factors: Sequence[str], shares: Sequence[float]) -> go.Figure:
 def confusion_matrix(
     confusion: Sequence[Sequence[int]], actual: Sequence[str], called: Sequence[str]
 ) -> go.Figure:
-    """Counts, each with its share of the actual class."""
+    """Draw a confusion matrix, with each count's share of its actual class."""
     counts = np.array(confusion)
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     cells = [
@@ -73,7 +73,7 @@ def confusion_matrix(
 
 
 def roc_curves(roc: pd.DataFrame, classes: Sequence[str]) -> go.Figure:
-    """One curve for the event, or one for each class against the rest."""
+    """Draw one curve for the event, or one for each class against the rest."""
     curves = [
         go.Scatter(
             x=[0, *curve["false_alarm_rate"]],
@@ -107,7 +107,7 @@ def calibration_plot(bins: pd.DataFrame) -> go.Figure:
 
 
 def decision_curve(thresholds: pd.DataFrame) -> go.Figure:
-    """Net benefit per 100 athletes. The model helps only where it is above both other lines."""
+    """Draw net benefit per 100 athletes. The model helps only where it is above both other lines."""
     prevalence = thresholds["net_benefit_of_all"].max()
     shown = thresholds[thresholds["threshold"] <= min(0.95, 2 * prevalence + 0.15)]
     lines = [

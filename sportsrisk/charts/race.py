@@ -15,11 +15,11 @@ _MINUTES = "Minutes from the start"
 
 
 def track(result: Forecast) -> go.Figure:
-    """The course in metres, north up, with the held-out part picked out. No map is fetched."""
+    """Draw the course in metres, north up, with the held-out part picked out. No map is fetched."""
     readings, first = result.log.readings.dropna(subset=["east", "north"]), result.speed.tested.index[0]
     parts = {
-        "Learnt from": (readings.loc[:first], {"color": theme.GREY, "width": 1.5}),
-        "Tested on": (readings.loc[first:], {"color": theme.TEAL, "width": 3}),
+        "Learnt from": (_thinned(readings.loc[:first]), {"color": theme.GREY, "width": 1.5}),
+        "Tested on": (_thinned(readings.loc[first:]), {"color": theme.TEAL, "width": 3}),
     }
     lines = [
         go.Scatter(
@@ -31,8 +31,7 @@ def track(result: Forecast) -> go.Figure:
             line=line,
             hovertemplate="%{customdata[0]:.1f} kn, %{customdata[1]:.0f}°<extra></extra>",
         )
-        for name, (part, line) in parts.items()
-        for shown in [_thinned(part)]
+        for name, (shown, line) in parts.items()
     ]
     ends = go.Scatter(
         x=readings["east"].iloc[[0, -1]],
@@ -55,7 +54,7 @@ def track(result: Forecast) -> go.Figure:
 
 
 def against_actual(outlook: Outlook, minutes: tuple[float, float]) -> go.Figure:
-    """Forecast, interval and reading between two times. A heading is drawn through north without a jump."""
+    """Draw forecast, interval and reading between two times. A heading is drawn through north without a jump."""
     tested = _thinned(outlook.tested[outlook.tested["seconds"].between(minutes[0] * 60, minutes[1] * 60)])
     x, actual = tested["seconds"] / 60, tested["actual"].to_numpy()
     axis: dict[str, object] = {"title": f"{outlook.name.capitalize()} ({outlook.unit})"}
@@ -92,7 +91,7 @@ def against_actual(outlook: Outlook, minutes: tuple[float, float]) -> go.Figure:
 
 
 def errors(results: Sequence[Forecast], target: str) -> go.Figure:
-    """How often each method comes within a given error, beside repeating the last reading."""
+    """Draw how often each method comes within a given error, beside repeating the last reading."""
     outlooks = {METHODS[result.method]: getattr(result, target) for result in results}
     first = next(iter(outlooks.values()))
     curves = {"Same as last reading": first.tested["persistence_error"]}
@@ -119,7 +118,7 @@ def errors(results: Sequence[Forecast], target: str) -> go.Figure:
 
 
 def vmg(result: Forecast) -> go.Figure:
-    """Speed made good over the whole log: above the line upwind, below it downwind."""
+    """Draw speed made good over the whole log: above the line upwind, below it downwind."""
     shown = _thinned(
         pd.DataFrame({"minutes": result.log.readings["seconds"] / 60, "vmg": result.vmg}).dropna()
     )

@@ -5,14 +5,14 @@ import plotly.graph_objects as go
 
 from sportsrisk.charts.common import theme
 from sportsrisk.charts.common.rows import row_labels, rows_height, ruled_rows, shorten, wrap_label
-from sportsrisk.modelling.score.reasons import Reasons
+from sportsrisk.modelling.score.reasons import Reasons, ScoreScale
 from sportsrisk.modelling.summary import chance_in_words
 
 FACTORS_SHOWN = 8
 
 
 def waterfall(reasons: Reasons) -> go.Figure:
-    """From the typical chance to this row's, a factor at a time, in points out of 100 that add up exactly."""
+    """Draw the steps from the typical chance to this row's, by factor, in points out of 100."""
     top, rest = reasons.reasons[:FACTORS_SHOWN], reasons.reasons[FACTORS_SHOWN:]
     labels = [wrap_label(f"{one.factor}: {shorten(one.value, 30)}") for one in top]
     steps = [one.contribution for one in top]
@@ -20,7 +20,8 @@ def waterfall(reasons: Reasons) -> go.Figure:
         labels.append(f"{len(rest)} other factors together")
         steps.append(sum(one.contribution for one in rest))
     scores = reasons.base + np.cumsum([0, *steps])
-    ends = 100 * (1 / (1 + np.exp(-scores)) if reasons.scale.startswith("log-odds") else scores)
+    in_log_odds = reasons.scale in (ScoreScale.LOG_ODDS, ScoreScale.LOG_ODDS_AMONG_EVENTS)
+    ends = 100 * (1 / (1 + np.exp(-scores)) if in_log_odds else scores)
     moves = np.diff(ends)
     bars = go.Bar(
         x=moves,
@@ -69,14 +70,14 @@ def waterfall(reasons: Reasons) -> go.Figure:
 
 
 def _ticks(span: float) -> list[float]:
-    """Round marks from 0 to 100 only, though the axis runs on to make room for the labels."""
+    """Return round ticks from 0 to 100 only, though the axis runs on to make room for labels."""
     step = next((step for step in (0.5, 1, 2, 5, 10, 20) if span < 6 * step), 25)
     return np.arange(0, 100 + step, step).tolist()
 
 
 def _among_events(reasons: Reasons) -> bool:
-    """A share among events must not read as the chance of one."""
-    return reasons.scale.endswith("among events")
+    """Whether the score is a share among events, which must not read as the chance of one."""
+    return reasons.scale in (ScoreScale.SHARE_AMONG_EVENTS, ScoreScale.LOG_ODDS_AMONG_EVENTS)
 
 
 def _in_words(reasons: Reasons, points: float) -> str:
@@ -84,6 +85,6 @@ def _in_words(reasons: Reasons, points: float) -> str:
 
 
 def _axis_title(reasons: Reasons) -> str:
-    if reasons.scale == "log-odds":
+    if reasons.scale is ScoreScale.LOG_ODDS:
         return "← less likely · more likely →"
     return f"Share given to {theme.escape(shorten(reasons.target, 30))}"

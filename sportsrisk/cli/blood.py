@@ -63,8 +63,10 @@ def check_load(
     from sportsrisk.tasks.blood.check import Request, require_markers, sex_codes_in, why_not
     from sportsrisk.tasks.blood.statuses import BOARD
 
-    changes = {name: _number(name, text) for name, text in _pairs(limits, "--limit NAME=VALUE").items()}
-    choices, codes = reading.choices().ignoring(ignore or ()), _pairs(sex_codes, "--sex-code CODE=SEX")
+    changes = {
+        name: _number(name, text) for name, text in options.pairs(limits, "--limit NAME=VALUE").items()
+    }
+    choices, codes = reading.choices().ignoring(ignore or ()), options.pairs(sex_codes, "--sex-code CODE=SEX")
     fitted = sportsrisk.load(model) if model else None
     table, actor = reading.open(file), None if no_club else scoring.local_actor()
     checked = scoring.check_load(actor, table, Request(choices, codes, fitted, changes))
@@ -82,16 +84,7 @@ def check_load(
     about |= {"Thresholds": basis, "Notes": " ".join(notes)}
     as_bytes = partial(answers_bytes, table, checked.by_row, about=about, colours=BOARD.colours)
     options.emit_table(as_bytes, len(table), out, [file, model or file])
-    options.emit_notes([*notes, basis, tally(checked.answers)])
-
-
-def _pairs(given: list[str] | None, usage: str) -> dict[str, str]:
-    for pair in given or []:
-        if "=" not in pair:
-            raise InputError(
-                "no_equals_sign", "'{pair}' needs an equals sign: {usage}.", pair=pair, usage=usage
-            )
-    return dict(pair.split("=", 1) for pair in given or [])
+    options.emit_notes([*notes, basis, f"{tally(checked.answers)}."])
 
 
 def _number(name: str, text: str) -> float:

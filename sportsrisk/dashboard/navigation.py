@@ -1,9 +1,9 @@
-"""The pages, by section, and who sees each. Hiding a page is a convenience: `club` checks the role."""
+"""The pages, by section, and who sees each. Hiding a page is a convenience: `club` checks the permission."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
-from sportsrisk.club.store.access import Role, User
+from sportsrisk.club.store.access import Permission, Role, User
 from sportsrisk.dashboard.paths import APP_ROOT
 
 
@@ -15,7 +15,7 @@ class Screen:
     section: str
     title: str
     icon: str
-    role: Role = "doctor"
+    permission: Permission
 
     @property
     def path(self) -> Path:
@@ -29,22 +29,22 @@ class Screen:
 SCREENS = {
     screen.name: screen
     for screen in (
-        Screen("squad", "Squad", "Squad board", "groups", "coach"),
-        Screen("athlete", "Squad", "Athlete", "person"),
-        Screen("load_check", "Squad", "Load check", "speed", "coach"),
-        Screen("walk_through", "Screening", "Injury walk-through", "account_tree"),
-        Screen("exercise", "Screening", "Exercise risk", "ecg_heart"),
-        Screen("score", "Screening", "Score a spreadsheet", "table_view"),
-        Screen("train", "Models", "Upload and train", "upload_file"),
-        Screen("results", "Models", "Results", "monitoring"),
-        Screen("motivation", "Performance", "Motivation", "psychology"),
-        Screen("race", "Performance", "Race forecast", "sailing"),
-        Screen("injury_log", "Club", "Injury log", "personal_injury"),
-        Screen("settings", "Club", "Settings", "settings"),
+        Screen("squad", "Squad", "Squad board", "groups", Permission.VIEW_BOARD),
+        Screen("athlete", "Squad", "Athlete", "person", Permission.READ_RECORDS),
+        Screen("load_check", "Squad", "Load check", "speed", Permission.CHECK_BLOOD),
+        Screen("walk_through", "Screening", "Injury walk-through", "account_tree", Permission.USE_MODELS),
+        Screen("exercise", "Screening", "Exercise risk", "ecg_heart", Permission.EDIT_RECORDS),
+        Screen("score", "Screening", "Score a spreadsheet", "table_view", Permission.USE_MODELS),
+        Screen("train", "Models", "Upload and train", "upload_file", Permission.MANAGE_MODELS),
+        Screen("results", "Models", "Results", "monitoring", Permission.USE_MODELS),
+        Screen("motivation", "Performance", "Motivation", "psychology", Permission.USE_MODELS),
+        Screen("race", "Performance", "Race forecast", "sailing", Permission.USE_MODELS),
+        Screen("injury_log", "Club", "Injury log", "personal_injury", Permission.READ_RECORDS),
+        Screen("settings", "Club", "Settings", "settings", Permission.MANAGE_SETTINGS),
     )
 }
 HOME: dict[Role, str] = {"doctor": "squad", "coach": "load_check"}
 
 
 def screens_for(user: User) -> list[Screen]:
-    return [screen for screen in SCREENS.values() if user.is_doctor or screen.role == "coach"]
+    return [screen for screen in SCREENS.values() if user.may(screen.permission)]

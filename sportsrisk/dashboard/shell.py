@@ -23,7 +23,7 @@ def main() -> None:
     st.html(ASSETS / "style.css")
     st.html(templates.get_template("watch_sign_in.html").render(), unsafe_allow_javascript=True)
     try:
-        session.drop_if_taken_over()
+        session.reset_if_user_changed()
         show_page(session.user())
     except SignedOutError as error:
         st.session_state.clear()
@@ -39,8 +39,8 @@ def show_page(user: User) -> None:
     if session.actor().token:
         st.sidebar.html(templates.get_template("sign_out.html").render(user=user))
     show_workspace()
-    if session.just_forgot_pages():
-        start_afresh([])
+    if session.was_just_reset():
+        show_one_empty_run([])
         return
     if session.in_demo():
         prepare_demo()
@@ -80,8 +80,8 @@ def show_workspace() -> None:
 
 
 @st.fragment(run_every=0.1)
-def start_afresh(drawn: list[bool]) -> None:
-    """The browser keeps a widget's value and files until one run ends without it. Be that run, then go on."""
+def show_one_empty_run(drawn: list[bool]) -> None:
+    """Finish one run without the page's widgets, so that the browser drops their values and files."""
     if drawn:
         st.rerun()
     drawn.append(True)

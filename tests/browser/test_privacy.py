@@ -10,7 +10,7 @@ import sportsrisk
 from sportsrisk.club.blood.checks import check_and_store
 from sportsrisk.club.injuries.log import Injury, add_injuries
 from sportsrisk.club.squad.decisions import decide
-from sportsrisk.club.squad.imports import Source
+from sportsrisk.club.squad.imports import ImportSource
 from sportsrisk.club.squad.models import save_model
 from sportsrisk.club.squad.results import Result, add_results
 from sportsrisk.dashboard.navigation import SCREENS
@@ -40,9 +40,11 @@ def plant_markers():
         "inputs": {"x": "PLANTEDINPUT"},
         "answers": {"reason_1": "PLANTEDREASON"},
     }
-    add_results(CLUB, "injury", [Result("Ann", ago(3), "high risk", model_id=model_id, **medical)], Source())
-    add_results(CLUB, "exercise", [Result("Ann", ago(3), "", **medical)], Source())
-    add_injuries(CLUB, [Injury("Ann", ago(2), "hamstring", diagnosis="PLANTEDDIAGNOSIS")], Source())
+    add_results(
+        CLUB, "injury", [Result("Ann", ago(3), "high risk", model_id=model_id, **medical)], ImportSource()
+    )
+    add_results(CLUB, "exercise", [Result("Ann", ago(3), "", **medical)], ImportSource())
+    add_injuries(CLUB, [Injury("Ann", ago(2), "hamstring", diagnosis="PLANTEDDIAGNOSIS")], ImportSource())
     decide(CLUB, cell_of("Ann").result_id, "reduce", "PLANTEDDECISION", "Walk only this week")
 
 

@@ -2,13 +2,14 @@
 
 import re
 
-from sportsrisk.charts.season import athlete_report, squad_report
+from sportsrisk.charts.blood import marker_table
+from sportsrisk.charts.squad import athlete_report, squad_report
 from sportsrisk.club.blood.checks import check_and_store, marker_trends
 from sportsrisk.club.dossier import get_dossier
 from sportsrisk.club.injuries.log import Injury, add_injuries
 from sportsrisk.club.squad.board import squad_board
 from sportsrisk.club.squad.decisions import decide
-from sportsrisk.club.squad.imports import Source
+from sportsrisk.club.squad.imports import ImportSource
 from sportsrisk.tasks.blood.simulator import simulate_season
 from tests.people import PASSWORD, sign_in_as
 from tests.squad import DEMO, ago, cell_of, id_of, screening, store
@@ -64,13 +65,17 @@ def test_each_report_prints_on_one_page(browser):
         store(standing.name, "high risk", 30, "injury", DEMO, note="A long note. " * 30)
         decide(DEMO, cell_of(standing.name, "injury", DEMO).result_id, "high risk", "<b>Why</b> " * 20)
     add_injuries(
-        DEMO, [Injury("SIM-0005", ago(day), "knee", diagnosis="Long " * 50) for day in range(9)], Source()
+        DEMO,
+        [Injury("SIM-0005", ago(day), "knee", diagnosis="Long " * 50) for day in range(9)],
+        ImportSource(),
     )
     athlete_id = id_of("SIM-0005", DEMO)
     page = browser.new_page()
     for report in (
         squad_report(squad_board(DEMO), simulated=True),
-        athlete_report(get_dossier(DEMO, athlete_id), marker_trends(DEMO, athlete_id)),
+        athlete_report(
+            get_dossier(DEMO, athlete_id), {"Blood markers": marker_table(marker_trends(DEMO, athlete_id))}
+        ),
     ):
         page.set_content(report.decode())
         assert "SIMULATED" in page.inner_text("body")

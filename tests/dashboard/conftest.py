@@ -1,9 +1,9 @@
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from sportsrisk.dashboard.components import widgets
+from sportsrisk.dashboard.components import jobs, widgets
 from sportsrisk.dashboard.navigation import SCREENS
-from sportsrisk.dashboard.server import jobs, session
+from sportsrisk.dashboard.server import session
 from tests.pages import run
 from tests.squad import CLUB
 

@@ -14,10 +14,10 @@ from sportsrisk.club.store.access import OWNER
 from sportsrisk.dashboard.navigation import SCREENS
 from sportsrisk.dashboard.paths import APP_ROOT
 from sportsrisk.dashboard.server.gate import COOKIE
-from sportsrisk.dashboard.server.network import Exposure
+from sportsrisk.dashboard.server.network import NetworkSettings
 from sportsrisk.dashboard.server.sign_in import THROTTLE_WINDOW_S, TRIES_PER_NAME, Throttle
-from sportsrisk.errors import InputError
 from tests.browser.harness import SERVE, Server
+from tests.messages import refused
 from tests.people import PASSWORD, sign_in_as
 
 
@@ -146,12 +146,12 @@ def test_tls_behind_a_declared_proxy(home, tmp_path):
 
 @pytest.mark.parametrize("address", ["0.0.0.0", "::", "", "club.test"])
 def test_beyond_loopback_it_needs_an_account_and_tls(address):
-    with pytest.raises(InputError, match="account first"):
-        Exposure(address, tls=True).check()
+    with refused("account_needed"):
+        NetworkSettings(address, tls=True).check()
     sign_in_as("doctor")
-    with pytest.raises(InputError, match="needs TLS"):
-        Exposure(address).check()
-    with pytest.raises(InputError, match="https://"):
-        Exposure(address, proxy="http://club.test").check()
-    Exposure(address, tls=True).check()
-    Exposure(address, proxy="https://club.test").check()
+    with refused("tls_needed"):
+        NetworkSettings(address).check()
+    with refused("bad_proxy"):
+        NetworkSettings(address, proxy="http://club.test").check()
+    NetworkSettings(address, tls=True).check()
+    NetworkSettings(address, proxy="https://club.test").check()

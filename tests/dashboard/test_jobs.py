@@ -4,8 +4,8 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from sportsrisk import progress
-from sportsrisk.dashboard.components import widgets
-from sportsrisk.dashboard.server import jobs, session
+from sportsrisk.dashboard.components import jobs, widgets
+from sportsrisk.dashboard.server import session
 from sportsrisk.errors import InputError
 from tests.people import sign_in_as
 
@@ -13,7 +13,7 @@ from tests.people import sign_in_as
 def page():
     import streamlit as st
 
-    from sportsrisk.dashboard.server import jobs
+    from sportsrisk.dashboard.components import jobs
 
     if st.button("Start"):
         jobs.start("job", st.session_state["work"])
@@ -76,7 +76,7 @@ def test_a_job_is_its_users_alone(tab):
 
 @pytest.mark.parametrize(
     ("error", "shown"),
-    [(InputError("Row 3 is odd"), "Row 3 is odd"), (KeyError("urea 9"), widgets.UNEXPECTED)],
+    [(InputError("odd_row", "Row 3 is odd"), "Row 3 is odd"), (KeyError("urea 9"), widgets.UNEXPECTED)],
 )
 def test_only_a_message_for_the_user_is_shown(tab, error, shown):
     def fail():

@@ -9,9 +9,8 @@ import pytest
 import sportsrisk
 from sportsrisk.club.injuries.log import get_log
 from sportsrisk.club.squad.models import active_model, save_model
-from sportsrisk.dashboard.components import training
+from sportsrisk.dashboard.components import jobs, training
 from sportsrisk.dashboard.components.uploads import Upload
-from sportsrisk.dashboard.server import jobs
 from tests.pages import press, run, text, the
 from tests.squad import CLUB, DEMO, history, screening, small_model, store
 
@@ -104,7 +103,7 @@ def test_a_doubtful_unit_is_asked_about_without_a_command_line_option(open_page)
     assert the(app.selectbox, r"Unit of Jump \(cm\)")
 
     notes = open_page("score", state=uploaded("score", table)).dataframe[0].value["note"]
-    assert notes.str.startswith("Not scored until").all() and not notes.str.contains("--").any()
+    assert notes.str.startswith("Not scored.").all() and not notes.str.contains("--|units=").any()
 
 
 def test_values_on_another_scale_can_be_vouched_for(open_page):

@@ -1,10 +1,11 @@
 """The Squad board, the Athlete page and the Injury log, clicked through without a browser."""
 
-from sportsrisk.charts.season import squad_report
+from sportsrisk.charts.squad import squad_report
 from sportsrisk.club.accounts.users import accounts_exist
 from sportsrisk.club.injuries.log import get_log
 from sportsrisk.club.squad.athletes import list_athletes
-from sportsrisk.club.squad.board import COLUMNS, squad_board
+from sportsrisk.club.squad.board import squad_board
+from sportsrisk.club.squad.cells import COLUMNS
 from sportsrisk.club.squad.decisions import decide
 from tests.pages import press, run, text, the
 from tests.people import sign_in_as

@@ -10,7 +10,7 @@ LABEL_LINE = 60
 
 
 def ranked_bars(names: Sequence[str], sizes: Sequence[float], colours: object, title: str) -> go.Figure:
-    """Horizontal bars, first at the top."""
+    """Draw horizontal bars, first at the top."""
     places, labels = list(range(len(names))), [wrap_label(name) for name in names]
     bars = go.Bar(
         x=list(sizes),
@@ -36,7 +36,7 @@ def shorten(text: str, most: int) -> str:
 
 
 def wrap_label(text: str) -> str:
-    """At most two lines that fit a phone."""
+    """Wrap a label into at most two lines that fit a phone."""
     return theme.escape(shorten(text, 2 * LABEL_LINE - 12), LABEL_LINE)
 
 
@@ -45,12 +45,12 @@ def rows_height(labels: Sequence[str]) -> int:
 
 
 def ruled_rows(last: float) -> dict[str, object]:
-    """A y axis with a faint line along each row, which ties a label to a mark that lies far from it."""
+    """Return a y axis with a faint line along each row, which ties a label to a mark that lies far from it."""
     return {"showticklabels": False, "showgrid": True, "dtick": 1, "range": [last, -0.9]}
 
 
 def row_labels(texts: Sequence[str]) -> list[dict[str, object]]:
-    """A left-aligned label just above each row of a horizontal bar chart."""
+    """Return a left-aligned label just above each row of a horizontal bar chart."""
     style = {
         "x": 0,
         "xref": "paper",

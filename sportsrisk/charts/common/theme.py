@@ -22,7 +22,7 @@ DASHES = ("solid", "dash", "dot", "dashdot")
 
 
 def tint(colour: str, opacity: float = 0.15) -> str:
-    """A see-through fill of a `#rrggbb` colour, on which `TEXT` stays readable."""
+    """Return a see-through fill of a `#rrggbb` colour, on which `TEXT` stays readable."""
     red, green, blue = bytes.fromhex(colour.removeprefix("#"))
     return f"rgba({red},{green},{blue},{opacity})"
 
@@ -36,7 +36,7 @@ _TEMPLATE = {"layout": {"xaxis": {**_AXIS, "showgrid": False}, "yaxis": _AXIS}}
 
 
 def figure(*traces: Any, height: int = 320, **layout: Any) -> go.Figure:
-    """A figure in the house style. `layout` takes Plotly's own names, such as `xaxis_title`.
+    """Return a figure in the house style. `layout` takes Plotly's own names, such as `xaxis_title`.
 
     Dragging is off, so that a finger scrolls the page; a 3D figure passes `dragmode="turntable"`.
     """
@@ -57,22 +57,22 @@ def figure(*traces: Any, height: int = 320, **layout: Any) -> go.Figure:
 
 
 def series_line(place: int) -> dict[str, str]:
-    """The line of a chart's first, second or later series. Its dashes tell it apart without colour."""
+    """Return the line of a chart's first, second or later series. Its dashes tell it apart without colour."""
     return {"color": SERIES[place % len(SERIES)], "dash": DASHES[place % len(DASHES)]}
 
 
 def heat_map(**options: Any) -> go.Heatmap:
-    """Tiles that carry their own figures, so they need no colour bar."""
+    """Return a heat map whose tiles carry their figures, so that it needs no colour bar."""
     style = {"colorscale": SEQUENTIAL, "showscale": False, "textfont_color": TEXT, "xgap": 2, "ygap": 2}
     return go.Heatmap(**style | options)
 
 
 def whiskers(low: Any, middle: Any, high: Any) -> dict[str, Any]:
-    """Intervals, as a trace's `error_x` or `error_y`."""
+    """Return intervals, as a trace's `error_x` or `error_y`."""
     return {"array": high - middle, "arrayminus": middle - low, "width": 0}
 
 
 def escape(text: object, wrap: int | None = None) -> str:
-    """Text that Plotly shows as it is, never as markup; with `wrap`, in lines of about that many letters."""
+    """Return text that Plotly shows as it is, never as markup; with `wrap`, in lines of about that many letters."""
     lines = textwrap.wrap(str(text), wrap) if wrap else [str(text)]
     return "<br>".join(html.escape(line, quote=False).replace("%{", "%&#123;") for line in lines)

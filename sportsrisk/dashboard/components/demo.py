@@ -5,46 +5,45 @@ from functools import partial
 
 import streamlit as st
 
-from sportsrisk.club.demo.progress import NETWORK, steps_done
-from sportsrisk.dashboard.server import jobs, session
+from sportsrisk.club.demo.building import FIRST_STEPS, LATER_STEPS, build
+from sportsrisk.club.demo.calendar import catch_up
+from sportsrisk.club.demo.progress import NETWORK, season_day, steps_done
+from sportsrisk.dashboard.components import jobs
+from sportsrisk.dashboard.server import session
 
-# Most pages need the first two, so they show progress everywhere.
-WATCHED, UNWATCHED = ("squad", "injury"), ("load", "exercise", "motivation")
-_WHAT = {"squad": "a simulated season", NETWORK: "the full exercise model"}
+_STEP_TITLES = {"squad": "a simulated season", NETWORK: "the full exercise model"}
 
 
 def prepare_demo() -> None:
-    """Start the next step, if there is one. Once all are done, this is a single look-up."""
+    """Start the next step, if there is one. The first steps show their progress on every page."""
     done = steps_done()
-    step = next((step for step in (*WATCHED, *UNWATCHED) if step not in done), None)
-    if step in WATCHED:
+    step = next((step for step in (*FIRST_STEPS, *LATER_STEPS) if step not in done), None)
+    if step in FIRST_STEPS:
         st.caption("The Demo is being set up, this once. Its pages fill in as it goes.")
         _watch(step)
         return
-    if date.today() - date.fromisoformat(done["squad"]) >= timedelta(weeks=1):
-        from sportsrisk.club.demo.calendar import catch_up
-
+    if date.today() - season_day() >= timedelta(weeks=1):
         catch_up()
     if step and jobs.state(key := _job_key(step)) is None:
         jobs.start(key, partial(_build, step), _message(step))
 
 
-def ensure_demo_model(task: str) -> bool:
-    """For a page that needs the Demo's model of `task`: False, with its progress shown, until it is there."""
-    if not session.in_demo() or task in steps_done():
+def ensure_demo_model(task: str | None = None) -> bool:
+    """Return False, with progress shown, while the Demo builds its model of `task`, or else its first."""
+    step = task or FIRST_STEPS[-1]
+    if not session.in_demo() or step not in (*FIRST_STEPS, *LATER_STEPS) or step in steps_done():
         return True
-    if task not in WATCHED:
-        _watch(task)
+    if step in LATER_STEPS:
+        _watch(step)
     return False
 
 
-def offer_demo_network() -> None:
-    """It needs TensorFlow, so it is trained only for whoever asks."""
-    if not session.in_demo() or NETWORK in steps_done():
+def offer_demo_step(step: str, label: str, icon: str) -> None:
+    """Offer a step of the Demo that runs only on request."""
+    if not session.in_demo() or step in steps_done():
         return
-    label = "Train the full model, which also tries a neural network"
-    if jobs.state(_job_key(NETWORK)) or st.button(label, type="tertiary", icon=":material/neurology:"):
-        _watch(NETWORK)
+    if jobs.state(_job_key(step)) or st.button(label, type="tertiary", icon=icon):
+        _watch(step)
 
 
 def _watch(step: str) -> None:
@@ -53,18 +52,16 @@ def _watch(step: str) -> None:
 
 
 def _build(step: str) -> bool:
-    from sportsrisk.club.demo.building import build
-
     build(step)
     return True
 
 
 def _message(step: str) -> str:
-    return f"Setting up the Demo: {_WHAT.get(step, f'the {step} model')}"
+    return f"Setting up the Demo: {_STEP_TITLES.get(step, f'the {step} model')}"
 
 
 def _job_key(step: str) -> str:
-    """For a step that is still to do. If its job ended well, a restore has undone it, so it may run again."""
+    """Name the job of a step that is still to do. If it once ended well, a restore has undone it since."""
     key = f"demo-{step}"
     if jobs.state(key) == "done":
         jobs.forget(key)

@@ -1,4 +1,4 @@
-"""Fields that cannot say what was not meant: a number, a day, and answers that are ticked or denied."""
+"""Input fields that guard against slips: a number, a day, symptoms and other multiple choices."""
 
 import re
 from collections.abc import Sequence
@@ -20,18 +20,18 @@ _KEPT: dict[str, Any] = {"persist_state": "session"}
 
 
 def number_field(label: str, key: str, **options: Any) -> float | str | None:
-    """A number with either decimal mark, or else the text for the table reader to judge.
+    """Ask for a number with either decimal mark. Other text is returned for the table reader to judge.
 
     A browser's own number box drops the comma of 5,2 without a word.
     """
     text = st.text_input(label, key=key, autocomplete="off", **options)
     if _EITHER_MARK.fullmatch((text or "").strip()):
         st.caption(":orange[Thousands or decimals? Type it without the mark, or with fewer decimals.]")
-    return number_in(text)
+    return read_number(text)
 
 
-def number_in(typed: str | None) -> float | str | None:
-    """A number that could be read in two ways is left unreadable, so that the rules take it at its worst."""
+def read_number(typed: str | None) -> float | str | None:
+    """Parse typed text. An ambiguous number is marked unreadable, so that rules take it at its worst."""
     text = (typed or "").strip()
     if _EITHER_MARK.fullmatch(text):
         return f"{text} ?"
@@ -40,7 +40,7 @@ def number_in(typed: str | None) -> float | str | None:
 
 
 def day_field(label: str, key: str, **options: Any) -> date | None:
-    """Today to begin with; None if it is empty or cannot be, for which `NO_DAY` is the warning.
+    """Ask for a day, by default today. Return None if it is empty or impossible: see `NO_DAY`.
 
     The box has no narrower limits, since it would refuse a day and go on reporting the one before.
     """
@@ -50,7 +50,7 @@ def day_field(label: str, key: str, **options: Any) -> date | None:
 
 
 def deny_symptoms(key: str) -> None:
-    """The box that says there are none. It goes with `tick_symptoms`, under the same `key`."""
+    """Draw the No symptoms box. It goes with `tick_symptoms`, under the same `key`."""
 
     def untick() -> None:
         st.session_state.update(
@@ -61,7 +61,7 @@ def deny_symptoms(key: str) -> None:
 
 
 def tick_symptoms(key: str, columns: int = 1) -> None:
-    """A box for each symptom on the list, and a line for any other."""
+    """Draw a box for each listed symptom, and a line for any other."""
 
     def undeny() -> None:
         st.session_state[f"{key}.{NONE}"] = False
@@ -80,7 +80,7 @@ def tick_symptoms(key: str, columns: int = 1) -> None:
 
 
 def symptoms_cell(key: str) -> str | None:
-    """The symptoms as a spreadsheet's cell would hold them. None until they are ticked or denied."""
+    """Return the symptoms as a spreadsheet's cell would hold them, or None while unanswered."""
     state = st.session_state
     said = [one.label for one in SYMPTOMS if state.get(f"{key}.{one.label}")] + [
         state.get(f"{key}.other", "")
@@ -89,19 +89,19 @@ def symptoms_cell(key: str) -> str | None:
 
 
 def warn_of_emergency(cell: str | None) -> None:
-    """At once, without waiting for the rest of the form."""
+    """Warn at once of a symptom that is an emergency, whatever else the form lacks."""
     if any(symptom.urgency is Triage.NOW for symptom in read_text(cell or "").symptoms):
         st.error(EMERGENCY, icon=":material/emergency:")
 
 
 def fill_symptoms(key: str, cell: object) -> None:
-    """From a callback, into fields that are empty."""
+    """Tick the symptoms in `cell`. Call it from a callback, on fields that are empty."""
     for answer in cell.split("; ") if isinstance(cell, str) else ():
         st.session_state[f"{key}.{answer}"] = True
 
 
-def several_field(label: str, levels: Sequence[str], key: str, **options: Any) -> None:
-    """Any of `levels`, or else none. In a drop-down list, Enter would pick whatever resembles the typed word."""
+def multi_field(label: str, levels: Sequence[str], key: str, **options: Any) -> None:
+    """Ask for any of `levels`, or none, as pills. In a drop-down, Enter would pick the nearest word."""
 
     def keep_apart() -> None:
         chosen = st.session_state[key]

@@ -15,9 +15,9 @@ TRAIN_TASK = "train.task"
 
 
 def pick_model(task: str | None = None, page: str = "results") -> tuple[int, Model] | None:
-    """One of a task's models, or of any task's; at first the one in use. Without any, it says what to do."""
+    """Let the user choose a model, at first the one in use. If there is none, say how to get one."""
     listed = list_models(session.actor(), task)
-    if not listed and not ensure_demo_model("injury"):
+    if not listed and not ensure_demo_model(task):
         return None
     if not listed:
         st.info(
@@ -41,13 +41,13 @@ def pick_model(task: str | None = None, page: str = "results") -> tuple[int, Mod
             list(saved).index(model_id),
             lambda one: _caption(saved[one]),
             widget,
-            on_change=lambda: show_next(st.session_state[widget], page),
+            on_change=lambda: select_model(st.session_state[widget], page),
         )
     with st.spinner("Opening the model"):
         return model_id, get_model(session.actor(), model_id)
 
 
-def show_next(model_id: int, page: str = "results") -> None:
+def select_model(model_id: int, page: str = "results") -> None:
     """Have a page open on this model."""
     st.session_state[f"picked:{page}"] = model_id
 
@@ -58,7 +58,7 @@ def go_to_training(task: str) -> None:
 
 
 def show_verdict(model: TrainedModel, in_full: bool = False) -> None:
-    """It names the model, since beside an athlete a green box could pass for their result."""
+    """Show a model's verdict, labelled so that a green box cannot pass for an athlete's result."""
     verdict, later = model.verdict, model.evidence.later
     slipped = later is not None and later.metrics["auc_p_value"] >= SIGNIFICANCE
     alert, icon = {

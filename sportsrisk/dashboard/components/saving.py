@@ -6,27 +6,28 @@ from datetime import date
 
 import streamlit as st
 
-from sportsrisk.club.scoring import save_sheet
+from sportsrisk.club.rules import save_sheet
 from sportsrisk.club.squad.athletes import MOST_IN_ONE_IMPORT, list_athletes, similar_names, unknown_names
-from sportsrisk.club.squad.board import COLUMNS
-from sportsrisk.club.squad.imports import Receipt, Source, undo_import
+from sportsrisk.club.squad.cells import COLUMNS
+from sportsrisk.club.squad.imports import ImportSource, Receipt, undo_import
 from sportsrisk.club.squad.origin import check_athletes, is_simulated
 from sportsrisk.club.squad.screenings import read_names
+from sportsrisk.club.store.access import Permission
 from sportsrisk.dashboard.components import uploads, widgets
-from sportsrisk.dashboard.components.scored_sheet import Scoring
+from sportsrisk.dashboard.components.scored_sheet import ScoredUpload
 from sportsrisk.dashboard.server import session
 from sportsrisk.errors import InputError
 from sportsrisk.modelling.prepare.identity import ATHLETE, DATE
-from sportsrisk.tables import Choices, Sheet, describe
+from sportsrisk.tables import ChoiceNeededError, Choices, Sheet, describe, read_variables
 
 MOST_QUESTIONS = 100
 
 
-def save_to_squad(task: str, sheet: Sheet, choices: Choices, scoring: Scoring | None = None) -> None:
-    """Offer to put an uploaded sheet on the Squad board. Without a `scoring`, its inputs alone are kept."""
+def save_to_squad(task: str, sheet: Sheet, choices: Choices, upload: ScoredUpload | None = None) -> None:
+    """Offer to put an uploaded sheet on the Squad board. Without a scored `upload`, its inputs alone are kept."""
     if task not in COLUMNS:
         return
-    key = f"save:{task}:{scoring and scoring.model_id}:{uploads.identity(sheet)}"
+    key = f"save:{task}:{upload and upload.model_id}:{uploads.identity(sheet)}"
     # A sheet too long to be a squad's is not examined until the user asks.
     section = st.expander(
         "**Keep these results**", len(sheet) <= MOST_IN_ONE_IMPORT, key=key, on_change="rerun"
@@ -39,21 +40,23 @@ def save_to_squad(task: str, sheet: Sheet, choices: Choices, scoring: Scoring | 
             st.caption("To keep results, the sheet needs a column that names each athlete.")
             return
 
-        def save(source: Source) -> Receipt | None:
+        def save(source: ImportSource) -> Receipt | None:
             actor = session.actor()
             if not choices.mapping[DATE.name] and day is None:
                 raise InputError("no_date", "Give the date on which these were measured.")
-            scored = (scoring.model_id, scoring.sheet) if scoring else None
+            scored = (upload.model_id, upload.scored) if upload else None
             return save_sheet(actor, task, sheet, choices, source, day, scored)
 
-        offer_import("Save to the squad", sheet, choices, save, key, strangers=bool(COLUMNS[task].stop))
+        with uploads.asking(sheet):
+            read_variables(sheet, (DATE,), replace(choices, mapping={DATE.name: choices.mapping[DATE.name]}))
+            offer_import("Save to the squad", sheet, choices, save, key, strangers=bool(COLUMNS[task].stop))
 
 
 def offer_import(
     label: str,
     sheet: Sheet,
     choices: Choices,
-    save: Callable[[Source], Receipt | None],
+    save: Callable[[ImportSource], Receipt | None],
     key: str,
     strangers: bool = False,
 ) -> None:
@@ -68,7 +71,7 @@ def offer_import(
     if st.button(
         label, key=f"{key}:button", type="primary", icon=":material/save:", disabled=matches is None
     ):
-        keep_receipt(lambda: save(Source(sheet.name, marked, matches or {})), key)
+        keep_receipt(lambda: save(ImportSource(sheet.name, marked, matches or {})), key)
     show_receipt(key)
 
 
@@ -97,9 +100,14 @@ def confirm_names(names: Iterable[str], key: str, strangers: bool = False) -> di
 
 
 def keep_receipt(save: Callable[[], Receipt | None], key: str) -> None:
-    """Run an import and keep its receipt for `show_receipt`, or show why it was refused."""
+    """Run an import and keep its receipt for `show_receipt`, or show why it was refused.
+
+    A question about the file is left to `uploads.asking`.
+    """
     try:
         st.session_state[f"{key}:receipt"] = save()
+    except ChoiceNeededError:
+        raise
     except InputError as error:
         st.session_state.pop(f"{key}:receipt", None)
         widgets.show_error(error)
@@ -121,7 +129,8 @@ def offer_undo(receipt: Receipt, key: str) -> None:
         st.success(_in_words(receipt), icon=":material/check_circle:")
         with st.container(horizontal=True, vertical_alignment="center"):
             widgets.link("squad")
-            if session.is_doctor() and st.button("Undo", key=f"{key}:undo", icon=":material/undo:"):
+            may_undo = session.may(Permission.EDIT_RECORDS)
+            if may_undo and st.button("Undo", key=f"{key}:undo", icon=":material/undo:"):
                 with widgets.errors_shown():
                     undo_import(session.actor(), receipt.import_id)
                     st.session_state[undone] = receipt.import_id

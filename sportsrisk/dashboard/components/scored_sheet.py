@@ -11,9 +11,9 @@ import streamlit as st
 from sportsrisk.charts.performance import reliance_bars
 from sportsrisk.charts.reasons import waterfall
 from sportsrisk.club import scoring as club_scoring
-from sportsrisk.club.blood.checks import last_change
-from sportsrisk.dashboard.components import uploads, widgets
-from sportsrisk.dashboard.server import jobs, session
+from sportsrisk.club.accounts.audit import last_change
+from sportsrisk.dashboard.components import jobs, uploads, widgets
+from sportsrisk.dashboard.server import session
 from sportsrisk.modelling.prepare.identity import ATHLETE
 from sportsrisk.modelling.score.inputs import Inputs
 from sportsrisk.modelling.score.predictions import IN_SAMPLE, RISK_WORDS, Policy
@@ -31,31 +31,32 @@ OWN_RULE, BY_COST, BY_NUMBER = "The model's own rule", "By what a miss costs", "
 
 
 @dataclass(frozen=True)
-class Scoring:
-    """A sheet as a saved model scored it. `key` names all that went in."""
+class ScoredUpload:
+    """An uploaded sheet as a saved model scored it. `key` differs whenever any of the inputs does."""
 
     key: str
     model_id: int
-    sheet: ScoredSheet
+    scored: ScoredSheet
 
 
-def score_sheet(
+def score_upload(
     model_id: int, model: Model, sheet: Sheet, choices: Choices, policy: Policy
-) -> Scoring | None:
-    """Return None while it is under way. Safety rules judge by the club's present records."""
+) -> ScoredUpload | None:
+    """Score in a job, and return None while it runs. Safety rules judge by the club's present records."""
     records = last_change(session.actor()) if model.spec.has_safety_rules else ""
     key = f"score:{model_id}:{uploads.identity(sheet)}:{choices}:{policy}:{records}"
 
-    def work() -> Scoring:
-        return Scoring(
+    def work() -> ScoredUpload:
+        return ScoredUpload(
             key, model_id, club_scoring.score_sheet(session.actor(), model, sheet, choices, policy, None)
         )
 
-    return jobs.run(key, work, "Scoring")
+    with uploads.asking(sheet):
+        return jobs.run(key, work, "Scoring")
 
 
-def ask_policy(model: Model) -> Policy:
-    """With what each choice did on held-out rows."""
+def ask_policy(model: Model, event: str) -> Policy:
+    """Ask whom to flag for an `event`, and say what that choice did on held-out rows."""
     if not model.spec.flags_risk:
         return Policy()
     with st.expander("Whom to flag"):
@@ -64,7 +65,7 @@ def ask_policy(model: Model) -> Policy:
         )
         policy = Policy()
         if rule == BY_COST:
-            label = "One missed injury is as bad as this many false alarms"
+            label = f"One missed {event} is as bad as this many false alarms"
             policy = Policy(
                 cost_ratio=st.number_input(
                     label, 0.1, 99.0, 3.0, 1.0, key="policy.cost", persist_state="session"
@@ -92,7 +93,7 @@ def show_answers(scored: ScoredSheet) -> None:
     statuses = _statuses(task, scored.rows)
     st.markdown(f"#### {_headline(scored, statuses)}")
     if scored.is_in_sample:
-        st.warning(str(IN_SAMPLE), icon=":material/history:")
+        st.warning(widgets.plain(IN_SAMPLE), icon=":material/history:")
     if guide := HOW_TO_READ_REASONS if scored.reasons else task.reading_guide:
         st.caption(widgets.plain(f"{guide} {scored.thresholds}"))
 
@@ -104,11 +105,11 @@ def show_answers(scored: ScoredSheet) -> None:
         st.caption(f"The first {ROWS_SHOWN:,} rows. The download has them all.")
 
 
-def show_reasons(scoring: Scoring) -> None:
-    model, inputs, key = scoring.sheet.model, scoring.sheet.inputs, scoring.key
+def show_reasons(upload: ScoredUpload) -> None:
+    model, inputs, key = upload.scored.model, upload.scored.inputs, upload.key
     rows = np.flatnonzero(inputs.scoreable)
     if model.spec.flags_risk:
-        rows = rows[np.argsort(-scoring.sheet.rows["probability"].to_numpy()[rows], kind="stable")]
+        rows = rows[np.argsort(-upload.scored.rows["probability"].to_numpy()[rows], kind="stable")]
     if not len(rows):
         return
     st.markdown("#### Why")
@@ -139,7 +140,7 @@ def show_reasons(scoring: Scoring) -> None:
 
 
 def row_names(inputs: Inputs) -> pd.Series:
-    """Each row's athlete, with its row in the sheet wherever the name is absent or repeated."""
+    """Return each row's athlete, with its row number wherever the name is absent or repeated."""
     names, rows = inputs.readings.values[ATHLETE.name], pd.Series(inputs.sheet.lines).astype("str")
     return names.mask(names.duplicated(keep=False), names + " · row " + rows).fillna("Row " + rows)
 
@@ -155,7 +156,7 @@ def _headline(scored: ScoredSheet, statuses: pd.DataFrame | None) -> str:
 
 
 def _by_risk(answers: pd.DataFrame, top: TopReasons) -> pd.DataFrame:
-    """Those without a score come first, with their note in view, or they would pass for the safest."""
+    """Sort by risk. Rows without a score lead, with their note in view, or they would pass for the safest."""
     shown = answers.sort_values("probability", ascending=False, na_position="first").head(ROWS_SHOWN)
     reasons, notes = pd.DataFrame(top.columns(_with_arrow)), shown[["note"]]
     rest = [notes, reasons] if shown["probability"].hasnans else [reasons, notes]

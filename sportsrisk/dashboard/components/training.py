@@ -5,30 +5,16 @@ from collections.abc import Sequence
 import streamlit as st
 
 from sportsrisk.club.demo.building import training_table
-from sportsrisk.club.injuries.outcomes import injury_training_table
 from sportsrisk.club.squad.models import active_model, choose_model, save_model
-from sportsrisk.dashboard.components import uploads
-from sportsrisk.dashboard.components.model_picker import show_next
-from sportsrisk.dashboard.server import jobs, session
-from sportsrisk.errors import InputError
+from sportsrisk.dashboard.components import jobs
+from sportsrisk.dashboard.components.model_picker import select_model
+from sportsrisk.dashboard.server import session
 from sportsrisk.modelling.prepare.dataset import Dataset, prepare
-from sportsrisk.tables import table_bytes
 from sportsrisk.tasks.model import Model
 from sportsrisk.tasks.training import train_model
 
 TRAIN_UPLOAD = "train"
 _JOB, _LAST_DATASET = "train", "training.dataset"
-
-
-def use_injury_log() -> None:
-    """Have Upload and train open on the club's own screenings, with their outcomes from the injury log."""
-    table = injury_training_table(session.actor())
-    if table.empty:
-        raise InputError(
-            "no_known_outcomes",
-            "No stored screening has a known outcome yet. See Outcomes on the Injury log page.",
-        )
-    uploads.provide(TRAIN_UPLOAD, "screenings-and-injury-log.csv", table_bytes(table, ".csv"))
 
 
 def start_training(dataset: Dataset, methods: Sequence[str], seed: int) -> None:
@@ -45,14 +31,14 @@ def follow_training() -> bool:
     if state:
         jobs.forget(_JOB)
     if saved:
-        show_next(saved[0])
+        select_model(saved[0])
     return bool(saved)
 
 
 def train_and_save(dataset: Dataset, methods: Sequence[str], seed: int) -> list[int]:
-    """For a job. Nothing is saved until every method has finished, so that cancelling leaves no half pair.
+    """Train each method, then save them all, so that cancelling saves none. Return their ids.
 
-    The first takes over from a model in use only if that one gives no answers.
+    The first model takes over from a model in use only if that one gives no answers.
     """
     models, actor = [train_model(dataset, method, seed) for method in methods], session.actor()
     saved = [save_model(actor, model, dataset.source) for model in models]
@@ -66,8 +52,8 @@ def keep_dataset(dataset: Dataset) -> None:
     st.session_state[_LAST_DATASET] = dataset
 
 
-def dataset_behind(model: Model) -> Dataset | None:
-    """A model holds no rows, so they are at hand only in the Demo, or in the tab that reviewed them."""
+def training_dataset_of(model: Model) -> Dataset | None:
+    """Return a model's training rows, which only the Demo or the tab that reviewed them has."""
     dataset = st.session_state.get(_LAST_DATASET)
     if dataset and dataset.digest == model.data_digest:
         return dataset

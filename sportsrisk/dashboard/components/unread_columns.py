@@ -1,10 +1,10 @@
-"""The one question about a column that was not understood, and the club's past answers to it."""
+"""Asking whether a column that was not understood holds anything medical, and the club's past answers."""
 
 from collections.abc import Sequence
 
 import streamlit as st
 
-from sportsrisk.club.ignored_columns import ask_again, get_ignored, ignore_columns
+from sportsrisk.club.ignored_columns import get_ignored, ignore_columns, stop_ignoring
 from sportsrisk.dashboard.components import widgets
 from sportsrisk.dashboard.server import session
 
@@ -37,7 +37,7 @@ def ask_about_columns(unread: Sequence[str], key: str) -> None:
 
 
 def show_ignored(among: Sequence[str] | None = None) -> None:
-    """The columns that were said to hold nothing medical, each with a way to take that back."""
+    """List the columns that were said to hold nothing medical, each with a way to take that back."""
     ignored = {h: who for h, who in get_ignored(session.actor()).items() if among is None or h in among}
     if among is None and not ignored:
         st.info(
@@ -51,7 +51,7 @@ def show_ignored(among: Sequence[str] | None = None) -> None:
             st.button(
                 label,
                 f"ignored:{header}",
-                on_click=ask_again,
+                on_click=stop_ignoring,
                 args=[session.actor(), [header]],
                 icon=":material/undo:",
             )

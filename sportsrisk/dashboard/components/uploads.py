@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -13,6 +14,7 @@ from sportsrisk.club import layouts
 from sportsrisk.dashboard.components import widgets
 from sportsrisk.dashboard.server import session
 from sportsrisk.tables import ChoiceNeededError, Choices, Sheet, read_sheet
+from sportsrisk.tasks.samples import template
 
 FILE_TYPES = ("csv", "tsv", "txt", "xlsx", "xlsm", "xls", "ods")
 _TAKEN = "uploads.taken"
@@ -39,7 +41,7 @@ class Upload:
 def upload_sheet(
     label: str, key: str, read: Callable[..., Sheet] = read_sheet, types: Sequence[str] | None = FILE_TYPES
 ) -> Sheet | None:
-    """The uploaded table; None until there is one that can be read."""
+    """Ask for a file, and return its table once there is one that can be read."""
     # The box hands its file over and gives way to an empty one. Were it to keep the file, then any run without
     # the box, such as one that shows a progress bar, would end as if the user had removed it.
     widget = f"upload:{key}:{st.session_state.get(_TAKEN, {}).get(key, 0)}"
@@ -57,33 +59,38 @@ def upload_sheet(
     return upload.sheet
 
 
+def offer_template(task: str, label: str = "Download the template") -> None:
+    widgets.download(label, partial(template, task), f"{task}-template.xlsx", marked=False)
+
+
 def provide(key: str, name: str, data: bytes) -> None:
     """Put a file in place as if it had been uploaded."""
     _uploads()[key] = Upload(name, data, hashlib.sha256(data).hexdigest())
 
 
 def move_to_club(key: str) -> None:
-    """Switch to Club, taking only this upload along."""
+    """Switch to Club, taking only this upload along, and say so. Rerun next."""
     upload = _uploads()[key]
     session.switch("club")
     _uploads()[key] = upload
+    st.toast("Your file is real data, so you are now in Club.", icon=":material/lock:", duration="long")
 
 
 def identity(sheet: Sheet) -> str:
-    """Differs whenever the file or the way of reading it does, so it can name a job or a widget."""
+    """Return a key for a job or a widget that changes with the file and the way of reading it."""
     upload = _upload_of(sheet)
     return f"{upload.digest[:24]}{sorted(upload.options.items())}{sorted(upload.units.items()) or ''}"
 
 
 def table_identity(sheet: Sheet) -> str:
-    """Like `identity`, but it outlasts an answer about decimal marks or dates."""
+    """Return a key like `identity` that outlasts an answer about decimal marks or dates."""
     upload = _upload_of(sheet)
     return f"{upload.digest[:24]}{upload.options.get('sheet', '')}"
 
 
 @contextmanager
 def asking(sheet: Sheet) -> Iterator[Choices]:
-    """Inside, an ambiguity in the sheet becomes a question, and the page waits. Yields the answers so far."""
+    """Turn an ambiguity in the sheet into a question that stops the page. Yield the answers so far."""
     upload = _upload_of(sheet)
     with _asking(upload):
         yield Choices(dict(upload.mapping), dict(upload.units))
@@ -111,13 +118,13 @@ def _question(error: ChoiceNeededError) -> str:
 
 
 def _remembered(upload: Upload) -> dict[str, str | bool]:
-    """They answer only what a file leaves open, so one that settles a question itself is never overruled."""
-    return layouts.get_answers(session.actor(), upload.layout) if upload.layout else {}
+    """Return earlier answers for this layout. They settle only what a file leaves open."""
+    return layouts.get_replies(session.actor(), upload.layout) if upload.layout else {}
 
 
 def _answer(upload: Upload, error: ChoiceNeededError, answer: str | bool) -> None:
     if upload.layout:
-        layouts.set_answers(session.actor(), upload.layout, _remembered(upload) | {_question(error): answer})
+        layouts.set_replies(session.actor(), upload.layout, _remembered(upload) | {_question(error): answer})
     _apply(upload, error, answer)
 
 
@@ -131,7 +138,7 @@ def _apply(upload: Upload, error: ChoiceNeededError, answer: str | bool) -> None
 
 def _forget(key: str, upload: Upload) -> None:
     if _remembered(upload):
-        layouts.set_answers(session.actor(), upload.layout, {})
+        layouts.set_replies(session.actor(), upload.layout, {})
     provide(key, upload.name, upload.data)
 
 

@@ -12,7 +12,8 @@ from typing import Any
 
 import streamlit as st
 
-from sportsrisk.club.store.transaction import record
+from sportsrisk.club.store.access import Permission
+from sportsrisk.club.store.transaction import AuditEntry, log_action
 from sportsrisk.dashboard.navigation import SCREENS, screens_for
 from sportsrisk.dashboard.server import session
 from sportsrisk.dashboard.server.gate import owner_mark
@@ -29,7 +30,7 @@ _SPOTTED_LATER = re.compile(r"(?<=:)(?=[^\s\d])|(?<=www)(?=\.)|(?<=@)", re.IGNOR
 
 
 def header(title: str, lead: str = "") -> None:
-    """The page's title, and one sentence on what it answers."""
+    """Draw the page's title, and one sentence on what it answers."""
     st.title(title, anchor=False)
     if lead:
         st.caption(lead)
@@ -42,12 +43,12 @@ def in_words(text: object) -> str:
 
 
 def plain(text: object) -> str:
-    """Users' text, safe wherever Streamlit reads Markdown: it can become no link, image or formatting."""
+    """Escape text or a message for Markdown, so that it can become no link, image or formatting."""
     return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", _SPOTTED_LATER.sub("\u2060", in_words(text)))
 
 
 def capitalised(text: str) -> str:
-    """`str.capitalize` would turn °C into °c."""
+    """Capitalise the first letter only: `str.capitalize` would turn °C into °c."""
     return text[:1].upper() + text[1:]
 
 
@@ -72,7 +73,7 @@ def chart(figure: Any, **options: Any) -> Any:
 
 
 def tabs(sections: Mapping[str, Callable[[], object]], key: str) -> None:
-    """Tabs, of which only the open one is worked out and drawn."""
+    """Draw tabs, and run only the open one's function."""
     for tab, show in zip(st.tabs(list(sections), key=key, on_change="rerun"), sections.values(), strict=True):
         if tab.open:
             with tab, errors_shown():
@@ -82,7 +83,7 @@ def tabs(sections: Mapping[str, Callable[[], object]], key: str) -> None:
 def download(
     label: str, data: bytes | Callable[[], bytes], file_name: str, *, marked: bool = True, **options: Any
 ) -> None:
-    """A download that is logged, and served to this sign-in alone. A callable runs only on the click.
+    """Offer a download that is logged, and served to this sign-in alone. A callable runs on the click.
 
     In the Demo the file's name says that it is simulated, unless it is not `marked`, as for a blank template.
     """
@@ -93,31 +94,32 @@ def download(
     subject = f"a {PurePath(file_name).suffix} file from {st.session_state.get(PAGE_TITLE, 'a page')}"
 
     def produce() -> bytes:
-        record(session.actor(), "coach", "exported", subject)
+        log_action(session.actor(), Permission.DOWNLOAD, AuditEntry("exported", subject))
         # Without the mark, Excel on Windows garbles a CSV file's accents.
-        return codecs.BOM_UTF8 * file_name.endswith(".csv") + (data() if callable(data) else data)
+        mark = codecs.BOM_UTF8 if file_name.endswith(".csv") else b""
+        return mark + (data() if callable(data) else data)
 
     kind = mimetypes.guess_type(file_name)[0] or "application/octet-stream"
     # Streamlit tells large files apart by samples and type; the edition keeps it from serving an old one.
     mime = f"{kind}; {owner_mark(session.actor().token)}; edition={secrets.token_hex(8)}"
     options = {"key": f"download:{label}:{file_name}", "icon": ":material/download:", **options}
-    st.download_button(label, session.carry(produce), file_name, mime, on_click="ignore", **options)
+    st.download_button(label, session.with_actor(produce), file_name, mime, on_click="ignore", **options)
 
 
 def confirmed(label: str, warning: str, key: str) -> bool:
-    """A button for what cannot be undone: true only once it has been pressed again, under its `warning`."""
+    """Draw a button for what cannot be undone. Return True once it is pressed again, under its `warning`."""
     with st.popover(label, icon=":material/delete:", key=f"confirm:{key}"):
         st.caption(warning)
         return st.button(f"{label} for good", type="primary", key=f"confirmed:{key}")
 
 
 def local_time(moment: datetime) -> str:
-    """A time from the store, which is in UTC, by the visitor's clock."""
+    """Write a UTC time from the store by the visitor's clock."""
     return f"{moment - timedelta(minutes=st.context.timezone_offset or 0):%d %b %Y, %H:%M}"
 
 
 def link(page: str, label: str | None = None) -> None:
-    """A link to a page, such as `"train"`, for those who may open it."""
+    """Draw a link to a page, such as `"train"`, for those who may open it."""
     screen = SCREENS[page]
     if screen in screens_for(session.user()):
         st.page_link(screen.path, label=label or screen.title, icon=screen.symbol)

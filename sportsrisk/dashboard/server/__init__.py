@@ -1,1 +1,1 @@
-"""What stands round the pages: the network gate, sign-in, sessions and background jobs."""
+"""The server round the pages: network settings, the gate, sign-in and sessions."""

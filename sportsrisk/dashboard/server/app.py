@@ -11,7 +11,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from sportsrisk.dashboard.server.gate import Gate
-from sportsrisk.dashboard.server.network import OPEN_VARIABLE, PROXY_VARIABLE, Exposure
+from sportsrisk.dashboard.server.network import OPEN_VARIABLE, PROXY_VARIABLE, NetworkSettings
 from sportsrisk.dashboard.server.sign_in import SignIn
 from sportsrisk.errors import SportsriskError
 
@@ -20,23 +20,23 @@ class Server:
     """Reads Streamlit's settings, however they were given, and exits rather than listen unsafely."""
 
     def __init__(self) -> None:
-        self.exposure = Exposure(
+        self.network = NetworkSettings(
             st.get_option("server.address") or "0.0.0.0",
             bool(st.get_option("server.sslCertFile")),
             os.environ.get(PROXY_VARIABLE, ""),
         )
         try:
-            self.exposure.check()
+            self.network.check()
         except SportsriskError as error:
             sys.exit(str(error))
-        self.routes = SignIn(self.exposure).routes
-        self.middleware = [Middleware(Gate, self.exposure)]
+        self.routes = SignIn(self.network).routes
+        self.middleware = [Middleware(Gate, self.network)]
 
     @asynccontextmanager
     async def lifespan(self, app: st.App) -> AsyncIterator[None]:
-        url = self.exposure.url(st.get_option("server.port"))
-        behind = f" behind {self.exposure.proxy}" if self.exposure.proxy else ""
+        url = self.network.url(st.get_option("server.port"))
+        behind = f" behind {self.network.proxy}" if self.network.proxy else ""
         print(f"sportsrisk is at {url}{behind} (Ctrl+C stops it)", flush=True)
         if os.environ.get(OPEN_VARIABLE):
-            Thread(target=webbrowser.open, args=[self.exposure.proxy or url], daemon=True).start()
+            Thread(target=webbrowser.open, args=[self.network.proxy or url], daemon=True).start()
         yield

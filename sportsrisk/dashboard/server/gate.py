@@ -12,7 +12,7 @@ from starlette.websockets import WebSocketDisconnected
 from sportsrisk.club.store.access import Actor, SignedOutError
 from sportsrisk.club.store.database import StoreError
 from sportsrisk.club.store.transaction import token_hash, whoami
-from sportsrisk.dashboard.server.network import Exposure, is_loopback
+from sportsrisk.dashboard.server.network import NetworkSettings, is_loopback
 
 COOKIE = "sportsrisk_sign_in"
 SIGN_IN = "/login"
@@ -31,15 +31,15 @@ _HEADERS = {
 
 
 def owner_mark(token: str | None) -> str:
-    """A media type's parameter that ties a download to the sign-in that asked for it."""
+    """Return the media-type parameter that ties a download to the sign-in that asked for it."""
     return f"owner={token_hash(token or '')}"
 
 
 class Gate:
     """Lets through only this server's own pages, and only for someone who may be here."""
 
-    def __init__(self, app: ASGIApp, exposure: Exposure) -> None:
-        self.app, self.exposure = app, exposure
+    def __init__(self, app: ASGIApp, network: NetworkSettings) -> None:
+        self.app, self.network = app, network
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan" or scope["path"] == HEALTH:
@@ -67,8 +67,8 @@ class Gate:
     def _refuse_stranger(self, request: HTTPConnection) -> Response | None:
         host, origin = request.headers.get("host", ""), request.headers.get("origin")
         # Another ASGI server may have been told to listen more widely than Streamlit's settings say.
-        strayed = self.exposure.is_local and not is_loopback(request.scope["server"][0])
-        if strayed or not self.exposure.answers_to(host):
+        strayed = self.network.is_local and not is_loopback(request.scope["server"][0])
+        if strayed or not self.network.answers_to(host):
             return PlainTextResponse(
                 "This server does not answer to that name. See `sportsrisk serve --help`.", 421
             )
@@ -90,7 +90,7 @@ class Gate:
         return PlainTextResponse(f"Sign in at {SIGN_IN}.", 401)
 
     async def _admits(self, token: str | None) -> bool:
-        if token is None and not self.exposure.is_local:
+        if token is None and not self.network.is_local:
             return False
         try:
             await run_in_threadpool(whoami, Actor("club", token))
@@ -123,7 +123,7 @@ def _with_headers(send: Send, path: str) -> Send:
 
 
 def _for_owner_only(send: Send, token: str | None) -> Send:
-    """Streamlit serves a file to anyone who has its URL. Let out only those marked as this visitor's."""
+    """Send only files marked as this visitor's. Streamlit would serve any whose URL is known."""
     mine = False
 
     async def sending(message: Message) -> None:

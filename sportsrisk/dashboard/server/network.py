@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
+from sportsrisk.club.accounts.users import accounts_exist
 from sportsrisk.errors import InputError
 
 # How `sportsrisk serve` tells `app.py` what Streamlit has no setting for.
@@ -12,7 +13,7 @@ OPEN_VARIABLE = "SPORTSRISK_OPEN_BROWSER"
 
 
 @dataclass(frozen=True)
-class Exposure:
+class NetworkSettings:
     """The listening address, whether the server has a certificate, and a declared proxy's public URL."""
 
     address: str = "127.0.0.1"
@@ -21,7 +22,7 @@ class Exposure:
 
     @property
     def is_local(self) -> bool:
-        """Only this computer can reach the server."""
+        """Whether only this computer can reach the server."""
         return is_loopback(self.address) and not self.proxy
 
     @property
@@ -30,8 +31,6 @@ class Exposure:
 
     def check(self) -> None:
         """Refuse to show health data to a network without sign-in and encryption."""
-        from sportsrisk.club.accounts.users import accounts_exist
-
         if self.proxy and not (self.proxy.startswith("https://") and host_name(self.proxy)):
             raise InputError(
                 "bad_proxy", "--proxy takes the address that users type, such as https://risk.club.example."

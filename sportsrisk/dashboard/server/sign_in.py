@@ -15,7 +15,7 @@ from sportsrisk.club.store.access import SignedOutError
 from sportsrisk.club.store.database import StoreError
 from sportsrisk.dashboard.paths import ASSETS
 from sportsrisk.dashboard.server.gate import COOKIE, SIGN_IN
-from sportsrisk.dashboard.server.network import Exposure
+from sportsrisk.dashboard.server.network import NetworkSettings
 
 THROTTLE_WINDOW_S = 300
 TRIES_PER_NAME = 5
@@ -51,10 +51,10 @@ class Throttle:
 
 
 class SignIn:
-    def __init__(self, exposure: Exposure) -> None:
-        self.secure = exposure.is_encrypted
+    def __init__(self, network: NetworkSettings) -> None:
+        self.secure = network.is_encrypted
         self.names, self.addresses = Throttle(TRIES_PER_NAME), Throttle(TRIES_PER_ADDRESS)
-        self.is_local = exposure.is_local
+        self.is_local = network.is_local
 
     @property
     def routes(self) -> list[Route]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from enum import StrEnum
 from threading import Lock
 from typing import NamedTuple
 
@@ -26,6 +27,15 @@ EXTRA_COALITIONS = 512
 _GLOBAL_GENERATOR = Lock()
 
 
+class ScoreScale(StrEnum):
+    """What a score measures. One among events says which kind is likeliest, and not how likely any is."""
+
+    LOG_ODDS = "log-odds"
+    PROBABILITY = "probability"
+    LOG_ODDS_AMONG_EVENTS = "log-odds among events"
+    SHARE_AMONG_EVENTS = "share among events"
+
+
 @dataclass(frozen=True)
 class Reason:
     factor: str
@@ -42,7 +52,7 @@ class Reasons:
     """
 
     target: str
-    scale: str
+    scale: ScoreScale
     probability: float
     base: float
     score: float
@@ -110,7 +120,7 @@ def reasons_for_row(
     ]
     return Reasons(
         model.classes[target],
-        "log-odds" if binary else "probability",
+        ScoreScale.LOG_ODDS if binary else ScoreScale.PROBABILITY,
         float(probabilities[target]),
         base + float(values[unseen].sum()),
         base + float(values.sum()),

@@ -109,10 +109,10 @@ def standing_rows(answers: pd.DataFrame) -> pd.DataFrame:
 
 
 def tally(answers: pd.DataFrame) -> str:
-    """How many rows have each status, gravest first."""
+    """Say how many rows have each status, gravest first, as a heading."""
     counts, waiting = answers["status"].value_counts(), int((answers["doctor"] != "").sum())
     said = (f"{counts[status]:,} {status or 'no status'}" for status in _GRAVEST_FIRST if status in counts)
-    return f"{', '.join(said)}." + f" For the doctor: {waiting:,}." * bool(waiting)
+    return ", ".join(said) + (f". For the doctor: {waiting:,}" if waiting else "")
 
 
 def _texts(choices: object, codes: np.ndarray) -> pd.Series:

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pandas as pd
 
 from sportsrisk.modelling.score.inputs import Inputs
-from sportsrisk.modelling.score.reasons import Reasons, reasons_for_row
+from sportsrisk.modelling.score.reasons import Reasons, ScoreScale, reasons_for_row
 from sportsrisk.modelling.spec import Validation
 from sportsrisk.modelling.trained import TrainedModel
 from sportsrisk.tasks.exercise.details import details
@@ -48,7 +48,8 @@ def explain(model: TrainedModel, inputs: Inputs, position: int, target: str | No
     reasons = reasons_for_row(model, inputs, position, target)
     if not are_events(model.classes):
         return reasons
-    return replace(reasons, scale=f"{'share' if len(model.classes) > 2 else 'log-odds'} among events")
+    scale = ScoreScale.SHARE_AMONG_EVENTS if len(model.classes) > 2 else ScoreScale.LOG_ODDS_AMONG_EVENTS
+    return replace(reasons, scale=scale)
 
 
 TASK = Task(

@@ -8,7 +8,7 @@ from sportsrisk.club.blood import checks
 from sportsrisk.club.squad.athletes import MOST_IN_ONE_IMPORT
 from sportsrisk.club.squad.origin import is_simulated
 from sportsrisk.dashboard.components import fields, uploads, widgets
-from sportsrisk.dashboard.components.columns import Memory, offer_corrections, remembered_choices
+from sportsrisk.dashboard.components.columns import Corrections, offer_corrections, remembered_choices
 from sportsrisk.dashboard.components.saving import confirm_names, keep_receipt, show_receipt
 from sportsrisk.dashboard.components.unread_columns import ask_about_columns, show_ignored
 from sportsrisk.dashboard.screens.blood.statuses import show_list
@@ -21,7 +21,8 @@ from sportsrisk.tasks.blood.report import read_blood
 from sportsrisk.tasks.blood.simulator import simulate_season
 from sportsrisk.tasks.blood.statuses import BOARD
 
-_UPLOAD, _PURPOSE = "load.file", "load.columns"
+_UPLOAD = "blood.file"
+_PURPOSE = "load.columns"  # Stores hold corrections under this name.
 _FIRST = (ATHLETE, DATE, v.SEX, v.CK, v.UREA, v.BUN, v.HAEMOGLOBIN)
 _COLUMNS = (*_FIRST, *(variable for variable in v.VARIABLES if variable not in _FIRST))
 _EXAMPLE_SQUAD = 24
@@ -29,7 +30,7 @@ _MOST_SEX_CODES = 4
 
 
 def show_file_check(moved_key: str) -> None:
-    """`moved_key` is set in the session's state when a file takes the user from the Demo to Club."""
+    """Ask for a file and check it. `moved_key` is set in the session if that moves the user to Club."""
     sheet = uploads.upload_sheet("Blood results, with a row for each sample or for each test", _UPLOAD)
     if sheet is None:
         _offer_files()
@@ -38,13 +39,14 @@ def show_file_check(moved_key: str) -> None:
         simulated = is_simulated(sheet, answered)
     if session.in_demo() and not simulated:
         _move_to_club(moved_key)
-    key, choices = f"load.{uploads.identity(sheet)}", remembered_choices(sheet, _COLUMNS, _PURPOSE)
+    key, choices = f"blood.{uploads.identity(sheet)}", remembered_choices(sheet, _COLUMNS, _PURPOSE)
     with uploads.asking(sheet):
-        blood = read_blood(sheet, choices)
+        blood = session.cached("blood.read", (key, choices), lambda: read_blood(sheet, choices))
     headers = blood.readings.headers
     if not blood.has_markers:
         st.warning("No marker was recognised. Say which column holds CK, urea or haemoglobin.")
-    offer_corrections(blood.sheet, _COLUMNS, headers if blood.has_markers else {}, Memory.of(sheet, _PURPOSE))
+    found = headers if blood.has_markers else {}
+    offer_corrections(blood.sheet, _COLUMNS, found, Corrections.of(sheet, _PURPOSE), opened=not found)
     if not blood.has_markers:
         return
     # The list comes first, so that no question hides an emergency, but it depends on their answers.
@@ -59,23 +61,22 @@ def show_file_check(moved_key: str) -> None:
         day = fields.day_field("Day of these samples", f"{key}.day")
         if day is None:
             st.caption(fields.NO_DAY)
-    reading = checks.Reading(choices, sex_codes, matches=matches or {}, day=day)
+    request = checks.ClubRequest(choices, sex_codes, matches=matches or {}, day=day)
     with listing:
         with st.spinner("Checking"):
-            checked = checks.preview(session.actor(), sheet, reading)
+            checked = checks.preview(session.actor(), sheet, request)
         show_list(checked)
         ask_about_columns(checked.blood.unread, key)
-    _offer_keeping(sheet, checked, None if matches is None or day is None else reading, key)
+    _offer_keeping(sheet, checked, None if matches is None or day is None else request, key)
     if not savable:
         st.caption(f"To be saved, a file must name its athletes, and at most {MOST_IN_ONE_IMPORT:,} of them.")
     show_ignored(blood.sheet.headers)
 
 
 def _move_to_club(moved_key: str) -> None:
-    """Real blood is judged by the club's own thresholds and referrals, never by the Demo's."""
+    """Move the upload to Club, since the Demo's thresholds and referrals must never judge real blood."""
     uploads.move_to_club(_UPLOAD)
     st.session_state[moved_key] = True
-    st.toast("Your file is real data, so you are now in Club.", icon=":material/lock:", duration="long")
     st.rerun()
 
 
@@ -102,11 +103,11 @@ def _ask_sex_codes(codes: list[str], key: str) -> dict[str, str]:
 
 
 def _offer_keeping(
-    sheet: Sheet, checked: checks.ClubChecked, reading: checks.Reading | None, key: str
+    sheet: Sheet, checked: checks.ClubChecked, request: checks.ClubRequest | None, key: str
 ) -> None:
     with st.container(horizontal=True):
         save = st.button(
-            "Save to the squad", type="primary", icon=":material/save:", disabled=reading is None
+            "Save to the squad", type="primary", icon=":material/save:", disabled=request is None
         )
         widgets.download(
             "Download with statuses",
@@ -115,6 +116,6 @@ def _offer_keeping(
             ),
             "load-check.xlsx",
         )
-    if save and reading:
-        keep_receipt(lambda: checks.check_and_store(session.actor(), sheet, reading).receipt, key)
+    if save and request:
+        keep_receipt(lambda: checks.check_and_store(session.actor(), sheet, request).receipt, key)
     show_receipt(key)

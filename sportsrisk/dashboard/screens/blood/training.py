@@ -4,25 +4,26 @@ from dataclasses import replace
 
 import streamlit as st
 
-from sportsrisk.club.squad.decisions import load_training_table
+from sportsrisk.club.blood.training import blood_training_table
 from sportsrisk.club.squad.models import choose_model, get_model
-from sportsrisk.dashboard.components import widgets
-from sportsrisk.dashboard.components.model_picker import show_next, show_verdict
+from sportsrisk.dashboard.components import jobs, widgets
+from sportsrisk.dashboard.components.model_picker import select_model, show_verdict
 from sportsrisk.dashboard.components.training import keep_dataset, train_and_save
-from sportsrisk.dashboard.server import jobs, session
+from sportsrisk.dashboard.server import session
 from sportsrisk.modelling.prepare.dataset import Dataset, prepare
 from sportsrisk.tables import as_sheet
 from sportsrisk.tasks.blood.definition import TASK
+from sportsrisk.tasks.blood.statuses import HOLD, RAISE, REDUCE
 from sportsrisk.validation.verdict import ENOUGH_CASES
 
-_JOB = "load-from-decisions"
+_JOB = "blood.training"
 
 
-def offer_load_training() -> None:
-    table = load_training_table(session.actor())
+def offer_training() -> None:
+    table = blood_training_table(session.actor())
     label = table.columns[-1]
     counts = table[label].value_counts()
-    tally = ", ".join(f"{counts.get(status, 0)} {status}" for status in ("raise", "hold", "reduce"))
+    tally = ", ".join(f"{counts.get(status, 0)} {status}" for status in (RAISE, HOLD, REDUCE))
     st.markdown(f"Your load decisions so far: **{tally}**.")
     st.caption(
         f"A model joins the rules only once it has {ENOUGH_CASES} of each, and beats the rules on athletes "
@@ -35,12 +36,12 @@ def offer_load_training() -> None:
     if model_id := jobs.watch(_JOB):
         show_verdict(get_model(session.actor(), model_id))
         if st.button("See its results", icon=":material/monitoring:"):
-            show_next(model_id)
+            select_model(model_id)
             widgets.go_to("results")
 
 
 def _train(dataset: Dataset) -> int:
-    """The newest model takes over whatever its verdict: one that fails leaves the rules to decide alone."""
+    """Train a model, which takes over whatever its verdict: one that fails leaves the rules to decide."""
     (model_id,) = train_and_save(dataset, ["recommended"], seed=0)
     choose_model(session.actor(), model_id)
     return model_id

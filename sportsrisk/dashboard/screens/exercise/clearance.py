@@ -6,13 +6,12 @@ from datetime import date
 import pandas as pd
 import streamlit as st
 
-from sportsrisk.club.squad.athletes import list_athletes
 from sportsrisk.club.squad.board import squad_board
-from sportsrisk.club.squad.imports import Receipt, Source
+from sportsrisk.club.squad.imports import ImportSource, Receipt
 from sportsrisk.club.squad.results import add_results
 from sportsrisk.club.squad.screenings import scored_results, unscored_results
 from sportsrisk.dashboard.components import fields, widgets
-from sportsrisk.dashboard.components.form import TICKED_SYMPTOMS, TYPED, Form
+from sportsrisk.dashboard.components.form import TYPED, Form
 from sportsrisk.dashboard.components.saving import offer_import
 from sportsrisk.dashboard.server import session
 from sportsrisk.modelling.prepare.identity import ATHLETE
@@ -27,7 +26,6 @@ from sportsrisk.tasks.scoring import score_sheet
 from sportsrisk.tasks.statuses import Urgency
 
 FORM = Form(TASK.name)
-_ATHLETE = "athlete"
 _BANNERS = {
     ClearanceStatus.STOP: (st.error, ":material/front_hand:"),
     ClearanceStatus.NEEDED: (st.warning, ":material/stethoscope:"),
@@ -39,41 +37,13 @@ _BANNERS = {
 
 
 def simulated_person(number: int) -> dict[str, object]:
-    """Without a BMI, so that it follows a change of weight."""
+    """Return a simulated person's cells, without a BMI, so that it follows a change of weight."""
     return TASK.simulate(1, number + 1).drop(columns=v.BMI.name).to_dict("records")[0]
-
-
-def ask_whose() -> tuple[str | None, date | None]:
-    """The athlete and the day. Another athlete empties the form; the first keeps what has been entered."""
-    key = FORM.key(_ATHLETE)
-
-    def start_afresh() -> None:
-        name, before = st.session_state[key], st.session_state.get(FORM.key("chosen"))
-        if before:
-            FORM.clear()
-        st.session_state[FORM.key(_ATHLETE)] = st.session_state[FORM.key("chosen")] = name
-
-    names = [athlete.name for athlete in list_athletes(session.actor()) if athlete.left_on is None]
-    with st.container(horizontal=True, wrap=False, gap="xsmall"):
-        name = st.selectbox(
-            "Athlete",
-            names,
-            None,
-            key=key,
-            on_change=start_afresh,
-            placeholder="Choose an athlete" if session.in_demo() else "Choose, or type a name",
-            accept_new_options=not session.in_demo(),
-            persist_state="session",
-        )
-        day = fields.day_field("Screened on", FORM.key("day"), persist_state="session")
-    if day is None:
-        st.caption(fields.NO_DAY)
-    return name, day
 
 
 def ask_screening() -> dict[str, object]:
     with st.container(border=True):
-        key = FORM.key(TICKED_SYMPTOMS)
+        key = FORM.symptoms_key
         st.markdown("**Signs or symptoms**")
         fields.deny_symptoms(key)
         fields.tick_symptoms(key, columns=2)
@@ -87,7 +57,7 @@ def ask_screening() -> dict[str, object]:
 
 
 def _ask_about_unlisted(unlisted: tuple[str, ...]) -> dict[str, str | None]:
-    """An answer is about these very words, so other words are asked about afresh."""
+    """Ask whether unlisted conditions count as disease. Other words are asked about afresh."""
     if not unlisted:
         return {}
     words = "; ".join(unlisted)
@@ -132,7 +102,7 @@ def offer_to_save(
     named = (scored[0] if scored else screening).assign(**{ATHLETE.name: name})
     sheet = as_sheet(named)
 
-    def save(source: Source) -> Receipt:
+    def save(source: ImportSource) -> Receipt:
         cleared = clearance_of(screening)
         if scored:
             answered = score_sheet(scored[2], sheet, TYPED, spell=None)

@@ -7,11 +7,11 @@ import streamlit as st
 
 from sportsrisk.charts import exercise as charts
 from sportsrisk.charts.reasons import waterfall
-from sportsrisk.dashboard.components import widgets
+from sportsrisk.dashboard.components import jobs, widgets
 from sportsrisk.dashboard.components.form import TYPED
 from sportsrisk.dashboard.screens.exercise.clearance import FORM
-from sportsrisk.dashboard.server import jobs, session
-from sportsrisk.modelling.score.inputs import row_inputs
+from sportsrisk.dashboard.server import session
+from sportsrisk.modelling.score.inputs import read_inputs, row_inputs
 from sportsrisk.tables import Sheet, as_sheet
 from sportsrisk.tasks.exercise.definition import explain
 from sportsrisk.tasks.exercise.person import (
@@ -27,7 +27,7 @@ from sportsrisk.tasks.model import Model
 
 
 def show_events(model_id: int, model: Model, cells: dict[str, object], stopped: bool) -> pd.DataFrame | None:
-    """The form's other fields and the model's answer. Returns the person once the model is loaded."""
+    """Show the form's other fields and the model's answer. Return the person once the model is loaded."""
     left, right = st.columns(2, gap="large")
     with left:
         factors = [variable for variable in model.schema.inputs if variable.name not in SCREENED]
@@ -49,7 +49,7 @@ def show_events(model_id: int, model: Model, cells: dict[str, object], stopped: 
 @st.fragment
 def _show_answer(model: Model, person: pd.DataFrame, stopped: bool) -> None:
     sheet = as_sheet(person)
-    inputs = model.inputs(sheet, TYPED)
+    inputs = read_inputs(model, sheet, TYPED, spell=None)
     if not inputs.scoreable[0]:
         st.info("Fill in more of the form to see the model's answer.", icon=":material/edit_note:")
         return

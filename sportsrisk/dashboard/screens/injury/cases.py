@@ -1,4 +1,4 @@
-"""One athlete's injury result, as the doctor was given it. To explain it is never to score it afresh."""
+"""One athlete's injury result as the doctor was given it, to be explained without scoring it afresh."""
 
 from dataclasses import dataclass
 
@@ -6,16 +6,17 @@ import pandas as pd
 import streamlit as st
 
 from sportsrisk.charts.reasons import waterfall
-from sportsrisk.club.squad.inputs import spread_inputs
+from sportsrisk.club.squad.inputs import inputs_table
 from sportsrisk.club.squad.models import get_model, list_models
-from sportsrisk.dashboard.components import widgets
-from sportsrisk.dashboard.components.scored_sheet import Scoring, row_names
-from sportsrisk.dashboard.server import jobs, session
+from sportsrisk.dashboard.components import jobs, widgets
+from sportsrisk.dashboard.components.scored_sheet import ScoredUpload, row_names
+from sportsrisk.dashboard.server import session
 from sportsrisk.modelling.score.inputs import row_inputs
 from sportsrisk.modelling.score.predictions import RISK_WORDS
 from sportsrisk.modelling.score.reasons import Reasons, reasons_for_row
 from sportsrisk.modelling.trained import TrainedModel
 from sportsrisk.tables import Choices, Sheet, as_sheet
+from sportsrisk.tasks.injury.definition import TASK
 
 MOST_LISTED = 1000
 
@@ -36,18 +37,18 @@ class Case:
 
 
 def with_model(results: pd.DataFrame) -> pd.DataFrame:
-    """The stored results whose model is still there."""
-    return results[results["model_id"].isin([saved.id for saved in list_models(session.actor(), "injury")])]
+    """Return the stored results whose model has not been deleted."""
+    return results[results["model_id"].isin([saved.id for saved in list_models(session.actor(), TASK.name)])]
 
 
 def saved_case(result: pd.DataFrame) -> Case:
-    """From one row of stored results."""
+    """Return the case of one row of stored results."""
     (saved,) = result.itertuples()
     with st.spinner("Opening the model"):
         model = get_model(session.actor(), int(saved.model_id))
     return Case(
         source=f"result {saved.result_id}",
-        table=spread_inputs(result).reset_index(drop=True),
+        table=inputs_table(result).reset_index(drop=True),
         # Stored values are in the variables' own units, and any doubt was settled before they were scored.
         choices=Choices(allow_absent=True, units_known=True, as_declared=True),
         row=0,
@@ -60,14 +61,14 @@ def saved_case(result: pd.DataFrame) -> Case:
 
 
 def pick_from_squad(results: pd.DataFrame) -> Case:
-    """At first the athlete whose page was last open."""
+    """Let the user choose an athlete, at first the one whose page was last open."""
     chances = pd.Series([answers.get("probability") for answers in results["answers"]], results.index, float)
     opened = results.index[results["athlete_id"] == st.session_state.get("athlete_id")]
     return saved_case(results.loc[[_pick(results["athlete"], results["status"], chances, *opened)]])
 
 
-def pick_from_sheet(scoring: Scoring) -> Case:
-    scored, inputs = scoring.sheet, scoring.sheet.inputs
+def pick_from_sheet(upload: ScoredUpload) -> Case:
+    scored, inputs = upload.scored, upload.scored.inputs
     names, risks, chances = row_names(inputs), scored.rows["risk"].fillna(""), scored.rows["probability"]
     if len(names) > MOST_LISTED:
         row = st.number_input("Data row", 1, len(names)) - 1
@@ -75,7 +76,7 @@ def pick_from_sheet(scoring: Scoring) -> Case:
     else:
         row = _pick(names, risks, chances)
     answer = risks[row], chances[row], scored.flag_rule
-    return Case(scoring.key, inputs.sheet, inputs.choices, row, scoring.model_id, scored.model, *answer)
+    return Case(upload.key, inputs.sheet, inputs.choices, row, upload.model_id, scored.model, *answer)
 
 
 def show_reasons(case: Case) -> None:
@@ -96,7 +97,7 @@ def show_reasons(case: Case) -> None:
 
 
 def _pick(names: pd.Series, risks: pd.Series, chances: pd.Series, first: int | None = None) -> int:
-    """A model that gives no answers gives no order either: nobody should act on its ranking."""
+    """Let the user choose a row, by risk. A model that gives no answers gives no order either."""
     ranked = chances.where(risks.isin(RISK_WORDS))
     order = ranked.sort_values(ascending=False, kind="stable").index.tolist()
     label = "Athlete, highest risk first" if ranked.notna().any() else "Athlete"

@@ -3,14 +3,16 @@
 import streamlit as st
 
 from sportsrisk.charts.adtree import NARROW, WIDE, tally_figure, tree_figure
-from sportsrisk.club.squad.models import companion
-from sportsrisk.dashboard.components import widgets
+from sportsrisk.club.squad.models import model_of_same_rows
+from sportsrisk.dashboard.components import jobs, widgets
 from sportsrisk.dashboard.paths import ASSETS
 from sportsrisk.dashboard.screens.injury.cases import Case
-from sportsrisk.dashboard.screens.injury.room import has_room
-from sportsrisk.dashboard.server import jobs, session
+from sportsrisk.dashboard.screens.injury.width import is_at_least
+from sportsrisk.dashboard.server import session
+from sportsrisk.modelling.score.inputs import read_inputs
 from sportsrisk.modelling.score.predictions import RISK_WORDS
 from sportsrisk.modelling.summary import chance_in_words
+from sportsrisk.tables import as_sheet
 from sportsrisk.tasks.injury.schemes import PAPER
 from sportsrisk.tasks.injury.walk import HIGH_RISK, TreeWalk, WalkThrough, walk_cells
 from sportsrisk.tasks.injury.wording import points
@@ -19,9 +21,9 @@ NARROW_AT_MOST = 420
 
 
 def show_votes(case: Case) -> None:
-    """The tally, whether the athlete's result agrees, and the trees."""
+    """Show the trees' vote, whether the athlete's result agrees, and each tree."""
     with st.spinner("Opening the trees"):
-        found = companion(session.actor(), case.model_id, PAPER.name)
+        found = model_of_same_rows(session.actor(), case.model_id, PAPER.name)
     if found is None:
         st.info(
             "The paper's ten trees were not trained beside this model. Train it again on the Upload and "
@@ -32,7 +34,9 @@ def show_votes(case: Case) -> None:
         return
     paper_id, paper = found
     key = f"walk:{paper_id}:{case.source}"
-    inputs = jobs.run(key, lambda: paper.inputs(case.table, case.choices), "Asking the trees")
+    inputs = jobs.run(
+        key, lambda: read_inputs(paper, as_sheet(case.table), case.choices, spell=None), "Asking the trees"
+    )
     if inputs is None:
         return
     note = widgets.plain(inputs.notes[case.row])
@@ -48,7 +52,7 @@ def show_votes(case: Case) -> None:
 
 
 def _show_outcome(walk: WalkThrough, case: Case) -> None:
-    """Trees that have not earned belief neither back the athlete's result nor contest it."""
+    """Show the vote beside the athlete's result. Unsupported trees neither back it nor contest it."""
     result = ""
     if case.risk in RISK_WORDS:
         chance = chance_in_words(case.probability)
@@ -118,7 +122,7 @@ def _show_controls(tree: TreeWalk, shown: int, place: str) -> None:
 def _draw(tree: TreeWalk, shown: int) -> None:
     alt = f"Tree {tree.number}, with the athlete's path in blue as far as step {shown}"
     with st.container(key="walk-tree", horizontal_alignment="center", gap=None):
-        size, width = (WIDE, "stretch") if has_room(WIDE[0]) else (NARROW, NARROW_AT_MOST)
+        size, width = (WIDE, "stretch") if is_at_least(WIDE[0]) else (NARROW, NARROW_AT_MOST)
         widgets.chart(tree_figure(tree, shown, size), key=f"walk-chart-{size[0]}", alt=alt, width=width)
 
 

@@ -5,7 +5,7 @@ from datetime import date
 import pandas as pd
 import streamlit as st
 
-from sportsrisk.charts.season import injury_table
+from sportsrisk.charts.injury_log import injury_table
 from sportsrisk.club.injuries import log, sheets
 from sportsrisk.club.injuries.exposure_sheets import (
     EXPOSURE_COLUMNS,
@@ -16,7 +16,7 @@ from sportsrisk.club.injuries.exposure_sheets import (
 )
 from sportsrisk.club.injuries.log import REGIONS, SETTINGS, Exposure, Injury
 from sportsrisk.club.squad.athletes import list_athletes
-from sportsrisk.club.squad.imports import Receipt, Source
+from sportsrisk.club.squad.imports import ImportSource, Receipt
 from sportsrisk.dashboard.components import saving, widgets
 from sportsrisk.dashboard.components.columns import confirm_columns
 from sportsrisk.dashboard.components.uploads import asking, identity, upload_sheet
@@ -24,14 +24,14 @@ from sportsrisk.dashboard.server import session
 from sportsrisk.errors import InputError
 from sportsrisk.modelling.prepare.identity import IDENTITY
 from sportsrisk.tables import template_bytes
-from sportsrisk.tasks.registry import get_task
+from sportsrisk.tasks.injury.definition import TASK
 
 _EARLIEST = date(1990, 1, 1)
 _INJURIES, _HOURS, _SCREENING = "Injuries", "Exposure hours", "A past screening"
 
 
 def show_entries(injuries: pd.DataFrame) -> None:
-    """Those who are still out come first, and the form opens on the first of them."""
+    """List the injuries, those still out first, and offer to amend one."""
     if injuries.empty:
         st.info("No injury is logged yet. Type one under Add, or bring a spreadsheet under Import.")
         return
@@ -68,20 +68,21 @@ def show_upload() -> None:
     sheet = upload_sheet(f"{kind}: CSV or Excel", f"log.{kind}")
     if sheet is None:
         return
-    choices = confirm_columns(sheet, columns or (*IDENTITY, *get_task("injury").variables), f"log.{kind}")
+    choices = confirm_columns(sheet, columns or (*IDENTITY, *TASK.variables), f"log.{kind}")
     if kind == _HOURS:
         with asking(sheet):
             choices = with_time_units(sheet, choices)
 
-    def save(source: Source) -> Receipt:
+    def save(source: ImportSource) -> Receipt:
         if kind == _INJURIES:
             return log.add_injuries(session.actor(), sheets.read_injuries(sheet, choices), source)
         return log.add_exposure(session.actor(), read_exposure(sheet, choices), source)
 
     if columns:
-        saving.offer_import("Import", sheet, choices, save, f"log.{kind}:{identity(sheet)}")
+        with asking(sheet):
+            saving.offer_import("Import", sheet, choices, save, f"log.{kind}:{identity(sheet)}")
     else:
-        saving.save_to_squad("injury", sheet, choices)
+        saving.save_to_squad(TASK.name, sheet, choices)
 
 
 def _ask_for_injury(squad: list[str]) -> None:
@@ -101,7 +102,7 @@ def _ask_for_injury(squad: list[str]) -> None:
             if not athlete or not region:
                 raise InputError("incomplete_injury", "Choose the athlete and the body region.")
             injury = Injury(athlete, began, region, setting, back, diagnosis.strip())
-            return log.add_injuries(session.actor(), [injury], Source(matches=matches or {}))
+            return log.add_injuries(session.actor(), [injury], ImportSource(matches=matches or {}))
 
         if st.form_submit_button("Log the injury", type="primary"):
             saving.keep_receipt(save, "log.injury")
@@ -120,7 +121,7 @@ def _ask_for_hours(squad: list[str]) -> None:
             if not present:
                 raise InputError("no_participants", "Choose who took part.")
             entries = [Exposure(athlete, day, hours, setting) for athlete in present]
-            return log.add_exposure(session.actor(), entries, Source())
+            return log.add_exposure(session.actor(), entries, ImportSource())
 
         if st.form_submit_button("Log the hours", type="primary"):
             saving.keep_receipt(save, "log.hours")
@@ -128,7 +129,7 @@ def _ask_for_hours(squad: list[str]) -> None:
 
 
 def _amend(injury_id: int, returned_on: pd.Timestamp) -> None:
-    """Each button is keyed by the injury, so that a double click cannot reach the next one in the list."""
+    """Offer to change an injury. Buttons are keyed by it, so that a double click cannot reach the next."""
     actor, is_out = session.actor(), pd.isna(returned_on)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         known = date.today() if is_out else returned_on.date()

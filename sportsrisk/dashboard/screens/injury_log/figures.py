@@ -6,20 +6,29 @@ from datetime import date, timedelta
 import pandas as pd
 import streamlit as st
 
-from sportsrisk.charts.season import severity_bars
-from sportsrisk.club.injuries.log import REGIONS, Log
-from sportsrisk.club.injuries.outcomes import INJURED, UNINJURED, Definition, FollowUp, define_outcome
+from sportsrisk.charts.injury_log import severity_bars
+from sportsrisk.club.injuries.log import REGIONS, InjuryLog
+from sportsrisk.club.injuries.outcomes import (
+    INJURED,
+    UNINJURED,
+    FollowUp,
+    OutcomeDefinition,
+    define_outcome,
+    injury_training_table,
+)
 from sportsrisk.club.injuries.surveillance import SEVERITY, rates, severity_by_region
-from sportsrisk.dashboard.components import widgets
+from sportsrisk.dashboard.components import uploads, widgets
 from sportsrisk.dashboard.components.model_picker import go_to_training
+from sportsrisk.dashboard.components.training import TRAIN_UPLOAD
 from sportsrisk.dashboard.server import session
 from sportsrisk.errors import InputError
 from sportsrisk.tables import table_bytes
+from sportsrisk.tasks.injury.definition import TASK
 
 _SETTINGS = {"all": "Overall", "match": "In matches", "training": "In training"}
 
 
-def show_rates(log: Log) -> None:
+def show_rates(log: InjuryLog) -> None:
     today = date.today()
     with st.container(horizontal=True):
         first = st.date_input("From", today - timedelta(days=365), date(1990, 1, 1), today, width=160)
@@ -85,12 +94,21 @@ def show_labels(follow_up: FollowUp) -> None:
                 "screenings-with-outcomes.xlsx",
             )
             if st.button("Train on them", type="primary", icon=":material/model_training:"):
-                from sportsrisk.dashboard.components.training import use_injury_log  # It loads the learners.
-
                 use_injury_log()
-                go_to_training("injury")
+                go_to_training(TASK.name)
     with st.expander("Change what counts as an injury"):
         _ask_for_definition(follow_up.definition)
+
+
+def use_injury_log() -> None:
+    """Have Upload and train open on the club's own screenings, with their outcomes from the injury log."""
+    table = injury_training_table(session.actor())
+    if table.empty:
+        raise InputError(
+            "no_known_outcomes",
+            "No stored screening has a known outcome yet. See Outcomes on the Injury log page.",
+        )
+    uploads.provide(TRAIN_UPLOAD, "screenings-and-injury-log.csv", table_bytes(table, ".csv"))
 
 
 def _show_setting(title: str, row: pd.Series) -> None:
@@ -124,7 +142,7 @@ def _show_severity(injuries: pd.DataFrame) -> None:
     st.dataframe(shown.reset_index(names="Region"), height="content", hide_index=True)
 
 
-def _ask_for_definition(now: Definition) -> None:
+def _ask_for_definition(now: OutcomeDefinition) -> None:
     with st.form("outcome", border=False):
         asked = replace(
             now,

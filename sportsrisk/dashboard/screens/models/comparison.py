@@ -10,14 +10,14 @@ import streamlit as st
 from sportsrisk.charts.comparison import auc_heat_map, auc_intervals
 from sportsrisk.charts.performance import confusion_matrix
 from sportsrisk.club.store.settings import get_setting, set_setting
-from sportsrisk.dashboard.components import widgets
-from sportsrisk.dashboard.components.training import dataset_behind
+from sportsrisk.dashboard.components import jobs, widgets
+from sportsrisk.dashboard.components.training import training_dataset_of
 from sportsrisk.dashboard.screens.models.evidence import Panel, show_panels
-from sportsrisk.dashboard.server import jobs, session
+from sportsrisk.dashboard.server import session
 from sportsrisk.modelling.prepare.dataset import Dataset
 from sportsrisk.modelling.spec import BASE_RATE
 from sportsrisk.modelling.summary import class_names
-from sportsrisk.modelling.train.reference_methods import BASELINES
+from sportsrisk.modelling.train.reference_methods import REFERENCE_METHODS
 from sportsrisk.modelling.train.training import compare_methods
 from sportsrisk.tasks.model import Model
 from sportsrisk.tasks.registry import get_task
@@ -47,7 +47,7 @@ def show_comparison(model: Model) -> None:
     jobs.watch(key)
     if jobs.state(key) == "running":
         return
-    count, dataset = len(get_task(model.task).all_methods()), dataset_behind(model)
+    count, dataset = len(get_task(model.task).all_methods()), training_dataset_of(model)
     if dataset is None:
         st.info(
             f"Comparing the {count} methods needs the training table, which a model does not keep. Open it again "
@@ -89,7 +89,9 @@ def _show(model: Model, stored: dict[str, Any]) -> None:
     numbers = {title: st.column_config.NumberColumn(format="%.3f") for title in list(COLUMNS.values())[1:]}
     st.dataframe(table[list(COLUMNS)].rename(columns=COLUMNS), hide_index=True, column_config=numbers)
     # The best two of a family of methods; otherwise the task's own, in its order, beside the base rate.
-    own = [name for name in get_task(model.task).methods() if name in titles and name not in BASELINES]
+    own = [
+        name for name in get_task(model.task).methods() if name in titles and name not in REFERENCE_METHODS
+    ]
     first = list(titles)[:2] if in_family.any() else [*own, BASE_RATE.name]
     chosen = st.multiselect("Confusion matrices", titles, first, titles.__getitem__)
     show_panels(

@@ -1,18 +1,16 @@
 """The sections of the Results page that show how one model did."""
 
 from collections.abc import Sequence
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
 import streamlit as st
 
 from sportsrisk.charts import performance as charts
 from sportsrisk.dashboard.components import widgets
+from sportsrisk.dashboard.screens.features import feature_of
 from sportsrisk.modelling.score.predictions import Policy
 from sportsrisk.modelling.summary import class_names, headline_figures, sample_size_in_words
 from sportsrisk.tasks.model import Model
-from sportsrisk.tasks.registry import get_task
 from sportsrisk.validation.performance import Performance
 
 Panel = tuple[str, str, Any]
@@ -34,7 +32,7 @@ def show_figures(model: Model, performance: Performance, part: slice = slice(FIG
 
 
 def show_accuracy(model: Model, performance: Performance) -> None:
-    rule = Policy().in_words(model) if get_task(model.task).flags_risk else ""
+    rule = Policy().in_words(model) if model.spec.flags_risk else ""
     show_panels(
         [
             (
@@ -52,7 +50,7 @@ def show_accuracy(model: Model, performance: Performance) -> None:
     show_figures(model, performance, slice(FIGURES_IN_FRONT, None))
 
 
-def show_usefulness(model: Model, performance: Performance) -> None:
+def show_calibration(model: Model, performance: Performance) -> None:
     panels: list[Panel] = [
         (
             "Can the probabilities be taken at their word?",
@@ -73,8 +71,7 @@ def show_factors(model: Model, detailed: Model) -> None:
         "Measured in the training data. Luck alone could give a grey bar, which stops short of the line.",
         charts.information_bars(model.evidence.information, model.evidence.chance_bits),
     )
-    module = f"sportsrisk.charts.{model.task}"
-    own = list(import_module(module).detail_figures(detailed)) if find_spec(module) else []
+    own = feature_of(model.task).detail_figures(detailed)
     reliance = (
         "What the model relies on",
         "Each factor's share of what moves its answers. These are associations, not causes.",
@@ -84,7 +81,7 @@ def show_factors(model: Model, detailed: Model) -> None:
 
 
 def show_panels(panels: Sequence[Panel]) -> None:
-    """Charts two abreast, each under its heading and a line on how to read it."""
+    """Draw charts two abreast, each under its heading and a line on how to read it."""
     for start in range(0, len(panels), 2):
         for place, (heading, caption, figure) in zip(
             st.columns(2, gap="large"), panels[start : start + 2], strict=False

@@ -8,6 +8,7 @@ import streamlit as st
 
 from sportsrisk.dashboard.components import uploads, widgets
 from sportsrisk.dashboard.components.columns import confirm_columns, remembered_choices
+from sportsrisk.dashboard.server import session
 from sportsrisk.modelling.prepare.dataset import Dataset, prepare
 from sportsrisk.modelling.prepare.identity import ATHLETE, DATE, IDENTITY
 from sportsrisk.modelling.prepare.outcome import outcome_spellings
@@ -31,7 +32,7 @@ CELLS_LISTED, OUTCOMES_OFFERED = 200, 20
 
 
 def review_table(task: Task, sheet: Sheet) -> Dataset | None:
-    """The dataset as the user has settled it; None until the outcome is known."""
+    """Return the dataset as the user has settled it, or None until the outcome is known."""
     key = f"review:{task.name}:{uploads.table_identity(sheet)}"
     question = st.container()
     with uploads.asking(sheet):
@@ -41,7 +42,7 @@ def review_table(task: Task, sheet: Sheet) -> Dataset | None:
             _offer_outcomes(task, sheet, key)
         return None
     if task.flags_risk and positive is None and len(outcome_spellings(sheet, label, task.outcome)[0]) == 2:
-        st.info("Say which value means injured.", icon=":material/arrow_upward:")
+        st.info(f"Say which value means {task.outcome.label.lower()}.", icon=":material/arrow_upward:")
         return None
     ignore = st.multiselect(
         "Leave out columns that were not known beforehand",
@@ -50,7 +51,7 @@ def review_table(task: Task, sheet: Sheet) -> Dataset | None:
         placeholder="Such as days lost, minutes played or other outcomes",
         persist_state="session",
     )
-    choices = confirm_columns(sheet, task.declared, f"train:{task.name}", any_will_do=True)
+    choices = confirm_columns(sheet, task.declared, f"train:{task.name}", all_optional=True)
     choices = replace(choices, mapping={**choices.mapping, **identity}, kinds=dict(_kinds(key)))
     settings = {"positive": positive, "ignore": ignore, "choices": choices}
 
@@ -71,18 +72,19 @@ def review_table(task: Task, sheet: Sheet) -> Dataset | None:
 def _prepared(
     stage: str, task: Task, sheet: Sheet, label: str, settings: dict[str, Any]
 ) -> tuple[Dataset, pd.DataFrame]:
-    """The dataset and the review of its columns. Each stage's are kept until what went into them changes."""
-    slot, fingerprint = f"review:{stage}", repr((task.name, uploads.identity(sheet), label, settings))
-    if st.session_state.get(slot, ("",))[0] != fingerprint:
+    """Return the dataset and the review of its columns, which each stage keeps until its inputs change."""
+
+    def work() -> tuple[Dataset, pd.DataFrame]:
         with uploads.asking(sheet), st.spinner("Checking the table"):
             dataset = prepare(task, sheet, label, **settings)
-            st.session_state[slot] = fingerprint, dataset, column_review(dataset, sheet)
-    return st.session_state[slot][1:]
+            return dataset, column_review(dataset, sheet)
+
+    return session.cached(f"review:{stage}", (task.name, uploads.identity(sheet), label, settings), work)
 
 
 def _offer_outcomes(task: Task, sheet: Sheet, key: str) -> None:
-    """A button for each column that could be the outcome, where they are few."""
-    held = "says who got injured" if task.flags_risk else "holds the outcome"
+    """Offer a button for each column that could be the outcome, where they are few."""
+    held = f"says who got {task.outcome.label.lower()}" if task.flags_risk else "holds the outcome"
     st.info(f"Choose the column that {held}.", icon=":material/help:")
     possible = [
         header
@@ -108,7 +110,10 @@ def _ask_roles(task: Task, sheet: Sheet, key: str) -> tuple[str | None, str | No
         values, event = outcome_spellings(sheet, label, task.outcome) if label else ([], None)
         with places[1]:
             positive = _pick(
-                "Value that means injured", values if len(values) == 2 else [], event, f"{key}:{label}:event"
+                f"Value that means {task.outcome.label.lower()}",
+                values if len(values) == 2 else [],
+                event,
+                f"{key}:{label}:event",
             )
     identity = {}
     for place, variable in zip(places[-2:], (ATHLETE, DATE), strict=True):
@@ -130,9 +135,8 @@ def _pick(label: str, options: list[str], guess: str | None, key: str) -> str | 
 
 def _show_summary(dataset: Dataset, columns: pd.DataFrame, key: str) -> None:
     counts = pd.Series(dataset.sample.y).value_counts().reindex(range(len(dataset.classes)), fill_value=0)
-    names = (
-        ("not injured", "injured") if dataset.task.flags_risk else [f"“{name}”" for name in dataset.classes]
-    )
+    event = dataset.task.outcome.label.lower()
+    names = (f"not {event}", event) if dataset.task.flags_risk else [f"“{name}”" for name in dataset.classes]
     outcomes = ", ".join(f"{count:,} {name}" for name, count in zip(names, counts, strict=True))
     st.markdown(
         f"**{len(dataset.sample.y):,} rows** of {dataset.sample.groups.max() + 1:,} people, and "
@@ -168,7 +172,7 @@ def _show_summary(dataset: Dataset, columns: pd.DataFrame, key: str) -> None:
 
 
 def _ask_about_codes(dataset: Dataset, key: str) -> dict[str, list[float]]:
-    """For each column in which the user calls a code a real value, the codes that are left."""
+    """Ask whether codes for missing are real values. Return the codes left in each such column."""
     codes = {dataset.readings.headers[one.name]: one.missing_codes for one in dataset.schema.inputs}
     offered = {f"{code:g} in {header}": (header, code) for header, found in codes.items() for code in found}
     if not offered:
@@ -185,7 +189,7 @@ def _ask_about_codes(dataset: Dataset, key: str) -> dict[str, list[float]]:
 
 
 def _ask_about_leaks(dataset: Dataset, key: str) -> list[str]:
-    """The suspect columns that the user vouches for. The others stay out."""
+    """Ask which suspect columns were known beforehand, and return those."""
     findings = (("nearly give the outcome away", dataset.leaks), ("look like parts of it", dataset.akin))
     found = " ".join(
         f"These {what}: {widgets.plain(', '.join(headers))}." for what, headers in findings if headers

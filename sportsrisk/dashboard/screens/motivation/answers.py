@@ -1,6 +1,7 @@
 """A motivation model's answers: one respondent's type, and a group's mix."""
 
 from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 
@@ -8,10 +9,11 @@ import pandas as pd
 import streamlit as st
 
 from sportsrisk.charts.motivation import type_bars
-from sportsrisk.dashboard.components import uploads, widgets
-from sportsrisk.dashboard.components.columns import confirm_columns
+from sportsrisk.dashboard.components import jobs, uploads, widgets
+from sportsrisk.dashboard.components.columns import ask_units, confirm_columns
 from sportsrisk.dashboard.components.form import TYPED, Form
-from sportsrisk.dashboard.server import jobs, session
+from sportsrisk.dashboard.server import session
+from sportsrisk.modelling.score.inputs import read_inputs
 from sportsrisk.modelling.summary import chance_in_words
 from sportsrisk.tables import Choices, Sheet, Variable, as_sheet
 from sportsrisk.tasks.model import Model
@@ -20,6 +22,7 @@ from sportsrisk.tasks.motivation.profiles import PROFILES
 from sportsrisk.tasks.scoring import score_sheet
 
 _FORM = Form(TASK.name)
+_PURPOSE = f"score:{TASK.name}"
 _DEMO_GROUP = 120
 _SURE = 0.6
 _MOST_ADVISED = 3
@@ -39,7 +42,7 @@ def show_respondent(model: Model) -> None:
 def show_group(model_id: int, model: Model) -> None:
     uploaded = uploads.upload_sheet("The group's answers, a row for each person", TASK.name)
     if uploaded is not None:
-        sheet, choices = uploaded, confirm_columns(uploaded, model.schema.readable(TASK), "score:motivation")
+        sheet, choices = uploaded, confirm_columns(uploaded, model.schema.readable(TASK), _PURPOSE)
         key = f"{uploads.identity(sheet)}:{choices}"
     elif session.in_demo():
         sheet, choices, key = _demo_group(), Choices(), "demo"
@@ -48,18 +51,22 @@ def show_group(model_id: int, model: Model) -> None:
         st.info("Upload the group's questionnaires to see its mix of types.", icon=":material/info:")
         return
     score = partial(score_sheet, model, sheet, choices, spell=None)
-    scored = jobs.run(f"motivation:{model_id}:{key}", score, "Scoring")
-    if scored and scored.rows["prediction"].isna().all():
-        st.warning(
-            "Nobody could be given a type: the file lacks most of the questions that the model was trained on. "
-            "Match its columns above, or upload another file.",
-            icon=":material/block:",
-        )
-    elif scored:
+    with uploads.asking(sheet) if uploaded is not None else nullcontext():
+        scored = jobs.run(f"motivation:{model_id}:{key}", score, "Scoring")
+    if scored is None:
+        return
+    ask_units(sheet, _PURPOSE, scored.inputs.doubts)
+    if scored.rows["prediction"].notna().any():
         _show_mix(scored.rows)
         export = partial(scored.to_bytes, ".xlsx")
         widgets.download(
             "Download each person's type", export, "motivation-types.xlsx", marked=uploaded is None
+        )
+    elif not scored.inputs.doubts:
+        st.warning(
+            "Nobody could be given a type: the file lacks most of the questions that the model was trained on. "
+            "Match its columns above, or upload another file.",
+            icon=":material/block:",
         )
 
 
@@ -69,7 +76,7 @@ def _demo_group() -> Sheet:
 
 
 def _questions(model: Model) -> Iterator[Variable]:
-    """A survey's own rating does not say what its scale is, so the answers in training must."""
+    """Yield the model's questions, with the range seen in training on any rating that has no unit."""
     for question in model.schema.inputs:
         if question.name in model.profile.ranges and not question.unit:
             low, _, high = model.profile.ranges[question.name]
@@ -79,7 +86,7 @@ def _questions(model: Model) -> Iterator[Variable]:
 
 
 def _show_type(model: Model, sheet: Sheet) -> None:
-    inputs = model.inputs(sheet, TYPED)
+    inputs = read_inputs(model, sheet, TYPED, spell=None)
     if not inputs.scoreable[0]:
         st.info("Answer more of the questions to see this person's type.", icon=":material/edit_note:")
         return

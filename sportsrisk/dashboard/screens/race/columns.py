@@ -2,59 +2,38 @@
 
 import streamlit as st
 
-from sportsrisk.dashboard.components import widgets
+from sportsrisk.dashboard.components import uploads, widgets
+from sportsrisk.dashboard.components.columns import Corrections, offer_corrections, remembered_choices
+from sportsrisk.dashboard.server import session
 from sportsrisk.tables import Choices, Sheet, accepted_units
 from sportsrisk.tasks.race.logs.columns import SPEED, VARIABLES, find_columns, lacking, unit_in_doubt
 
+_PURPOSE = "race"
+_HINT = "Where the file states no unit, it is knots or degrees. One source of wind is enough."
 
-def choose_columns(sheet: Sheet, key: str) -> Choices | None:
-    """What the user has changed; the rest is left to be found. None while a column or a unit is needed."""
-    found = _columns_found(key, sheet)
-    headers = {
-        name: st.session_state.get(f"race.column:{key}:{name}", header) for name, header in found.items()
+
+def choose_columns(sheet: Sheet) -> Choices | None:
+    """Return the user's corrections, or None while a column or a unit is still needed."""
+    choices = remembered_choices(sheet, VARIABLES, _PURPOSE)
+    with uploads.asking(sheet), st.spinner("Finding the columns"):
+        inputs = uploads.identity(sheet), choices.mapping
+        headers = session.cached("race.columns", inputs, lambda: find_columns(sheet, choices.mapping))
+    # A unit lapses when its column is given to a variable of another kind.
+    units = {
+        header: unit
+        for variable in VARIABLES
+        if (unit := choices.units.get(header := headers[variable.name])) and unit in accepted_units(variable)
     }
-    units = {header: st.session_state.get(f"race.unit:{key}:{name}") for name, header in headers.items()}
     if absent := lacking(headers):
         st.warning(f"No column was found for {', '.join(absent)}. Choose below.", icon=":material/help:")
-    is_unsure = unit_in_doubt(sheet, headers["speed"], SPEED) and not units[headers["speed"]]
-    if is_unsure:
-        question = f'The unit of "{headers["speed"]}" is not understood. Choose it below.'
+    speed = headers[SPEED.name]
+    needs_unit = bool(unit_in_doubt(sheet, speed, SPEED)) and speed not in units
+    if needs_unit:
+        question = f'The unit of "{speed}" is not understood. Choose it below.'
         st.warning(widgets.plain(question), icon=":material/help:")
-    needs_answer = bool(lacking(found) or unit_in_doubt(sheet, found["speed"], SPEED))
-    section = st.expander("Columns and units", needs_answer, key=f"race.open:{key}", on_change="rerun")
-    if section.open:
-        with section:
-            _ask(sheet, found, key)
-    changed = {name: header for name, header in headers.items() if header != found[name]}
-    return (
-        None
-        if absent or is_unsure
-        else Choices(changed, {h: unit for h, unit in units.items() if h and unit})
+    found, needs_answer = (
+        {name: header for name, header in headers.items() if header},
+        bool(absent) or needs_unit,
     )
-
-
-@st.cache_data(max_entries=16, show_spinner="Finding the columns")
-def _columns_found(key: str, _sheet: Sheet) -> dict[str, str]:
-    return find_columns(_sheet, {})
-
-
-def _ask(sheet: Sheet, found: dict[str, str], key: str) -> None:
-    st.caption("Where the file states no unit, it is knots or degrees. One source of wind is enough.")
-    for variable in VARIABLES:
-        column, unit = st.columns([2, 1])
-        header = column.selectbox(
-            variable.label,
-            ["", *sheet.headers],
-            ["", *sheet.headers].index(found[variable.name]),
-            lambda header: header or "Not used",
-            f"race.column:{key}:{variable.name}",
-            persist_state="session",
-        )
-        if header and variable.unit:
-            unit.selectbox(
-                f"Unit of {variable.label.lower()}",
-                ["", *accepted_units(variable)],
-                format_func=lambda name: name or "As the file says",
-                key=f"race.unit:{key}:{variable.name}",
-                persist_state="session",
-            )
+    offer_corrections(sheet, VARIABLES, found, Corrections.of(sheet, _PURPOSE), needs_answer, _HINT)
+    return None if needs_answer else Choices(choices.mapping, units)

@@ -7,8 +7,7 @@ from typing import Any
 import streamlit as st
 
 from sportsrisk.charts import race as charts
-from sportsrisk.dashboard.components import widgets
-from sportsrisk.dashboard.server import jobs
+from sportsrisk.dashboard.components import jobs, widgets
 from sportsrisk.tasks.race.forecasting import forecast_log
 from sportsrisk.tasks.race.results import METHODS, Forecast
 
@@ -20,7 +19,7 @@ _KERNEL_COLUMNS: dict[str, Any] = {
 }
 
 
-def show_next(result: Forecast) -> None:
+def show_forecast(result: Forecast) -> None:
     st.subheader(f"Forecast for {result.log.pace.horizon}", anchor=False)
     speed, heading, vmg = st.columns(3, border=True)
     for place, outlook in zip((speed, heading), result.outlooks, strict=True):
@@ -33,7 +32,7 @@ def show_next(result: Forecast) -> None:
 
 
 def show_evidence(result: Forecast, key: str) -> None:
-    """`key` names the log and the way that it was read."""
+    """Show the tabs of evidence. `key` names the log and the way that it was read."""
     sections = {
         "Course": partial(_show_course, result),
         "Against actual": partial(_show_against_actual, result),

@@ -59,7 +59,7 @@ def _add_account(first: bool) -> None:
 
 
 def _ask_password() -> tuple[str, str]:
-    """Twice, since a slip in the only doctor's password shuts everybody out of this page."""
+    """Ask for a password twice, since a slip in the only doctor's would shut everybody out."""
     box = partial(st.text_input, type="password", autocomplete="new-password")
     return box("Password", placeholder=PASSWORD_HINT), box("Type it again")
 
@@ -92,7 +92,7 @@ def _remove(name: str) -> None:
 
 
 def show_audit() -> None:
-    elsewhere = " Sign-ins and backups are logged in Club." * session.in_demo()
+    elsewhere = " Sign-ins and backups are logged in Club." if session.in_demo() else ""
     st.caption(f"Who viewed, changed or exported what.{elsewhere}")
     search = st.text_input("Search", placeholder="An athlete, an account or an action")
     trail = audit_trail(session.actor(), search, AUDIT_ROWS_SHOWN)
@@ -109,7 +109,7 @@ def show_audit() -> None:
 
 
 def _audit_file(trail: pd.DataFrame) -> bytes:
-    """Without names, so that it can go to an auditor."""
+    """Return the audit log as CSV, without athletes' names, so that it can go to an auditor."""
     stamped = trail.assign(at=trail["at"].dt.strftime("%Y-%m-%dT%H:%M:%SZ"))
     return table_bytes(stamped.drop(columns="athlete"), ".csv")
 
@@ -146,7 +146,7 @@ def _restore() -> None:
     if st.button("Replace everything with this backup", type="primary"):
         with widgets.errors_shown(), st.spinner("Checking and restoring"):
             backup.restore_backup(session.actor(), upload)
-            session.forget_pages()
+            session.reset()
             st.toast("The backup is restored.", icon=":material/check_circle:", duration="long")
             st.rerun()
 

@@ -28,7 +28,7 @@ def show_imports() -> None:
     if chosen is None:
         return
     entry = past[chosen]
-    decisions = f" and the decisions made on them ({entry.decisions:,})" * bool(entry.decisions)
+    decisions = f" and the decisions made on them ({entry.decisions:,})" if entry.decisions else ""
     st.warning(f"This removes for good the rows that it added ({entry.rows:,}){decisions}.")
     if st.button("Undo this import", type="primary", icon=":material/undo:"):
         undo_import(session.actor(), chosen, with_decisions=True)

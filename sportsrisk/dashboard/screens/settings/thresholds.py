@@ -15,14 +15,14 @@ _COLUMNS = 2
 
 
 def edit_thresholds() -> None:
-    """Every threshold with its default and source, to change or to restore."""
+    """Show every threshold with its default and source, to change or to restore."""
     limits = get_limits(session.actor())
     st.caption(
         "These decide each load check from now on; stored results keep their status. No clinician has "
         "reviewed the defaults, which are for adults, so set them for your squad and your laboratory. "
         "A warning symptom, a critical flag from the laboratory and a CK off the scale always refer."
     )
-    with st.form("load.thresholds", border=False):
+    with st.form("blood.thresholds", border=False):
         typed = {}
         for title, thresholds in SECTIONS.items():
             with st.container(border=True):
@@ -41,7 +41,7 @@ def edit_thresholds() -> None:
 
 
 def _enter(threshold: Threshold, value: float) -> float:
-    key = f"load.limit.{threshold.name}.{st.session_state.get('load.saves', 0)}"
+    key = f"blood.limit.{threshold.name}.{st.session_state.get('blood.saves', 0)}"
     typed = number_field(f"{threshold.label} ({threshold.unit})", key, value=f"{value:g}")
     changed = "" if value == threshold.default else f":orange-badge[Changed from {threshold.default:,g}] "
     st.caption(changed + threshold.source)
@@ -55,6 +55,6 @@ def _save(limits: Limits) -> None:
         widgets.show_error(error)
         return
     # New keys make the fields start again from what is stored.
-    st.session_state["load.saves"] = st.session_state.get("load.saves", 0) + 1
+    st.session_state["blood.saves"] = st.session_state.get("blood.saves", 0) + 1
     st.toast("The thresholds are saved.")
     st.rerun()

@@ -1,39 +1,36 @@
 """The Athlete page's pieces: statuses with their decisions, and the record."""
 
-from collections.abc import Callable
 from datetime import date
 
 import pandas as pd
 import streamlit as st
 
-from sportsrisk.charts.common.standing import shown_cells
-from sportsrisk.charts.season import decision_table, result_table
-from sportsrisk.club.dossier import Dossier
+from sportsrisk.charts.squad import athlete_report, decision_table, result_table, shown_cells
+from sportsrisk.club.dossier import Dossier, get_dossier
 from sportsrisk.club.privacy import erase_athlete, export_athlete
 from sportsrisk.club.squad.athletes import Athlete, set_left
-from sportsrisk.club.squad.board import COLUMNS, Cell, squad_board
+from sportsrisk.club.squad.board import squad_board
+from sportsrisk.club.squad.cells import COLUMNS, BoardCell
 from sportsrisk.club.squad.decisions import decide
 from sportsrisk.club.squad.models import list_models
 from sportsrisk.club.store.backup import delete_kept_copies, kept_copies
 from sportsrisk.dashboard.components import widgets
-from sportsrisk.dashboard.screens.injury.cases import Case, saved_case, with_model
+from sportsrisk.dashboard.screens.features import FEATURES, feature_of
 from sportsrisk.dashboard.screens.injury_log.entry import show_entries
 from sportsrisk.dashboard.screens.squad.board import status_text
 from sportsrisk.dashboard.server import session
 from sportsrisk.tasks.registry import get_task
 from sportsrisk.tasks.statuses import Urgency
 
-_WHERE_TO_GET_ONE = {"injury": "score", "load": "load_check", "exercise": "exercise"}
-
 
 def show_status(dossier: Dossier, task: str) -> None:
-    cell = dossier.standing.cells[task]
-    st.markdown(f"**{COLUMNS[task].title}** {status_text(shown_cells(dossier.standing)[task])}")
+    cell = dossier.board_row.cells[task]
+    st.markdown(f"**{COLUMNS[task].title}** {status_text(shown_cells(dossier.board_row)[task])}")
     if cell.result_id is None:
-        widgets.link(_WHERE_TO_GET_ONE[task])
+        widgets.link(feature_of(task).entry_page)
         return
     st.markdown("\n".join(f"- :small[{widgets.plain(ground)}]" for ground in dossier.why(task)))
-    st.caption(f"The coach is told: {widgets.plain(dossier.standing.advice(task))}")
+    st.caption(f"The coach is told: {widgets.plain(dossier.board_row.advice(task))}")
     if cell.waiting and COLUMNS[task].status(cell.status).decidable:
         key = f"confirm:{cell.result_id}:{cell.status}"
         if st.button(f"Confirm: {cell.label.lower()}", key, type="primary", icon=":material/check:"):
@@ -44,7 +41,7 @@ def show_status(dossier: Dossier, task: str) -> None:
 
 
 def offer_next(athlete_id: int) -> None:
-    """A button to the next athlete who waits for a decision, so that a list is worked through from here."""
+    """Offer a button to the next athlete who waits for a decision."""
     ids = [one.athlete_id for one in squad_board(session.actor()) if one.waiting]
     after = ids.index(athlete_id) + 1 if athlete_id in ids else 0
     if others := ids[after:] + ids[: max(after - 1, 0)]:
@@ -58,18 +55,12 @@ def offer_next(athlete_id: int) -> None:
         )
 
 
-def explain(dossier: Dossier, show: Callable[[Case], None]) -> None:
-    """`show` the latest screening, or say why it cannot be explained."""
-    latest = dossier.results["injury"].tail(1)
-    if len(with_model(latest)):
-        show(saved_case(latest))
-        return
-    st.info(
-        "The model that scored this screening has been deleted. Score the screening again."
-        if latest["model_id"].notna().any()
-        else "This athlete has no scored screening."
-    )
-    widgets.link("score")
+def report(athlete_id: int) -> bytes:
+    """Return the athlete's report, from the store as it is now."""
+    tables: dict[str, pd.DataFrame] = {}
+    for feature in FEATURES.values():
+        tables |= feature.report_tables(athlete_id)
+    return athlete_report(get_dossier(session.actor(), athlete_id), tables)
 
 
 def show_history(dossier: Dossier) -> None:
@@ -109,10 +100,10 @@ def show_record(athlete: Athlete) -> None:
         _ask_to_erase(athlete)
 
 
-def _ask_for_decision(task: str, cell: Cell, result_id: int) -> None:
+def _ask_for_decision(task: str, cell: BoardCell, result_id: int) -> None:
     choices = {status.code: status for status in COLUMNS[task].statuses if status.decidable}
     # A form that was filled in for one state of affairs is never applied to another.
-    with st.form(f"decide:{result_id}:{cell.status}:{cell.held_since}", border=False):
+    with st.form(f"decide:{result_id}:{cell.status}:{cell.stopped_since}", border=False):
         if cell.urgency is Urgency.STOP:
             st.caption("This stop stands, whatever later results say, until you choose another status.")
         status = st.selectbox(

@@ -30,7 +30,7 @@ class Finding:
 
     `text` may be an array, with a sentence for every row of the table. The doctor hears of every referral,
     and of a milder finding that says to `tell`. A `private` one rests on earlier results, which only the
-    doctor may know about.
+    doctor may know about. One that `needs_sex` used the more cautious limit, as the sex is not known.
     """
 
     level: Level
@@ -38,6 +38,7 @@ class Finding:
     text: str | np.ndarray
     tell: bool = False
     private: bool = False
+    needs_sex: bool = False
 
     @property
     def reaches_the_doctor(self) -> bool:

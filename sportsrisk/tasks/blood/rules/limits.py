@@ -16,7 +16,6 @@ from sportsrisk.tasks.blood.rules.findings import Finding, Level
 from sportsrisk.tasks.blood.rules.samples import Marker
 from sportsrisk.tasks.blood.rules.thresholds import Limits
 
-UNKNOWN_SEX = "when sex is not known"
 _COMPARISONS = {
     ">": (operator.gt, "over {}"),
     ">=": (operator.ge, "{} or more"),
@@ -108,26 +107,28 @@ def limit_findings(markers: Mapping[str, Marker], readings: Readings, limits: Li
         marker, scale = _as_judged(variable, markers[variable.name]), Scale.of(variable, readings)
         unsaid = np.ones(len(men), dtype=bool)
         for rung in rungs:
-            for rows, limit, whose in _limits_of(rung, limits, men, women):
+            for rows, limit, whose, needs_sex in _limits_of(rung, limits, men, women):
                 for reached, text in _reached(marker, rung, limit, scale):
-                    yield Finding(rung.level, found := unsaid & rows & reached, f"{text}{whose}.", rung.tell)
+                    found = unsaid & rows & reached
+                    yield Finding(rung.level, found, f"{text}{whose}.", rung.tell, needs_sex=needs_sex)
                     unsaid &= ~found
 
 
 def _limits_of(
     rung: Rung, limits: Limits, men: np.ndarray, women: np.ndarray
-) -> Iterator[tuple[np.ndarray | bool, float, str]]:
+) -> Iterator[tuple[np.ndarray | bool, float, str, bool]]:
     """Each limit, with the rows that it is for. Where sex is not known, the more cautious applies."""
     if not rung.by_sex:
-        yield True, limits[rung.threshold], ""
+        yield True, limits[rung.threshold], "", False
         return
     his, hers = limits[f"{rung.threshold}_men"], limits[f"{rung.threshold}_women"]
-    yield men, his, ", the limit for men"
-    yield women, hers, ", the limit for women"
+    yield men, his, ", the limit for men", False
+    yield women, hers, ", the limit for women", False
     yield (
         ~men & ~women,
         min(his, hers) if ">" in rung.beyond else max(his, hers),
-        f", the limit {UNKNOWN_SEX}",
+        ", the limit when sex is not known",
+        True,
     )
 
 

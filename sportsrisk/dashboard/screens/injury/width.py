@@ -1,8 +1,8 @@
-"""How much room the page has. Only the browser knows, so a small script tells the server when it is wrong."""
+"""A container's width, which a small script in the browser reports to the server."""
 
 import streamlit as st
 
-_KEY, _WIDTH = "room", "room.width"
+_KEY, _WIDTH = "ruler", "ruler.width"
 _RULER = """export default ({data, parentElement, setTriggerValue}) => {
     const ruler = new ResizeObserver(([{contentRect: {width}}]) => {
         if (width && width >= data.pixels !== data.fits) setTriggerValue("measured", width);
@@ -12,7 +12,7 @@ _RULER = """export default ({data, parentElement, setTriggerValue}) => {
 }"""
 
 
-def has_room(pixels: int) -> bool:
+def is_at_least(pixels: int) -> bool:
     """Whether this container is that wide. It is taken to be until the browser says otherwise, which reruns."""
     fits = st.session_state.get(_WIDTH, pixels) >= pixels
     ruler = st.components.v2.component("ruler", js=_RULER, isolate_styles=False)

@@ -18,6 +18,7 @@ from sportsrisk.charts.common import theme
 from sportsrisk.dashboard.components import widgets
 from sportsrisk.dashboard.server import session
 from sportsrisk.errors import SportsriskError
+from sportsrisk.tables import ChoiceNeededError
 
 State = Literal["running", "done", "failed", "cancelled"]
 
@@ -41,7 +42,7 @@ class Job:
 
     def run(self, work: Callable[[], Any]) -> None:
         try:
-            with progress.listening(self._hear):
+            with progress.listening(self._update):
                 self.result = work()
             self.state = "done"
         except progress.Cancelled:
@@ -55,7 +56,7 @@ class Job:
             self.ended_at = time.monotonic()
             self.ended.set()
 
-    def _hear(self, update: progress.Update) -> None:
+    def _update(self, update: progress.Update) -> None:
         if self.stop.is_set():
             raise progress.Cancelled
         self.message = update.message or self.message
@@ -74,18 +75,23 @@ def start(key: str, work: Callable[[], Any], message: str = "Working") -> None:
         return
     _ended().pop(key, None)
     job = _jobs[_address(key)] = Job(message)
-    threading.Thread(target=job.run, args=[session.carry(work)], name="job", daemon=True).start()
+    threading.Thread(target=job.run, args=[session.with_actor(work)], name="job", daemon=True).start()
     job.ended.wait(NO_BAR_WITHIN_S)
 
 
 def watch(key: str) -> Any:
-    """Show the job's progress, or why it stopped. Returns its result once done, and until then None."""
+    """Show the job's progress, or why it stopped. Return its result once done, and until then None.
+
+    A question about a file is raised again here, so that `uploads.asking` can put it to the user.
+    """
     job = _find(key)
     if job is None:
         return None
     if not job.ended.is_set() or key not in _ended():
         _show_progress(key, job)
         return None
+    if isinstance(job.error, ChoiceNeededError):
+        raise job.error.with_traceback(None)
     if job.error:
         widgets.show_error(job.error)
     elif job.state == "cancelled":
