@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from sportsrisk.club.squad.athletes import list_athletes
-from sportsrisk.club.squad.board import read_cell
-from sportsrisk.club.squad.imports import Source
-from sportsrisk.club.squad.inputs import spread_inputs
+from sportsrisk.club.squad.cells import read_cell
+from sportsrisk.club.squad.imports import ImportSource
+from sportsrisk.club.squad.inputs import inputs_table
 from sportsrisk.club.squad.results import Result, add_results, latest_results, read_history
-from sportsrisk.club.store.access import Actor
+from sportsrisk.club.store.access import Actor, Permission
 from sportsrisk.club.store.base import metadata
 from sportsrisk.club.store.database import reading
 from sportsrisk.club.store.transaction import transaction
@@ -28,7 +28,7 @@ def ago(days):
 
 
 def store(athlete, status, days_ago=0, task="load", actor=CLUB, **details):
-    return add_results(actor, task, [Result(athlete, ago(days_ago), status, **details)], Source())
+    return add_results(actor, task, [Result(athlete, ago(days_ago), status, **details)], ImportSource())
 
 
 def id_of(name, actor=CLUB):
@@ -36,7 +36,7 @@ def id_of(name, actor=CLUB):
 
 
 def cell_of(name, task="load", actor=CLUB):
-    with transaction(actor) as tx:
+    with transaction(actor, Permission.READ_RECORDS) as tx:
         return read_cell(tx, id_of(name, actor), task)
 
 
@@ -71,9 +71,9 @@ def contents():
 
 
 def history(actor, task):
-    with transaction(actor) as tx:
+    with transaction(actor, Permission.READ_RECORDS) as tx:
         return read_history(tx, task)
 
 
 def latest_inputs(actor, task):
-    return spread_inputs(latest_results(actor, task))
+    return inputs_table(latest_results(actor, task))

@@ -1,22 +1,20 @@
-"""Commands for running a club: the server, its accounts and its backups."""
+"""Commands for running a club: the server, its accounts and its backups.
+
+Each imports its work when it runs, so that `--help` answers at once.
+"""
 
 import os
 import ssl
 import sys
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from sportsrisk.club.store.access import OWNER, Role
 from sportsrisk.errors import InputError
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="The name to sign in with.")]
-
-
-class RoleName(StrEnum):
-    doctor = "doctor"
-    coach = "coach"
 
 
 def serve(
@@ -48,9 +46,9 @@ def serve(
     from streamlit.web.cli import main as streamlit
 
     from sportsrisk.dashboard.paths import APP_ROOT
-    from sportsrisk.dashboard.server.network import OPEN_VARIABLE, PROXY_VARIABLE, Exposure
+    from sportsrisk.dashboard.server.network import OPEN_VARIABLE, PROXY_VARIABLE, NetworkSettings
 
-    exposure = Exposure(host, bool(tls_cert), proxy)
+    network = NetworkSettings(host, bool(tls_cert), proxy)
     # Flags outrank any STREAMLIT_* variable, so a setting meant for another app cannot weaken these.
     flags: dict[str, object] = {
         "server.address": host,
@@ -65,10 +63,10 @@ def serve(
     if tls_cert or tls_key:
         _check_certificate(tls_cert, tls_key)
         flags |= {"server.sslCertFile": tls_cert, "server.sslKeyFile": tls_key}
-    exposure.check()
+    network.check()
     os.environ[PROXY_VARIABLE] = proxy
     os.environ[OPEN_VARIABLE] = (
-        "1" if (_at_a_desktop() and exposure.is_local if browser is None else browser) else ""
+        "1" if (_at_a_desktop() and network.is_local if browser is None else browser) else ""
     )
     arguments = ["run", str(APP_ROOT / "app.py"), *(f"--{name}={value}" for name, value in flags.items())]
     try:
@@ -83,20 +81,18 @@ def serve(
 
 
 def user_add(
-    name: Name, role: Annotated[RoleName, typer.Option(help="A coach sees statuses and advice only.")]
+    name: Name, role: Annotated[Role, typer.Option(help="A coach sees statuses and advice only.")]
 ) -> None:
     """Add an account. Asks for the password, or reads it from standard input."""
     from sportsrisk.club.accounts.users import add_account
-    from sportsrisk.club.store.access import OWNER
 
-    add_account(OWNER, name, role.value, _password())
+    add_account(OWNER, name, role, _password())
     typer.echo(f"Added {name} as a {role}. Everybody now signs in to the dashboard.", err=True)
 
 
 def user_password(name: Name) -> None:
     """Give an account a new password, and sign it out everywhere."""
     from sportsrisk.club.accounts.users import set_password
-    from sportsrisk.club.store.access import OWNER
 
     set_password(OWNER, name, _password())
     typer.echo(f"Changed the password of {name}.", err=True)
@@ -105,7 +101,6 @@ def user_password(name: Name) -> None:
 def user_remove(name: Name) -> None:
     """Remove an account. It is signed out at once."""
     from sportsrisk.club.accounts.users import remove_account
-    from sportsrisk.club.store.access import OWNER
 
     remove_account(OWNER, name)
     typer.echo(f"Removed {name}.", err=True)
@@ -114,7 +109,6 @@ def user_remove(name: Name) -> None:
 def user_list() -> None:
     """List the accounts and their roles."""
     from sportsrisk.club.accounts.users import list_accounts
-    from sportsrisk.club.store.access import OWNER
 
     if not (accounts := list_accounts(OWNER)):
         typer.echo("There are no accounts, so nobody signs in. Add one with `sportsrisk user add`.", err=True)
@@ -124,7 +118,6 @@ def user_list() -> None:
 
 def backup(file: Annotated[Path, typer.Argument(metavar="FILE", help="The backup to write.")]) -> None:
     """Copy everything in the data folder to one file. The dashboard may keep running."""
-    from sportsrisk.club.store.access import OWNER
     from sportsrisk.club.store.backup import save_backup
 
     save_backup(OWNER, file)
@@ -133,7 +126,6 @@ def backup(file: Annotated[Path, typer.Argument(metavar="FILE", help="The backup
 
 def restore(file: Annotated[Path, typer.Argument(metavar="FILE", help="A file made by `backup`.")]) -> None:
     """Replace everything in the data folder with a backup. What was there is kept beside it."""
-    from sportsrisk.club.store.access import OWNER
     from sportsrisk.club.store.backup import restore_backup
 
     kept = restore_backup(OWNER, file)

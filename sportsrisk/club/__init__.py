@@ -1,1 +1,1 @@
-"""What a club keeps. Every call takes the acting user and checks their role."""
+"""What a club keeps. Every call takes the acting user and checks their permission."""

@@ -1,29 +1,29 @@
-"""The columns of which someone has said, once for the whole club, that they hold nothing medical."""
+"""Columns that a user has marked, for the whole club, as holding nothing medical."""
 
 from collections.abc import Iterable
 
-from sportsrisk.club.store.access import Actor
+from sportsrisk.club.store.access import Actor, Permission
 from sportsrisk.club.store.settings import read_setting, write_setting
-from sportsrisk.club.store.transaction import Transaction, transaction
+from sportsrisk.club.store.transaction import AuditEntry, Transaction, transaction
 
 _KEY = "columns.ignored"
+_CHANGE = AuditEntry("changed", "columns that hold nothing medical")
 
 
 def get_ignored(actor: Actor) -> dict[str, str]:
-    """Each header, with the account that said so. A coach may ask."""
-    with transaction(actor, "coach") as tx:
+    """Return each marked header, with the account that marked it."""
+    with transaction(actor, Permission.DESCRIBE_FILES) as tx:
         return read_ignored(tx)
 
 
 def ignore_columns(actor: Actor, names: Iterable[str]) -> None:
-    """A coach may. A symptom, a flag or a range in such a column still counts."""
-    with transaction(actor, "coach", ("changed", "columns that hold nothing medical")) as tx:
+    """Mark these columns. A symptom, a flag or a range in such a column still counts."""
+    with transaction(actor, Permission.DESCRIBE_FILES, _CHANGE) as tx:
         write_setting(tx, _KEY, dict.fromkeys(names, tx.user.name) | read_ignored(tx))
 
 
-def ask_again(actor: Actor, names: Iterable[str]) -> None:
-    """Take back what was said of these columns. A coach may, since that only adds caution."""
-    with transaction(actor, "coach", ("changed", "columns that hold nothing medical")) as tx:
+def stop_ignoring(actor: Actor, names: Iterable[str]) -> None:
+    with transaction(actor, Permission.DESCRIBE_FILES, _CHANGE) as tx:
         dropped = set(names)
         write_setting(tx, _KEY, {name: who for name, who in read_ignored(tx).items() if name not in dropped})
 

@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 
 from sportsrisk.cli import app
 from sportsrisk.club.accounts import users
-from sportsrisk.errors import InputError
+from tests.messages import refused
 from tests.squad import contents, store
 
 
@@ -35,12 +35,12 @@ def test_accounts_from_the_command_line():
 
 def test_backup_and_restore(tmp_path):
     store("Ann", "hold")
-    before = contents()
     run("backup", tmp_path / "club.zip")
+    before = contents()
     store("Bea", "raise")
     run("restore", tmp_path / "club.zip")
     assert contents() == before
-    with pytest.raises(InputError, match=r"absent\.zip"):
+    with refused("cannot_restore", r"absent\.zip"):
         run("restore", tmp_path / "absent.zip")
 
 
@@ -55,15 +55,15 @@ def test_serve_is_private_by_default(launches):
 
 
 @pytest.mark.parametrize(
-    ("options", "message"),
+    ("options", "code"),
     [
-        (["--host", "0.0.0.0"], "account first"),
-        (["--proxy", "https://club.test"], "account first"),
-        (["--tls-cert", __file__], "both"),
-        (["--tls-cert", __file__, "--tls-key", __file__], "PEM"),
+        (["--host", "0.0.0.0"], "account_needed"),
+        (["--proxy", "https://club.test"], "account_needed"),
+        (["--tls-cert", __file__], "tls_incomplete"),
+        (["--tls-cert", __file__, "--tls-key", __file__], "bad_certificate"),
     ],
 )
-def test_serve_refuses_before_it_listens(launches, options, message):
-    with pytest.raises(InputError, match=message):
+def test_serve_refuses_before_it_listens(launches, options, code):
+    with refused(code):
         run("serve", *options)
     assert launches == []

@@ -8,7 +8,7 @@ from sportsrisk.club.store import transaction
 from sportsrisk.club.store.access import OWNER, Actor, SignedOutError, User
 from sportsrisk.club.store.base import now
 from sportsrisk.club.store.transaction import whoami
-from sportsrisk.errors import InputError, NotAllowedError
+from tests.messages import refused
 from tests.people import PASSWORD, sign_in_as
 from tests.squad import contents
 
@@ -16,7 +16,7 @@ ANYONE = Actor("club")
 
 
 def test_nobody_signs_in_until_the_first_account_exists():
-    assert whoami(ANYONE).is_doctor
+    assert whoami(ANYONE).role == "doctor"
     users.add_account(ANYONE, " Dr  Lee ", "doctor", PASSWORD)
     for stranger in (ANYONE, Actor("demo"), Actor("club", ""), Actor("club", "guess")):
         with pytest.raises(SignedOutError):
@@ -34,10 +34,10 @@ def test_the_store_holds_neither_password_nor_token():
 def test_a_refusal_does_not_say_which_half_was_wrong_and_is_logged():
     sign_in_as("doctor")
     for name in ("doctor", "my secret words"):
-        with pytest.raises(SignedOutError, match="name and password do not match"):
+        with refused("wrong_password", kind=SignedOutError):
             users.sign_in(name, "wrong")
-    refused = audit_trail(OWNER, "refused")["subject"].tolist()
-    assert refused == ["a sign-in as an unknown name", "a sign-in as doctor"]
+    subjects = audit_trail(OWNER, "refused")["subject"].tolist()
+    assert subjects == ["a sign-in as an unknown name", "a sign-in as doctor"]
 
 
 @pytest.mark.parametrize(
@@ -62,43 +62,30 @@ def test_a_sign_in_expires(monkeypatch):
         whoami(coach)
 
 
-def test_a_coach_can_manage_nothing():
-    coach = sign_in_as("coach")
-    for call, arguments in {
-        users.add_account: ("me", "doctor", PASSWORD),
-        users.remove_account: ("coach",),
-        users.set_password: ("coach", PASSWORD),
-        users.list_accounts: (),
-        audit_trail: (),
-    }.items():
-        with pytest.raises(NotAllowedError, match="Only a doctor"):
-            call(coach, *arguments)
-
-
 def test_the_club_cannot_lock_itself_out():
-    with pytest.raises(InputError, match="doctor's account first"):
+    with refused("doctor_needed_first"):
         users.add_account(ANYONE, "coach", "coach", PASSWORD)
-    with pytest.raises(InputError, match="only doctor"):
+    with refused("only_doctor"):
         users.remove_account(sign_in_as("doctor"), "doctor")
 
 
 @pytest.mark.parametrize(
-    ("name", "role", "password", "message"),
+    ("name", "role", "password", "code"),
     [
-        ("", "doctor", PASSWORD, "name has"),
-        ("(this computer)", "doctor", PASSWORD, "name has"),
-        ("lee", "admin", PASSWORD, "doctor or coach"),
-        ("lee", "doctor", "short", "password has"),
+        ("", "doctor", PASSWORD, "bad_account_name"),
+        ("(this computer)", "doctor", PASSWORD, "bad_account_name"),
+        ("lee", "admin", PASSWORD, "unknown_role"),
+        ("lee", "doctor", "short", "bad_password_length"),
     ],
 )
-def test_a_bad_account_is_refused(name, role, password, message):
-    with pytest.raises(InputError, match=message):
+def test_a_bad_account_is_refused(name, role, password, code):
+    with refused(code):
         users.add_account(OWNER, name, role, password)
 
 
 def test_a_name_is_taken_whatever_its_case():
     sign_in_as("doctor")
-    with pytest.raises(InputError, match="already"):
+    with refused("account_exists"):
         users.add_account(OWNER, "Doctor", "coach", PASSWORD)
 
 

@@ -6,6 +6,7 @@ from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
+from alembic import command
 
 from sportsrisk.club.accounts.audit import audit_trail
 from sportsrisk.club.store import backup, database
@@ -13,7 +14,8 @@ from sportsrisk.club.store.access import OWNER, SignedOutError
 from sportsrisk.club.store.base import now
 from sportsrisk.club.store.folder import store_path
 from sportsrisk.club.store.transaction import whoami
-from sportsrisk.errors import InputError, NotAllowedError, SportsriskError
+from sportsrisk.errors import NotAllowedError, SportsriskError
+from tests.messages import refused
 from tests.people import sign_in_as
 from tests.squad import DEMO, contents, store
 
@@ -59,7 +61,7 @@ def test_another_machine_gets_identical_data(tmp_path, monkeypatch, saved):
     assert len(audit_trail(OWNER, "restored a backup")) == 1
     with pytest.raises(SignedOutError):
         whoami(doctor)
-    assert whoami(sign_in_as("doctor")).is_doctor
+    assert whoami(sign_in_as("doctor")).role == "doctor"
 
 
 def test_a_restore_can_itself_be_undone(saved):
@@ -76,23 +78,23 @@ def test_a_restore_can_itself_be_undone(saved):
 
 
 @pytest.mark.parametrize(
-    ("spoil", "message"),
+    ("spoil", "code"),
     [
-        (lambda file: b"", "not a sportsrisk backup"),
-        (lambda file: file.read_bytes()[:-200], "damaged"),
-        (with_one_bit_flipped, "damaged"),
-        (lambda file: zipped(b"a,b", "squad.csv"), "not a sportsrisk backup"),
-        (lambda file: zipped(b""), "not a sportsrisk backup"),
-        (lambda file: zipped(b"text" * 999), "not a sportsrisk backup"),
-        (lambda file: edited(file, "DELETE FROM alembic_version"), "not a sportsrisk backup"),
-        (lambda file: edited(file, "UPDATE alembic_version SET version_num = '9999'"), "newer release"),
+        (lambda file: b"", "damaged_backup"),
+        (lambda file: file.read_bytes()[:-200], "damaged_backup"),
+        (with_one_bit_flipped, "damaged_backup"),
+        (lambda file: zipped(b"a,b", "squad.csv"), "damaged_backup"),
+        (lambda file: zipped(b""), "damaged_backup"),
+        (lambda file: zipped(b"text" * 999), "damaged_backup"),
+        (lambda file: edited(file, "DELETE FROM alembic_version"), "damaged_backup"),
+        (lambda file: edited(file, "UPDATE alembic_version SET version_num = '9999'"), "newer_store"),
     ],
 )
-def test_a_bad_file_changes_nothing(home, saved, spoil, message):
+def test_a_bad_file_changes_nothing(home, saved, spoil, code):
     saved.write_bytes(spoil(saved))
     store("Bea", "reduce")
     before, files = contents(), set(home.iterdir())
-    with pytest.raises(SportsriskError, match=message):
+    with refused(code, kind=SportsriskError):
         backup.restore_backup(OWNER, saved)
     assert (contents(), set(home.iterdir())) == (before, files)
 
@@ -101,14 +103,12 @@ def test_too_little_room_is_refused_before_anything_changes(saved, monkeypatch):
     monkeypatch.setattr(shutil, "disk_usage", lambda folder: SimpleNamespace(free=1000))
     store("Bea", "reduce")
     before = contents()
-    with pytest.raises(database.StoreError, match="too full"):
+    with refused("disk_too_full", kind=database.StoreError):
         backup.restore_backup(OWNER, saved)
     assert contents() == before
 
 
 def test_a_backup_from_the_first_revision_is_brought_up_to_date(saved, tmp_path, monkeypatch):
-    from alembic import command
-
     with monkeypatch.context() as patched:
         upgrade = command.upgrade
         patched.setattr(command, "upgrade", lambda config, _: upgrade(config, "0001"))
@@ -125,17 +125,17 @@ def test_a_backup_mends_a_damaged_store(saved, sound_bytes):
     database.close()
     damaged = path.read_bytes()[:sound_bytes].ljust(path.stat().st_size, b"x")
     path.write_bytes(damaged)
-    with pytest.raises(database.StoreError, match="sportsrisk restore"):
+    with refused("store_damaged", kind=database.StoreError):
         contents()
     assert backup.restore_backup(OWNER, saved).read_bytes() == damaged
     assert contents() == expected
 
 
 def test_a_backup_never_replaces_the_store_or_copies_an_empty_folder(tmp_path):
-    with pytest.raises(InputError, match="nothing to back up"):
+    with refused("nothing_to_back_up"):
         backup.save_backup(OWNER, tmp_path / "club.zip")
     store("Ann", "hold")
-    with pytest.raises(InputError, match="would be replaced"):
+    with refused("would_replace_input"):
         backup.save_backup(OWNER, store_path())
 
 

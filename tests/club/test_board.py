@@ -2,15 +2,17 @@ import random
 
 import pytest
 
+from sportsrisk.club.blood.training import blood_training_table
 from sportsrisk.club.dossier import get_dossier
 from sportsrisk.club.injuries.log import Injury, add_injuries
 from sportsrisk.club.squad.athletes import set_left
-from sportsrisk.club.squad.board import COLUMNS, OUT_ADVICE, STALE_ADVICE, squad_board
-from sportsrisk.club.squad.decisions import decide, load_training_table
-from sportsrisk.club.squad.imports import Source, undo_import
-from sportsrisk.errors import InputError
+from sportsrisk.club.squad.board import OUT_ADVICE, squad_board
+from sportsrisk.club.squad.cells import COLUMNS, STALE_ADVICE
+from sportsrisk.club.squad.decisions import decide
+from sportsrisk.club.squad.imports import ImportSource, undo_import
 from sportsrisk.tasks.exercise.statuses import ClearanceStatus as Clearance
 from sportsrisk.tasks.statuses import Urgency
+from tests.messages import refused
 from tests.squad import CLUB, ago, cell_of, id_of, latest_inputs, store
 
 
@@ -27,15 +29,15 @@ def test_the_urgent_come_first_and_leavers_not_at_all():
     decide_on("Di", "refer")
     set_left(CLUB, id_of("Flo"), ago(0))
     board = squad_board(CLUB)
-    assert [standing.name for standing in board] == ["Di", "Cy", "Bo", "Ed", "Al"]
-    assert [standing.name for standing in board if standing.waiting] == ["Cy"]
+    assert [row.name for row in board] == ["Di", "Cy", "Bo", "Ed", "Al"]
+    assert [row.name for row in board if row.waiting] == ["Cy"]
 
 
 def test_a_leaver_who_is_tested_again_is_back_on_the_board():
     store("Al", "hold", 30)
     set_left(CLUB, id_of("Al"), ago(20))
     store("Al", "refer")
-    assert [standing.stopped for standing in squad_board(CLUB)] == [True]
+    assert [row.stopped for row in squad_board(CLUB)] == [True]
     assert latest_inputs(CLUB, "load")["athlete"].tolist() == ["Al"]
 
 
@@ -57,14 +59,14 @@ def test_stale_or_missing_never_looks_normal_and_a_stale_warning_stays_one():
 
 
 def test_every_clearance_has_a_place_on_the_board():
-    assert set(Clearance) <= set(COLUMNS["exercise"].statuses)
+    assert set(Clearance) <= {status.code for status in COLUMNS["exercise"].statuses}
 
 
 def test_an_athlete_is_out_until_they_return():
     add_injuries(
-        CLUB, [Injury("Al", ago(9), "knee"), Injury("Bo", ago(9), "knee", returned_on=ago(1))], Source()
+        CLUB, [Injury("Al", ago(9), "knee"), Injury("Bo", ago(9), "knee", returned_on=ago(1))], ImportSource()
     )
-    assert [standing.out_since for standing in squad_board(CLUB)] == [ago(9), None]
+    assert [row.out_since for row in squad_board(CLUB)] == [ago(9), None]
 
 
 def test_good_blood_is_no_leave_to_train_for_someone_stopped_or_injured():
@@ -72,15 +74,15 @@ def test_good_blood_is_no_leave_to_train_for_someone_stopped_or_injured():
         store(name, "raise", advice="Do more.")
     store("Al", Clearance.STOP, task="exercise")
     store("Bo", Clearance.NEEDED, task="exercise")
-    add_injuries(CLUB, [Injury("Cy", ago(9), "knee")], Source())
-    told = [standing.advice("load").split()[0] for standing in squad_board(CLUB)]
+    add_injuries(CLUB, [Injury("Cy", ago(9), "knee")], ImportSource())
+    told = [row.advice("load").split()[0] for row in squad_board(CLUB)]
     assert told == ["Stop:", "Wait", "Out", "Do"]
 
 
 def test_an_override_needs_a_reason_and_sets_what_the_coach_is_told():
     store("Al", "reduce", advice="Go easy.")
     assert cell_of("Al").advice == "Go easy."
-    with pytest.raises(InputError, match="Give a reason"):
+    with refused("reason_needed"):
         decide_on("Al", "raise", reason=" ")
     assert decide_on("Al", "raise").advice == COLUMNS["load"].status("raise").advice
     cell = decide_on("Al", "hold", advice="No sprints.")
@@ -93,7 +95,7 @@ def test_a_new_result_needs_a_new_decision():
     store("Al", "raise")
     cell = cell_of("Al")
     assert (cell.status, cell.previous, cell.decided, cell.waiting) == ("raise", "Reduce", False, True)
-    with pytest.raises(InputError, match="results have changed"):
+    with refused("stale_decision"):
         decide(CLUB, earlier.result_id, "hold", "Too late")
 
 
@@ -101,10 +103,10 @@ def test_good_blood_does_not_lift_a_referral_but_a_reasoned_decision_does():
     store("Al", "refer", 3, note="CK 9,000.")
     store("Al", "raise", advice="Room to do more.")
     cell = cell_of("Al")
-    assert (cell.status, cell.held_since, cell.waiting) == ("refer", ago(3), True)
+    assert (cell.status, cell.stopped_since, cell.waiting) == ("refer", ago(3), True)
     assert cell.advice.startswith("Stop")
     assert "CK 9,000." in get_dossier(CLUB, id_of("Al")).why("load")[0]
-    with pytest.raises(InputError, match="Give a reason"):
+    with refused("reason_needed"):
         decide_on("Al", "raise", reason="")
     assert decide_on("Al", "refer", reason="").waiting is False
     assert decide_on("Al", "hold").status == "hold"
@@ -130,7 +132,7 @@ def test_a_referral_stands_until_a_doctor_lifts_it_in_any_order_of_events():
     rng, stopped = random.Random(0), False
     store("Al", "hold", 50)
     for step in range(150):
-        status = rng.choice(list(COLUMNS["load"].statuses))
+        status = rng.choice(["refer", "reduce", "hold", "raise"])
         if rng.random() < 0.25:
             decide_on("Al", status)
             stopped = status == "refer"
@@ -149,7 +151,7 @@ def test_the_last_decision_on_each_sample_is_its_label_unless_it_is_refer():
         store("Al", scored, 9 - days, inputs={"ck": 100.0 + days})
         for status in decided:
             decide_on("Al", status)
-    table = load_training_table(CLUB)
+    table = blood_training_table(CLUB)
     assert table.columns[:3].tolist() == ["athlete", "date", "ck"]
     assert table.iloc[:, 2:].to_numpy().tolist() == [[101.0, "reduce"]]
 
@@ -161,7 +163,7 @@ def test_the_last_decision_on_each_sample_is_its_label_unless_it_is_refer():
 def test_only_the_doctors_own_later_words_outrank_an_injury(words, hurt_days_ago, told):
     store("Al", "raise", 5)
     decide(CLUB, cell_of("Al").result_id, "raise", advice=words)
-    add_injuries(CLUB, [Injury("Al", ago(hurt_days_ago), "knee")], Source())
+    add_injuries(CLUB, [Injury("Al", ago(hurt_days_ago), "knee")], ImportSource())
     assert squad_board(CLUB)[0].advice("load") == told
 
 

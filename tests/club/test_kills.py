@@ -21,10 +21,10 @@ from dataclasses import replace
 from itertools import count
 from sqlalchemy import Engine, event
 import sportsrisk
-from sportsrisk.club import database
-from sportsrisk.club.imports import Source
-from sportsrisk.club.models import save_model
-from sportsrisk.club.results import Result, add_results
+from sportsrisk.club.store import database
+from sportsrisk.club.squad.imports import ImportSource
+from sportsrisk.club.squad.models import save_model
+from sportsrisk.club.squad.results import Result, add_results
 from tests.squad import CLUB, ago
 
 model, rng, confirmed = sportsrisk.load(sys.argv[1]), random.Random(0), []
@@ -37,7 +37,7 @@ def work(turn, tell):
         else:
             note, inputs = name * 99, {{name: 1}}
             rows = [Result(f"P{{turn}}-{{n % 3}}", ago(n), "refer", note, "", inputs) for n in range({ROWS})]
-            add_results(CLUB, "load", rows, Source(name))
+            add_results(CLUB, "load", rows, ImportSource(name))
         os.write(tell, f"{{name}} ".encode())
 
 def die_at(statement):

@@ -7,14 +7,16 @@ from sportsrisk.charts.blood import trend_figures
 from sportsrisk.club.blood import checks
 from sportsrisk.club.blood.settings import get_limits, set_limits
 from sportsrisk.club.dossier import get_dossier
-from sportsrisk.club.ignored_columns import ask_again, get_ignored, ignore_columns
+from sportsrisk.club.ignored_columns import get_ignored, ignore_columns, stop_ignoring
 from sportsrisk.club.injuries.log import Injury, add_injuries
 from sportsrisk.club.squad.athletes import list_athletes, set_left
-from sportsrisk.club.squad.board import COLUMNS, squad_board
+from sportsrisk.club.squad.board import squad_board
+from sportsrisk.club.squad.cells import COLUMNS
 from sportsrisk.club.squad.decisions import decide
-from sportsrisk.club.squad.imports import Source
-from sportsrisk.errors import InputError, NotAllowedError
+from sportsrisk.club.squad.imports import ImportSource
+from sportsrisk.errors import NotAllowedError
 from sportsrisk.tasks.blood.advice import standing_rows
+from tests.messages import refused
 from tests.people import sign_in_as
 from tests.squad import CLUB, ago, cell_of, history, id_of, store
 
@@ -37,7 +39,7 @@ def coach(doctor):
 
 
 def answer(actor, table, **reading):
-    return checks.preview(actor, table, checks.Reading(**reading)).answers.iloc[0]
+    return checks.preview(actor, table, checks.ClubRequest(**reading)).answers.iloc[0]
 
 
 def test_stored_results_give_the_baseline_and_the_sex(doctor):
@@ -53,7 +55,7 @@ def test_stored_results_give_the_baseline_and_the_sex(doctor):
 def test_a_newcomer_named_by_a_number_does_not_get_the_baseline_stored_under_it(doctor):
     (stored,) = list_athletes(doctor)
     table = pd.concat([blood(ck=300, athlete=name, sex="male") for name in (stored.name, str(stored.id))])
-    newcomer = checks.Reading(matches={str(stored.id): str(stored.id)})
+    newcomer = checks.ClubRequest(matches={str(stored.id): str(stored.id)})
     assert checks.preview(doctor, table, newcomer).answers["status"].tolist() == ["hold", "raise"]
 
 
@@ -122,7 +124,7 @@ def test_the_referral_of_an_athlete_who_left_stands_on_their_return(doctor):
 
 def test_a_table_is_stored_once_and_whole(doctor):
     assert checks.check_and_store(doctor, blood(1, sex="male")).receipt.added == 0
-    with pytest.raises(InputError, match="fill in the date"):
+    with refused("empty_cell"):
         checks.check_and_store(doctor, pd.concat([blood(), blood(date=None)]))
     assert len(history(doctor, "load")) == 3
 
@@ -139,7 +141,7 @@ def test_trends_show_the_band_that_the_rules_use(doctor):
 
 
 def test_a_name_that_the_club_does_not_know_gets_no_raise_until_someone_says_who_it_is(coach):
-    add_injuries(CLUB, [Injury("Łukasz Żółć", ago(10), "hamstring", "match", None, "")], Source())
+    add_injuries(CLUB, [Injury("Łukasz Żółć", ago(10), "hamstring", "match", None, "")], ImportSource())
     garbled = blood(athlete="£ukasz ¯ó³æ")
     assert answer(coach, garbled)["status"] == "hold" and "does not know" in answer(coach, garbled)["note"]
     assert answer(coach, garbled.drop(columns="athlete"))["status"] == "hold"
@@ -182,7 +184,7 @@ def test_it_is_said_once_that_a_column_holds_nothing_medical(doctor, coach):
     assert answer(coach, blood(Boots="new"))["status"] == "hold"
     ignore_columns(coach, ["Boots"])
     assert answer(CLUB, blood(boots="old"))["status"] == "raise" and get_ignored(doctor) == {"Boots": "coach"}
-    ask_again(doctor, ["Boots"])
+    stop_ignoring(doctor, ["Boots"])
     assert answer(coach, blood(Boots="new"))["status"] == "hold"
 
 

@@ -1,12 +1,12 @@
 import pandas as pd
-import pytest
 
 from sportsrisk.club.squad import models
-from sportsrisk.club.squad.imports import Source
+from sportsrisk.club.squad.imports import ImportSource
 from sportsrisk.club.squad.results import add_results
-from sportsrisk.club.squad.screenings import read_screenings
-from sportsrisk.errors import InputError
+from sportsrisk.club.squad.screenings import scored_results
 from sportsrisk.tables import Choices, as_sheet
+from sportsrisk.tasks.scoring import score_sheet
+from tests.messages import refused
 from tests.squad import CLUB, DEMO, ago, cell_of, latest_inputs, screening, small_model
 
 
@@ -18,19 +18,19 @@ def test_a_model_is_kept_once_and_the_first_scores_until_another_is_chosen():
         ("Paper", False),
         ("Default", True),
     ]
-    assert models.companion(CLUB, first, "paper")[0] == second
+    assert models.model_of_same_rows(CLUB, first, "paper")[0] == second
     models.choose_model(CLUB, second)
     assert models.active_model(CLUB, "injury")[1].method == "paper"
     assert models.active_model(CLUB, "load") is None
 
 
 def test_a_model_stays_in_the_workspace_of_its_rows():
-    with pytest.raises(InputError, match="Choose Demo"):
+    with refused("simulated_in_club"):
         models.save_model(CLUB, small_model(simulated=True), "Simulated")
-    with pytest.raises(InputError, match="Choose Club"):
+    with refused("real_in_demo"):
         models.save_model(DEMO, small_model(), "Real")
     simulated = models.save_model(DEMO, small_model(simulated=True), "Simulated")
-    with pytest.raises(InputError, match="not in this workspace"):
+    with refused("unknown_model"):
         models.get_model(CLUB, simulated)
 
 
@@ -38,17 +38,13 @@ def test_a_score_keeps_its_inputs_and_its_verdict_and_outlives_its_model():
     model = small_model()
     model_id = models.save_model(CLUB, model, "Default")
     sheet = as_sheet(screening(8, seed=1).iloc[:, :-1])
-    answers = model.answers(sheet)
-    add_results(
-        CLUB,
-        "injury",
-        read_screenings("injury", sheet, answers, (model_id, model), Choices(), ago(3)),
-        Source(),
-    )
-    pd.testing.assert_frame_equal(model.answers(latest_inputs(CLUB, "injury")), answers)
+    scored = score_sheet(model, sheet)
+    add_results(CLUB, "injury", scored_results(model_id, scored, Choices(), ago(3)), ImportSource())
+    again = score_sheet(model, as_sheet(latest_inputs(CLUB, "injury")))
+    pd.testing.assert_frame_equal(again.answers, scored.answers)
 
     models.delete_model(CLUB, model_id)
     assert models.list_models(CLUB) == [] and models.active_model(CLUB, "injury") is None
     cell = cell_of("P001", "injury")
-    assert cell.status == answers["risk"][0]
+    assert cell.status == scored.answers["risk"][0]
     assert cell.remarks == ["3 days ago", "provisional model"]

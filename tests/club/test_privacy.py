@@ -7,9 +7,11 @@ from sportsrisk.club.injuries.log import Exposure, Injury, add_exposure, add_inj
 from sportsrisk.club.privacy import NAME_ERASED, erase_athlete, export_athlete
 from sportsrisk.club.squad.athletes import set_left
 from sportsrisk.club.squad.decisions import decide
-from sportsrisk.club.squad.imports import Source, list_imports
+from sportsrisk.club.squad.imports import ImportSource, list_imports
 from sportsrisk.club.squad.models import list_models, save_model
 from sportsrisk.club.squad.results import Result, add_results
+from sportsrisk.club.store.access import Permission
+from sportsrisk.club.store.transaction import AuditEntry, log_action
 from tests.squad import CLUB, ago, cell_of, contents, id_of, small_model, store
 
 SECRETS = ("Zoltan", "ZQ-note", "ZQ-input", "ZQ-reason", "ZQ-advice", "ZQ-diagnosis")
@@ -20,11 +22,13 @@ def record_a_season():
         Result("Zoltan Kiss", ago(day), "refer", "ZQ-note " * 999, inputs={"x": "ZQ-input"})
         for day in range(40)
     ]
-    add_results(CLUB, "load", [*rows, Result("Bo", ago(1), "hold", "Bo's note")], Source("Zoltan and Bo.csv"))
+    add_results(
+        CLUB, "load", [*rows, Result("Bo", ago(1), "hold", "Bo's note")], ImportSource("Zoltan and Bo.csv")
+    )
     decide(CLUB, cell_of("Zoltan Kiss").result_id, "hold", "ZQ-reason", "ZQ-advice")
     hurt = Injury("Kiss, Zoltan", ago(5), "knee", diagnosis="ZQ-diagnosis")
-    add_injuries(CLUB, [hurt], Source("Zoltan.csv", matches={hurt.athlete: "Zoltan Kiss"}))
-    add_exposure(CLUB, [Exposure("Zoltan Kiss", ago(5), 1.5)], Source())
+    add_injuries(CLUB, [hurt], ImportSource("Zoltan.csv", matches={hurt.athlete: "Zoltan Kiss"}))
+    add_exposure(CLUB, [Exposure("Zoltan Kiss", ago(5), 1.5)], ImportSource())
     return id_of("Zoltan Kiss")
 
 
@@ -68,3 +72,10 @@ def test_the_audit_log_names_an_athlete_only_until_they_are_erased():
     erase_athlete(CLUB, bea)
     store("Cy", "hold")
     assert audit_trail(CLUB, f"athlete {bea}")["athlete"].tolist() == ["", "", ""]
+
+
+def test_the_audit_log_knows_an_athlete_by_its_column_and_not_by_its_words():
+    store("Ann", "hold")
+    log_action(CLUB, Permission.READ_RECORDS, AuditEntry("viewed", "a scan", id_of("Ann")))
+    log_action(CLUB, Permission.READ_RECORDS, AuditEntry("viewed", f"athlete {id_of('Ann')} of a file"))
+    assert audit_trail(CLUB, "Ann")["subject"].tolist() == ["a scan"]

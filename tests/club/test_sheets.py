@@ -7,12 +7,13 @@ from openpyxl import load_workbook
 from sportsrisk.club.injuries.exposure_sheets import read_exposure
 from sportsrisk.club.injuries.log import Exposure, Injury
 from sportsrisk.club.injuries.sheets import INJURY_COLUMNS, read_injuries
-from sportsrisk.club.squad.imports import Source
+from sportsrisk.club.squad.imports import ImportSource
 from sportsrisk.club.squad.results import add_results
-from sportsrisk.club.squad.screenings import read_screenings
+from sportsrisk.club.squad.screenings import unscored_results
 from sportsrisk.errors import InputError
 from sportsrisk.tables import ChoiceNeededError, Choices, as_sheet, read_sheet, template_bytes
 from sportsrisk.tasks.exercise.screening import clearances
+from tests.messages import refused
 from tests.squad import CLUB, latest_inputs
 
 
@@ -45,7 +46,7 @@ def test_a_cell_that_cannot_be_used_stops_the_import_and_is_named(row, message):
 
 
 def test_a_sheet_that_cannot_say_who_is_back_is_refused():
-    with pytest.raises(InputError, match="everyone would count as still out"):
+    with refused("no_return_column"):
         read_injuries(sheet("athlete,date,region", "Ana,2023-03-13,knee"), Choices())
 
 
@@ -82,7 +83,7 @@ def test_exposure_loses_no_column_of_time(headers, cells, expected):
 
 def test_a_bare_90_may_be_hours_or_minutes():
     log = sheet("Name,Date,Exposure", "Ana,2023-03-13,90")
-    with pytest.raises(ChoiceNeededError, match="minutes or hours"):
+    with refused("which_unit", kind=ChoiceNeededError):
         read_exposure(log, Choices())
     assert read_exposure(log, Choices(units={"Exposure": "min"}))[0].hours == 1.5
 
@@ -96,7 +97,7 @@ def test_a_return_is_found_under_date_recovered():
 
 def test_a_screening_without_a_model_keeps_every_factor_but_not_the_outcome():
     table = sheet("Name,Body mass (lb),Jump,Notes,injured", "Ana,220,31,fine,yes", "Bo,,28,ok,no")
-    first, second = read_screenings("injury", table, None, None, Choices(), date(2023, 7, 1))
+    first, second = unscored_results("injury", table, Choices(), date(2023, 7, 1))
     assert first.inputs == {"body_mass": pytest.approx(99.79, abs=0.01), "Jump": 31}
     assert (second.status, second.inputs["body_mass"]) == ("", None)
 
@@ -106,8 +107,8 @@ def test_stored_answers_keep_the_red_flags_that_could_not_be_read():
         return clearances(as_sheet(table))
 
     table = sheet("athlete,blood pressure,symptoms", "Ana,190/115,None", "Bo,120,tight chest", "Cy,120,None")
-    results = read_screenings("exercise", table, clearance(table), None, Choices(), date(2023, 7, 1))
-    add_results(CLUB, "exercise", results, Source())
+    results = unscored_results("exercise", table, Choices(), date(2023, 7, 1), clearance(table))
+    add_results(CLUB, "exercise", results, ImportSource())
     again = clearance(latest_inputs(CLUB, "exercise"))["clearance"].tolist()
     assert again == [result.status for result in results]
     assert [status.startswith("stop") for status in again] == [True, True, False]

@@ -9,13 +9,13 @@ import pytest
 
 from sportsrisk.club.accounts.users import sign_in
 from sportsrisk.club.blood.checks import marker_trends
+from sportsrisk.club.blood.training import blood_training_table
 from sportsrisk.club.dossier import get_dossier
 from sportsrisk.club.injuries.log import get_log
 from sportsrisk.club.injuries.outcomes import follow_up
 from sportsrisk.club.squad.athletes import similar_names
 from sportsrisk.club.squad.board import squad_board
-from sportsrisk.club.squad.decisions import load_training_table
-from sportsrisk.club.squad.imports import Source, list_imports, undo_import
+from sportsrisk.club.squad.imports import ImportSource, list_imports, undo_import
 from sportsrisk.club.squad.results import Result, add_results
 from sportsrisk.club.store.access import Actor
 from sportsrisk.club.store.folder import store_path
@@ -34,13 +34,13 @@ def test_all_of_it_reads_back(doctor):
     stopped, decided = squad_board(doctor)
     assert [cell.label for cell in stopped.cells.values()] == ["No result", "Refer", "Stop"]
     assert [cell.label for cell in decided.cells.values()] == ["High risk", "Reduce", "No result"]
-    assert (stopped.name, stopped.cells["load"].held_since) == ("007", date(2024, 6, 20))
+    assert (stopped.name, stopped.cells["load"].stopped_since) == ("007", date(2024, 6, 20))
     assert (decided.advice("load"), decided.cells["injury"].verdict) == ("Pool only.", "too_few_cases")
 
     dossier = get_dossier(doctor, decided.athlete_id)
     assert "Still sore." in dossier.why("load")[-1] and "Body mass" in dossier.why("injury")[1]
     assert marker_trends(doctor, decided.athlete_id)["value"].tolist() == [6000, 300]
-    assert load_training_table(doctor).iloc[0, 2:].tolist() == [300, "reduce"]
+    assert blood_training_table(doctor).iloc[0, 2:].tolist() == [300, "reduce"]
 
     log = get_log(doctor)
     assert (log.injuries["days_lost"].tolist(), log.exposure["hours"].tolist()) == ([6], [1.5])
@@ -50,7 +50,7 @@ def test_all_of_it_reads_back(doctor):
 
 def test_its_imports_are_still_recognised_and_can_be_undone(doctor):
     again = Result("007", date(2024, 6, 20), "refer", inputs={"ck": ">2000"})
-    assert add_results(doctor, "load", [again], Source()).added == 0
+    assert add_results(doctor, "load", [again], ImportSource()).added == 0
     for entry in list_imports(doctor):
         undo_import(doctor, entry.id, with_decisions=True)
     assert squad_board(doctor) == []

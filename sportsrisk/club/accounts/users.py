@@ -1,20 +1,28 @@
-"""Accounts and sign-ins. They belong to the whole installation, not to a workspace."""
+"""Accounts and sign-ins. They belong to the whole installation, and are logged in Club."""
 
 import re
 import secrets
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from typing import get_args
 
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 from sqlalchemy import select
 from sqlalchemy.dialects.sqlite import insert
 
-from sportsrisk.club.store.access import OWNER, Actor, Role, SignedOutError, User, Workspace
+from sportsrisk.club.store.access import (
+    OWNER,
+    PERMISSIONS,
+    Actor,
+    Permission,
+    Role,
+    SignedOutError,
+    User,
+    Workspace,
+)
 from sportsrisk.club.store.base import accounts, last_workspaces, now, sessions
-from sportsrisk.club.store.transaction import Transaction, token_hash, transaction
+from sportsrisk.club.store.transaction import AuditEntry, Transaction, token_hash, transaction
 from sportsrisk.errors import InputError
 
 SIGN_IN_LASTS = timedelta(hours=12)
@@ -32,17 +40,17 @@ class Account:
 
 
 def account_name(typed: str) -> str:
-    """A name as it is stored, so that case and stray spaces never matter."""
+    """Return a name as it is stored, so that case and stray spaces never matter."""
     return " ".join(typed.split()).casefold()
 
 
 def accounts_exist() -> bool:
-    with transaction(OWNER) as tx:
+    with transaction(OWNER, Permission.SIGN_IN) as tx:
         return tx.execute(select(accounts.c.name).limit(1)).first() is not None
 
 
 def list_accounts(actor: Actor) -> list[Account]:
-    with transaction(actor) as tx:
+    with transaction(actor, Permission.MANAGE_ACCOUNTS) as tx:
         rows = tx.execute(select(*accounts.c["name", "role", "created_at"]).order_by(accounts.c.name))
         return [Account(*row) for row in rows]
 
@@ -55,10 +63,12 @@ def add_account(actor: Actor, name: str, role: Role, password: str) -> None:
             "bad_account_name",
             "An account's name has 1 to 64 letters, digits, spaces or . @ ' - _ characters.",
         )
-    if role not in get_args(Role):
+    if role not in PERMISSIONS:
         raise InputError("unknown_role", "An account's role is doctor or coach.")
     password_hash = _hash(password)
-    with transaction(_in_club(actor), audit=("changed", f"added the {role} account {name}")) as tx:
+    with transaction(
+        actor.in_club(), Permission.MANAGE_ACCOUNTS, AuditEntry("changed", f"added the {role} account {name}")
+    ) as tx:
         if tx.execute(select(accounts.c.name).filter_by(name=name)).first():
             raise InputError(
                 "account_exists", "There is already an account named {name}. Choose another name.", name=name
@@ -75,7 +85,9 @@ def add_account(actor: Actor, name: str, role: Role, password: str) -> None:
 def remove_account(actor: Actor, name: str) -> None:
     """Remove an account, and with it every sign-in that it has open."""
     name = account_name(name)
-    with transaction(_in_club(actor), audit=("changed", f"removed the account {name}")) as tx:
+    with transaction(
+        actor.in_club(), Permission.MANAGE_ACCOUNTS, AuditEntry("changed", f"removed the account {name}")
+    ) as tx:
         if _doctors(tx) == [name]:
             raise InputError(
                 "only_doctor", "{name} is the only doctor. Add another doctor's account first.", name=name
@@ -88,7 +100,9 @@ def remove_account(actor: Actor, name: str) -> None:
 def set_password(actor: Actor, name: str, password: str) -> None:
     """Give an account a new password, and sign it out everywhere."""
     name, password_hash = account_name(name), _hash(password)
-    with transaction(_in_club(actor), audit=("changed", f"the password of {name}")) as tx:
+    with transaction(
+        actor.in_club(), Permission.MANAGE_ACCOUNTS, AuditEntry("changed", f"the password of {name}")
+    ) as tx:
         if not tx.execute(
             accounts.update().filter_by(name=name).values(password_hash=password_hash)
         ).rowcount:
@@ -97,36 +111,41 @@ def set_password(actor: Actor, name: str, password: str) -> None:
 
 
 def sign_in(name: str, password: str) -> str:
-    """A new token for this account. An unknown name and a wrong password look alike, and take as long."""
+    """Return a new token for this account. An unknown name and a wrong password look alike, and take as long."""
     named = select(accounts).filter_by(name=account_name(name))
-    with transaction(OWNER) as tx:
+    with transaction(OWNER, Permission.SIGN_IN) as tx:
         account = tx.execute(named).first()
     matches = _verify(account.password_hash if account else None, password)
     token = secrets.token_urlsafe(32)
-    with transaction(OWNER, write=True) as tx:
+    with transaction(OWNER, Permission.SIGN_IN, write=True) as tx:
         # Hashing is slow, so the account may have been removed or changed meanwhile.
         if account and matches and tx.execute(named).first() == account:
+            user = User(account.name, account.role)
+            user.require(Permission.SIGN_IN)
             tx.execute(sessions.delete().where(sessions.c.expires_at <= now()))
             tx.execute(
                 sessions.insert().values(
                     token_hash=token_hash(token), account=account.name, expires_at=now() + SIGN_IN_LASTS
                 )
             )
-            replace(tx, user=User(account.name, account.role)).audit("signed in", "")
+            replace(tx, user=user).audit(AuditEntry("signed in"))
             return token
         # An unknown name is not logged: it is often a password typed into the wrong box.
-        tx.audit("refused", f"a sign-in as {account.name if account else 'an unknown name'}")
+        tx.audit(AuditEntry("refused", f"a sign-in as {account.name if account else 'an unknown name'}"))
     raise SignedOutError("wrong_password", "That name and password do not match.")
 
 
 def sign_out(token: str) -> None:
-    with suppress(SignedOutError), transaction(Actor("club", token), "coach", ("signed out", "")) as tx:
+    with (
+        suppress(SignedOutError),
+        transaction(Actor("club", token), Permission.SIGN_IN, AuditEntry("signed out")) as tx,
+    ):
         tx.execute(sessions.delete().filter_by(token_hash=token_hash(token)))
 
 
 def last_workspace(token: str | None) -> Workspace:
-    """Where this user was last. A new account starts in the Club; a new installation, in the Demo."""
-    with transaction(Actor("club", token), "coach") as tx:
+    """Return where this user was last. A new account starts in the Club; a new installation, in the Demo."""
+    with transaction(Actor("club", token), Permission.SIGN_IN) as tx:
         last = tx.execute(select(last_workspaces.c.workspace).filter_by(account=tx.user.name)).scalar()
     return last or ("club" if token else "demo")
 
@@ -134,14 +153,9 @@ def last_workspace(token: str | None) -> Workspace:
 def remember_workspace(actor: Actor) -> None:
     if last_workspace(actor.token) == actor.workspace:
         return
-    with transaction(actor, "coach", write=True) as tx:
+    with transaction(actor, Permission.SIGN_IN, write=True) as tx:
         row = {"account": tx.user.name, "workspace": actor.workspace}
         tx.execute(insert(last_workspaces).values(row).on_conflict_do_update(["account"], set_=row))
-
-
-def _in_club(actor: Actor) -> Actor:
-    """Accounts are real wherever they are changed from, so their audit rows are the Club's."""
-    return replace(actor, workspace="club")
 
 
 def _doctors(tx: Transaction) -> list[str]:

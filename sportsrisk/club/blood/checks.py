@@ -1,7 +1,5 @@
 """Load checks with the club's thresholds, baselines and model. A coach gets statuses, never stored values."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -10,22 +8,21 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sqlalchemy import select
 
-from sportsrisk.club.blood.restrictions import under_new_findings, under_the_board
+from sportsrisk.club.blood.restrictions import apply_board_restrictions, apply_new_findings
 from sportsrisk.club.blood.settings import read_changed_limits
+from sportsrisk.club.blood.training import ALSO_FOUND
+from sportsrisk.club.complete_rows import require_values
 from sportsrisk.club.ignored_columns import read_ignored
 from sportsrisk.club.squad.athletes import find_athletes, read_roster
-from sportsrisk.club.squad.imports import Receipt, Source
-from sportsrisk.club.squad.inputs import ALSO_FOUND, input_records
+from sportsrisk.club.squad.imports import ImportSource, Receipt
+from sportsrisk.club.squad.inputs import input_records
 from sportsrisk.club.squad.models import read_active_model
 from sportsrisk.club.squad.names import tidy
 from sportsrisk.club.squad.origin import is_simulated
 from sportsrisk.club.squad.results import Result, insert_results, read_history
-from sportsrisk.club.store.access import Actor
-from sportsrisk.club.store.base import audit_log
-from sportsrisk.club.store.transaction import Transaction, record, transaction
-from sportsrisk.errors import InputError
+from sportsrisk.club.store.access import Actor, Permission
+from sportsrisk.club.store.transaction import AuditEntry, Transaction, log_action, transaction
 from sportsrisk.messages import Message
 from sportsrisk.modelling.prepare.identity import ATHLETE, DATE
 from sportsrisk.modelling.score.inputs import Inputs
@@ -39,16 +36,18 @@ from sportsrisk.tasks.blood.rules.findings import Finding, Level, sentences
 from sportsrisk.tasks.blood.rules.ruling import TRACKED, apply_rules, baseline_results
 from sportsrisk.tasks.blood.rules.thresholds import complete_limits
 from sportsrisk.tasks.blood.scoring import overrule
+from sportsrisk.tasks.blood.statuses import NAME, REFER
 from sportsrisk.tasks.task import Answers
 
 _MOST_NAMED = 3
 
 
 @dataclass(frozen=True)
-class Reading(Request):
-    """`day` dates a table without a date column, and `matches` answers `similar_names`.
+class ClubRequest(Request):
+    """How to check a table under the club's records.
 
-    A `model` is asked as well as the club's own.
+    `day` dates a table without a date column, and `matches` replies to `similar_names`. A `model` is asked
+    as well as the club's own.
     """
 
     matches: Mapping[str, str] = field(default_factory=dict)
@@ -57,32 +56,38 @@ class Reading(Request):
 
 @dataclass(frozen=True)
 class ClubChecked(Checked):
-    """As this user may see it. `without_model` says why the club's model took no part, if it did not."""
+    """A check as this user may see it. `without_model` says why the club's model took no part, if so.
+
+    Rows `in_doubt` are held for what was not understood. Those that `need_sex` met a limit that depends on it.
+    """
 
     without_model: Message | None
+    in_doubt: np.ndarray
+    need_sex: np.ndarray
     receipt: Receipt | None = None
 
 
-AS_IT_IS = Reading()
-
-
-def preview(actor: Actor, table: Sheet | pd.DataFrame, reading: Reading = AS_IT_IS) -> ClubChecked:
-    """Check a table and store nothing. A coach may; as it draws on baselines, each table is logged."""
+def preview(actor: Actor, table: Sheet | pd.DataFrame, request: ClubRequest = ClubRequest()) -> ClubChecked:
+    """Check a table and store nothing. It draws on stored baselines, so each table is logged."""
     sheet = as_sheet(table)
     digest = sha256(pd.util.hash_pandas_object(sheet.cells).to_numpy().tobytes()).hexdigest()[:8]
-    with transaction(actor, "coach", ("viewed", f"load check {digest} of {len(sheet)} rows")) as tx:
-        return _Check(tx, sheet, reading).shown(actor)
+    with transaction(
+        actor, Permission.CHECK_BLOOD, AuditEntry("viewed", f"load check {digest} of {len(sheet)} rows")
+    ) as tx:
+        return _ClubCheck(tx, sheet, request).shown(actor)
 
 
-def check_and_store(actor: Actor, table: Sheet | pd.DataFrame, reading: Reading = AS_IT_IS) -> ClubChecked:
-    """Check a table and store every row or none. A coach may."""
+def check_and_store(
+    actor: Actor, table: Sheet | pd.DataFrame, request: ClubRequest = ClubRequest()
+) -> ClubChecked:
+    """Check a table and store every row or none."""
     sheet = as_sheet(table)
-    with transaction(actor, "coach", write=True) as tx:
-        check = _Check(tx, sheet, reading)
-        source = Source(sheet.name, is_simulated(sheet, reading.choices), reading.matches)
+    with transaction(actor, Permission.CHECK_BLOOD, write=True) as tx:
+        check = _ClubCheck(tx, sheet, request)
+        source = ImportSource(sheet.name, is_simulated(sheet, request.choices), request.matches)
         repeated = check.repeated_referrals()
-        news = _Check(tx, sheet.emptied(repeated), reading) if repeated else check
-        receipt = insert_results(tx, "load", news.results(), source)
+        news = _ClubCheck(tx, sheet.emptied(repeated), request) if repeated else check
+        receipt = insert_results(tx, NAME, news.results(), source)
         return replace(check.shown(actor), receipt=receipt)
 
 
@@ -91,23 +96,16 @@ def answer(actor: Actor, predictions: pd.DataFrame, inputs: Inputs, model: Train
 
     Real blood is judged by Club's thresholds and referrals, even where it was uploaded in the Demo.
     """
-    record(actor, "doctor", "viewed", "load model's answers")
+    log_action(actor, Permission.USE_MODELS, AuditEntry("viewed", "load model's answers"))
     if not is_simulated(inputs.sheet, inputs.choices):
-        actor = replace(actor, workspace="club")
-    return overrule(predictions, preview(actor, inputs.sheet, Reading(inputs.choices, model=model)))
-
-
-def last_change(actor: Actor) -> int:
-    """A number that moves whenever either workspace's records do. No check may be kept beyond it."""
-    with transaction(actor) as tx:
-        changes = select(audit_log.c.id).where(audit_log.c.action.in_(["changed", "erased"]))
-        return tx.execute(changes.order_by(audit_log.c.id.desc()).limit(1)).scalar() or 0
+        actor = actor.in_club()
+    return overrule(predictions, preview(actor, inputs.sheet, ClubRequest(inputs.choices, model=model)))
 
 
 def marker_trends(actor: Actor, athlete_id: int) -> pd.DataFrame:
-    """An athlete's results by marker and date: value, status, and the baseline, low and high till then."""
-    with transaction(actor, audit=("viewed", f"athlete {athlete_id}")) as tx:
-        history, limits = read_history(tx, "load", [athlete_id]), complete_limits(read_changed_limits(tx))
+    """Return an athlete's results by marker and date: value, status, and the baseline, low and high till then."""
+    with transaction(actor, Permission.READ_RECORDS, AuditEntry.about(athlete_id, "viewed")) as tx:
+        history, limits = read_history(tx, NAME, [athlete_id]), complete_limits(read_changed_limits(tx))
     values = _stored(history, "values")
     usual = baselines(_stored(history, "exact"), limits["baseline_results"])
     trends = []
@@ -119,7 +117,7 @@ def marker_trends(actor: Actor, athlete_id: int) -> pd.DataFrame:
 
 
 def _stored(history: pd.DataFrame, key: str) -> pd.DataFrame:
-    """The markers kept with each result: all `values`, or the `exact` ones that may enter a baseline."""
+    """Return the markers kept with each result: all `values`, or the `exact` ones that may enter a baseline."""
     markers = pd.DataFrame(
         [answers.get(key, {}) for answers in history["answers"]], history.index, list(TRACKED)
     )
@@ -135,58 +133,69 @@ def _by_row(markers: pd.DataFrame) -> list[dict[str, float]]:
     return [{name: value for name, value in row.items() if not np.isnan(value)} for row in rows]
 
 
-class _Check:
+class _ClubCheck:
     """One table, judged within a transaction."""
 
-    def __init__(self, tx: Transaction, sheet: Sheet, reading: Reading) -> None:
-        self.tx, self.matches = tx, reading.matches
-        self.blood = replace(reading, choices=reading.choices.ignoring(read_ignored(tx))).read(sheet)
+    def __init__(self, tx: Transaction, sheet: Sheet, request: ClubRequest) -> None:
+        self.tx, self.matches = tx, request.matches
+        self.blood = replace(request, choices=request.choices.ignoring(read_ignored(tx))).read(sheet)
         self.sheet, self.given = self.blood.sheet, self.blood.readings
         if DATE.name not in self.given.headers:
-            self.given.values[DATE.name] = pd.Timestamp(reading.day or date.today())
+            self.given.values[DATE.name] = pd.Timestamp(request.day or date.today())
         self.names = self.given.values[ATHLETE.name].dropna().unique().tolist()
         self.ids = find_athletes(tx, self.names, self.matches)
-        self.history = read_history(tx, "load", set(self.ids.values()))
+        self.history = read_history(tx, NAME, set(self.ids.values()))
         self.readings = self._with_records()
         self.changed_limits = read_changed_limits(tx)
-        limits = complete_limits({**self.changed_limits, **reading.limits})
-        found = [*self.blood.findings(), *self.blood.doubts(), *self._strangers()]
+        limits = complete_limits({**self.changed_limits, **request.limits})
+        found = [*self.blood.findings(), *self.blood.doubts(), *self._unknown_names()]
         self.ruling = apply_rules(self.readings, limits, found, _stored(self.history, "exact"))
         self.told = sentences(
             [one for one in self.ruling.findings if one.reaches_the_doctor], len(self.sheet)
         )
 
-        model_id, model = read_active_model(tx, "load") or (None, None)
+        model_id, model = read_active_model(tx, NAME) or (None, None)
         self.model_id: int | None = model_id
         self.without_model = (
             why_not(model) if model else Message("no_club_model", "The club has no load model.")
         )
         self.opinions = [
-            opinion for one in (model, reading.model) for opinion in ask_model(one, self.blood, self.readings)
+            opinion for one in (model, request.model) for opinion in ask_model(one, self.blood, self.readings)
         ]
 
     def shown(self, actor: Actor) -> ClubChecked:
-        """Only a doctor at a page learns what stored values say: anyone may be given a command's output."""
+        """Return the answers for this user.
+
+        Notes draw on stored values only for someone who may read records, and never in a command, whose
+        output may be handed to anyone.
+        """
         on_record = self.readings.values[ATHLETE.name].isin(self.history["athlete_id"]).to_numpy()
-        withheld = None if self.tx.user.is_doctor and not actor.owner else on_record
+        sees_records = self.tx.user.may(Permission.READ_RECORDS) and not actor.owner
+        withheld = None if sees_records else on_record
         answers = advise(self.ruling, self.opinions, withheld)
         ids = find_athletes(self.tx, self.names, self.matches)  # storing may have added some
         new = [name for name in self.names if name not in ids]
         unsettled = [name for name in new if tidy(name) not in self.matches]
-        answers = under_new_findings(answers, self.readings.values.assign(told=self.told), self.history)
-        answers = under_the_board(self.tx, answers, self.given.values, ids, unsettled)
+        answers = apply_new_findings(answers, self.readings.values.assign(told=self.told), self.history)
+        answers = apply_board_restrictions(self.tx, answers, self.given.values, ids, unsettled)
         said = tuple(assumptions(self.blood, self.readings))
-        return ClubChecked(answers, self.blood, " ".join(self._basis(new)), said, self.without_model)
+        in_doubt = self.ruling.levels == Level.WITHHELD
+        need_sex = np.zeros(len(answers), dtype=bool)
+        for finding in self.ruling.findings:
+            if finding.needs_sex:
+                need_sex |= finding.rows
+        basis = " ".join(self._basis(new))
+        return ClubChecked(answers, self.blood, basis, said, self.without_model, in_doubt, need_sex)
 
     def results(self) -> list[Result]:
-        """In the order taken, and of one moment's the most cautious last, since the last one stands."""
+        """Return the results to store, oldest first. Of simultaneous ones the most cautious is last, so it stands."""
         require_markers(self.blood)
-        self._require_names_and_dates()
+        require_values(self.sheet, self.given, ATHLETE)
+        if DATE.name in self.given.headers:
+            require_values(self.sheet, self.given, DATE)
         answers, markers = advise(self.ruling, self.opinions), self.ruling.markers
         values = _by_row(pd.DataFrame({name: markers[name].value for name in TRACKED}))
-        exact = _by_row(
-            baseline_results(self.given.values, markers, (answers["status"] == "refer").to_numpy())
-        )
+        exact = _by_row(baseline_results(self.given.values, markers, (answers["status"] == REFER).to_numpy()))
         rows = pd.concat([self.given.values[[ATHLETE.name, DATE.name]], answers], axis="columns")
         inputs = self._inputs()
         return [
@@ -205,15 +214,17 @@ class _Check:
         ]
 
     def repeated_referrals(self) -> dict[str, list[int]]:
-        """By header, the cells of a referral that was stored when fewer of its row's tests were read.
+        """Return, by header, the cells of a referral that was stored when fewer of its row's tests were read.
 
         Only the other tests are news: to store these again would reopen a referral that was lifted.
         """
         repeated: dict[str, list[int]] = {}
-        values, stored = self.readings.values, self.history[self.history["status"] == "refer"]
+        values, stored = self.readings.values, self.history[self.history["status"] == REFER]
         older = [one for one in stored.itertuples() if "told" not in one.answers]
-        inputs = self._inputs() if older and not self.blood.table.samples else []
-        for one in older if inputs else ():
+        if not older or self.blood.table.samples:
+            return repeated
+        inputs = self._inputs()
+        for one in older:
             is_theirs = (values[ATHLETE.name] == one.athlete_id) & (
                 values[DATE.name].dt.normalize() == one.date
             )
@@ -223,8 +234,8 @@ class _Check:
                         repeated.setdefault(self.given.headers[name], []).append(row)
         return repeated
 
-    def _strangers(self) -> Iterator[Finding]:
-        """A name that the club does not know may be an injured athlete's, misspelt or garbled."""
+    def _unknown_names(self) -> Iterator[Finding]:
+        """Yield findings on unknown names, any of which may be an injured athlete's, misspelt."""
         if read_roster(self.tx):
             names = self.given.values[ATHLETE.name]
             unknown = [name for name in self.names if name not in self.ids and tidy(name) not in self.matches]
@@ -234,6 +245,7 @@ class _Check:
             yield Finding(Level.WITHHELD, names.isna().to_numpy(), text)
 
     def _basis(self, new: list[str]) -> Iterator[str]:
+        """Yield sentences on whose thresholds and records were used."""
         whose, changed = "club" if self.tx.workspace == "club" else "Demo", len(self.changed_limits)
         which = f"the doctor has changed {changed}" if changed else "all still at their defaults"
         yield f"The {whose}'s thresholds were used ({which}), with its referrals and baselines."
@@ -244,7 +256,7 @@ class _Check:
             yield f"It has no records of {', '.join(new[:_MOST_NAMED])}{more}."
 
     def _with_records(self) -> Readings:
-        """The readings with known athletes under their ids, and with what the club has on record of them."""
+        """Return the readings with ids for known athletes, and gaps such as their sex filled from the records."""
         # A newcomer whose name is a shirt number must not pass for the athlete with that id.
         newcomers = {name: f"new {self.matches.get(tidy(name), tidy(name))}" for name in self.names}
         values = self.given.values.copy()
@@ -257,7 +269,7 @@ class _Check:
         return replace(self.given, values=values)
 
     def _inputs(self) -> list[dict[str, Any]]:
-        """What was entered. The doctor also needs the symptoms, and the cells that could not be used."""
+        """Return each row's inputs to store, with its symptoms and the cells that could not be used."""
         inputs, problems = input_records(self.given, v.VARIABLES), self.given.problems
         for row, text in self.given.values[v.SYMPTOMS.name].dropna().items():
             inputs[row][v.SYMPTOMS.name] = text
@@ -269,21 +281,3 @@ class _Check:
         for cell in problems[~problems["variable"].isin(v.ABOUT_THE_ATHLETE)].itertuples():
             inputs[cell.row][cell.variable] = f"{cell.text} (left out)"
         return inputs
-
-    def _require_names_and_dates(self) -> None:
-        if ATHLETE.name not in self.given.headers:
-            raise InputError(
-                "no_athlete_column",
-                "{file} has no athlete column. Add one to store its results.",
-                file=self.sheet.name,
-            )
-        for variable in (ATHLETE, DATE):
-            for row in np.flatnonzero(self.given.values[variable.name].isna())[:1]:
-                where = self.sheet.address(int(row), self.given.headers[variable.name])
-                raise InputError(
-                    "empty_cell",
-                    "{file}, {address}: fill in the {variable}. Nothing was saved.",
-                    file=self.sheet.name,
-                    address=where,
-                    variable=variable.name,
-                )

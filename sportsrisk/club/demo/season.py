@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from sportsrisk.club.injuries.log import Exposure, Injury
-from sportsrisk.club.injuries.outcomes import Definition
+from sportsrisk.club.injuries.outcomes import OutcomeDefinition
 from sportsrisk.tasks.blood import variables as markers
 from sportsrisk.tasks.blood.simulator import simulate_season
 from sportsrisk.tasks.exercise import simulator as exercise
@@ -30,7 +30,7 @@ _MUSCLE_SHARES = (0.45, 0.2, 0.2, 0.15)
 
 
 @dataclass(frozen=True)
-class Screenings:
+class SimulatedSeasons:
     """Seasons to train on and last season, both with outcomes, and this season's squad without."""
 
     earlier: pd.DataFrame
@@ -38,15 +38,15 @@ class Screenings:
     squad: pd.DataFrame
 
 
-def screenings(today: date) -> Screenings:
+def screenings(today: date) -> SimulatedSeasons:
     screened = today - timedelta(weeks=WEEKS)
     club = simulate_club(SEED, _TRAINING_SEASONS + 1, squad_size=SQUAD, screened=screened)
     last = club.history["date"] > pd.Timestamp(screened - timedelta(days=400))
-    return Screenings(club.history[~last], club.history[last], club.squad)
+    return SimulatedSeasons(club.history[~last], club.history[last], club.squad)
 
 
 def blood(today: date) -> pd.DataFrame:
-    """Weekly markers with the staff's advice last. The last athlete has missed a month of tests."""
+    """Return weekly markers with the staff's advice last. The last athlete has missed a month of tests."""
     table = simulate_season(SQUAD, WEEKS, today - timedelta(days=1), SEED)
     return table.iloc[:-4]
 
@@ -56,8 +56,8 @@ def staff_advice(blood: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({"athlete": blood["Athlete"], "date": days, "advised": blood[markers.OUTCOME.name]})
 
 
-def exercise_answers(club: Screenings, blood: pd.DataFrame) -> pd.DataFrame:
-    """A healthy squad's questionnaires, but for three that show the other outcomes of screening."""
+def exercise_answers(club: SimulatedSeasons, blood: pd.DataFrame) -> pd.DataFrame:
+    """Return a healthy squad's questionnaires, but for three that show the other outcomes of screening."""
     table = exercise.simulate(SQUAD, SEED, ages=(18, 34)).iloc[:, :-1].astype(object)
     table = table.assign(
         date=club.squad["date"],
@@ -75,8 +75,8 @@ def exercise_answers(club: Screenings, blood: pd.DataFrame) -> pd.DataFrame:
     return table
 
 
-def leavers(club: Screenings) -> dict[str, date]:
-    """The day on which each athlete who has gone left: for a few uninjured ones, before the season's end."""
+def leavers(club: SimulatedSeasons) -> dict[str, date]:
+    """Return the day on which each former athlete left. A few uninjured ones left before the season's end."""
     gone = club.last[~club.last["athlete"].isin(club.squad["athlete"])]
     early = gone.loc[gone["injured"] == "no", "athlete"].head(3).tolist()
     return {
@@ -85,9 +85,9 @@ def leavers(club: Screenings) -> dict[str, date]:
     }
 
 
-def injuries(club: Screenings, left: dict[str, date], today: date) -> list[Injury]:
-    """Last season's muscle injuries agree with its simulated outcomes. Others befall anyone."""
-    rng, definition, log = np.random.default_rng(SEED), Definition(), []
+def injuries(club: SimulatedSeasons, left: dict[str, date], today: date) -> list[Injury]:
+    """Return the injury log. Last season's muscle injuries agree with its outcomes; the rest are random."""
+    rng, definition, log = np.random.default_rng(SEED), OutcomeDefinition(), []
     struck = [*(club.last["injured"] == "yes"), *(rng.random(SQUAD) < 0.2)]
     for (athlete, first, last), muscle in zip(_spells(club, left, today), struck, strict=True):
         others = rng.choice(
@@ -111,8 +111,8 @@ def injuries(club: Screenings, left: dict[str, date], today: date) -> list[Injur
     return log
 
 
-def exposure(club: Screenings, left: dict[str, date], today: date) -> list[Exposure]:
-    """Each athlete's hours, totalled every four weeks."""
+def exposure(club: SimulatedSeasons, left: dict[str, date], today: date) -> list[Exposure]:
+    """Return each athlete's hours, totalled every four weeks."""
     rng = np.random.default_rng(SEED)
     return [
         Exposure(athlete, first + timedelta(days), round(rng.uniform(*hours), 1), setting)
@@ -122,8 +122,8 @@ def exposure(club: Screenings, left: dict[str, date], today: date) -> list[Expos
     ]
 
 
-def _spells(club: Screenings, left: dict[str, date], today: date) -> list[tuple[str, date, date]]:
-    """The first and last day of each athlete's last season, and then of each one's present season."""
+def _spells(club: SimulatedSeasons, left: dict[str, date], today: date) -> list[tuple[str, date, date]]:
+    """Return the first and last day of each athlete's last season, and then of each one's present season."""
     screened = pd.concat([club.last[["athlete", "date"]], club.squad[["athlete", "date"]]])
     return [
         (athlete, day.date(), min(day.date() + timedelta(days=_SEASON_DAYS), left.get(athlete, today)))

@@ -6,9 +6,9 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from sportsrisk.club.complete_rows import absent_column, complete_rows, refuse_empty_cells
 from sportsrisk.club.injuries.log import UNKNOWN_SETTING, Exposure
 from sportsrisk.club.injuries.sheets import SETTING
-from sportsrisk.club.squad.screenings import strict_rows
 from sportsrisk.errors import InputError
 from sportsrisk.modelling.prepare.identity import ATHLETE, DATE
 from sportsrisk.tables import Choices, Sheet, Variable, match_columns, read_variables
@@ -18,9 +18,8 @@ from sportsrisk.tables.parse.units import known_unit
 from sportsrisk.tables.parse.words import header_words
 from sportsrisk.tables.questions import which_unit
 
-_LONGEST_SESSION = (
-    6  # Hours. No session is as short in minutes, so up to this a bare number needs no question.
-)
+# In hours. No session is as short in minutes, so a bare number up to this needs no question.
+_LONGEST_SESSION = 6
 _hours = partial(Variable, unit="h", units={"min": 1 / 60}, possible=(0, 2000))
 
 
@@ -56,17 +55,12 @@ EXPOSURE_COLUMNS = (ATHLETE, DATE, SETTING, *_LENGTHS)
 
 
 def read_exposure(sheet: Sheet, choices: Choices) -> list[Exposure]:
-    """One session or period a row, or two where training and matches each have a column."""
+    """Return one session or period a row, or two where training and matches each have a column."""
     choices = with_time_units(sheet, choices)
     headers = match_columns(sheet, _LENGTHS, choices)
     if not headers:
-        raise InputError(
-            "absent_column",
-            "{file} has no column “{variable}”. Add one, or say which it is.",
-            file=sheet.name,
-            variable=HOURS.label,
-        )
-    rows = strict_rows(sheet, EXPOSURE_COLUMNS, (ATHLETE, DATE), choices)
+        raise absent_column(sheet, HOURS)
+    rows = complete_rows(sheet, EXPOSURE_COLUMNS, (ATHLETE, DATE), choices)
     values = read_variables(sheet, _LENGTHS, choices).values
     parts = {setting: values[one.name] for setting, one in _BY_SETTING.items() if one.name in headers}
     if len(parts) == 1 and not {HOURS.name, MINUTES.name}.isdisjoint(headers):
@@ -78,15 +72,7 @@ def read_exposure(sheet: Sheet, choices: Choices) -> list[Exposure]:
             setting="".join(parts),
         )
     lengths = pd.DataFrame(parts or {UNKNOWN_SETTING: _hours_and_minutes(sheet, headers, values)})
-    for row in np.flatnonzero(lengths.isna().all(axis="columns"))[:1]:
-        address = sheet.address(int(row), next(iter(headers.values())))
-        raise InputError(
-            "empty_cell",
-            "{file}, {address}: fill in “{variable}”. Nothing was saved.",
-            file=sheet.name,
-            address=address,
-            variable=HOURS.label,
-        )
+    refuse_empty_cells(sheet, next(iter(headers.values())), HOURS, lengths.isna().all(axis="columns"))
     is_split = len(parts) > 1
     return [
         Exposure(row.athlete, row.date.date(), hours, setting if is_split else row.setting or setting)
@@ -97,7 +83,7 @@ def read_exposure(sheet: Sheet, choices: Choices) -> list[Exposure]:
 
 
 def with_time_units(sheet: Sheet, choices: Choices) -> Choices:
-    """With the unit of each time whose header has it among its words. A bare 90 could be either, so it asks."""
+    """Return the choices with each time's unit from its header. A bare 90 could be either unit, so it asks."""
     units, headers = chosen_units(sheet, choices), match_columns(sheet, _LENGTHS, choices)
     for variable in _LENGTHS:
         header = headers.get(variable.name)
@@ -114,23 +100,24 @@ def with_time_units(sheet: Sheet, choices: Choices) -> Choices:
 
 
 def _first_field(text: str) -> float:
-    """The 90 of `90:00`, which may be hours or minutes as well."""
+    """Return the 90 of `90:00`, which may be hours or minutes as well."""
     first, *others = text.split(":")
     return float(first) if len(others) == 1 and first.isdecimal() else np.nan
 
 
 def _hours_and_minutes(sheet: Sheet, headers: dict[str, str], values: pd.DataFrame) -> pd.Series:
-    """Beside hours, minutes are either the same time again or what is left over."""
+    """Return the time in hours. Beside hours, minutes are either the same time again or what is left over."""
     hours, minutes = values[HOURS.name], values[MINUTES.name] / 60
     both = hours.notna() & minutes.notna()
     if np.isclose(hours[both], minutes[both], atol=0.051).all():
         return minutes.fillna(hours) if minutes.notna().all() else hours.fillna(minutes)
-    for row in np.flatnonzero(both & (hours > 0) & ((minutes >= 1) | (hours % 1 > 0)))[:1]:
+    contradicts = both & (hours > 0) & ((minutes >= 1) | (hours % 1 > 0))
+    if contradicts.any():
         raise InputError(
             "minutes_contradict_hours",
             "{file}, {address}: the minutes are neither the same time as the hours nor what is left over. "
             "Correct the row, or remove one of the columns.",
             file=sheet.name,
-            address=sheet.address(int(row), headers[MINUTES.name]),
+            address=sheet.address(int(np.argmax(contradicts)), headers[MINUTES.name]),
         )
     return hours.add(minutes, fill_value=0)

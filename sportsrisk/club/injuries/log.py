@@ -11,10 +11,10 @@ from sqlalchemy import Row, Table
 
 from sportsrisk.club.injuries.surveillance import days_lost
 from sportsrisk.club.squad.athletes import read_leaving_days
-from sportsrisk.club.squad.imports import Batch, Receipt, Source
-from sportsrisk.club.store.access import Actor
+from sportsrisk.club.squad.imports import ImportBatch, ImportSource, Receipt
+from sportsrisk.club.store.access import Actor, Permission
 from sportsrisk.club.store.schema import athletes, exposure, injuries
-from sportsrisk.club.store.transaction import Transaction, transaction
+from sportsrisk.club.store.transaction import AuditEntry, Transaction, transaction
 from sportsrisk.errors import InputError
 
 REGIONS = (
@@ -28,7 +28,7 @@ SETTINGS = ("training", "match", UNKNOWN_SETTING)
 
 @dataclass(frozen=True)
 class Injury:
-    """Athlete, day and region make it one injury. It has no `returned_on` while the athlete is out."""
+    """An injury, identified by athlete, day and region. It has no `returned_on` while the athlete is out."""
 
     athlete: str
     injured_on: date
@@ -49,33 +49,33 @@ class Exposure:
 
 
 @dataclass(frozen=True)
-class Log:
+class InjuryLog:
     """`injuries` has the fields of `Injury` with ids and `days_lost`; `exposure` those of `Exposure`."""
 
     injuries: pd.DataFrame
     exposure: pd.DataFrame
 
-    def between(self, first: date, last: date) -> "Log":
-        """The injuries that began, and the hours that were played, from the first day to the last."""
+    def between(self, first: date, last: date) -> "InjuryLog":
+        """Return the injuries that began, and the hours that were played, from the first day to the last."""
         period = pd.Timestamp(first), pd.Timestamp(last)
-        return Log(
+        return InjuryLog(
             self.injuries[self.injuries["injured_on"].between(*period)],
             self.exposure[self.exposure["day"].between(*period)],
         )
 
 
-def add_injuries(actor: Actor, new: Sequence[Injury], source: Source) -> Receipt:
+def add_injuries(actor: Actor, new: Sequence[Injury], source: ImportSource) -> Receipt:
     """Log all of these or none. A known injury is passed over, unless this brings its day of return."""
-    with transaction(actor, write=True) as tx:
-        batch = Batch(tx, "injuries", source, [(injury.athlete, injury.injured_on) for injury in new])
+    with transaction(actor, Permission.EDIT_RECORDS, write=True) as tx:
+        batch = ImportBatch(tx, "injuries", source, [(injury.athlete, injury.injured_on) for injury in new])
         added = sum(_log_injury(tx, batch, injury) for injury in new)
         return batch.close(added, len(new))
 
 
-def add_exposure(actor: Actor, new: Sequence[Exposure], source: Source) -> Receipt:
+def add_exposure(actor: Actor, new: Sequence[Exposure], source: ImportSource) -> Receipt:
     """Log all of these or none. An athlete's sessions of one day and setting become one total."""
-    with transaction(actor, write=True) as tx:
-        batch = Batch(tx, "exposure", source, [(entry.athlete, entry.day) for entry in new])
+    with transaction(actor, Permission.EDIT_RECORDS, write=True) as tx:
+        batch = ImportBatch(tx, "exposure", source, [(entry.athlete, entry.day) for entry in new])
         sessions: dict[tuple[int, date, str], list[Exposure]] = defaultdict(list)
         for entry in new:
             sessions[batch.athlete_ids[entry.athlete], entry.day, entry.setting].append(entry)
@@ -92,10 +92,10 @@ def add_exposure(actor: Actor, new: Sequence[Exposure], source: Source) -> Recei
 
 def set_return(actor: Actor, injury_id: int, returned_on: date | None) -> None:
     """Record or correct the first day back in full training. None means still out."""
-    with transaction(actor, write=True) as tx:
+    with transaction(actor, Permission.EDIT_RECORDS, write=True) as tx:
         injury = _one_injury(tx, injury_id)
         _check_return("This athlete", injury.injured_on, returned_on)
-        tx.audit("changed", f"athlete {injury.athlete_id} return from injury {injury_id}")
+        tx.audit(AuditEntry.about(injury.athlete_id, "changed", f"return from injury {injury_id}"))
         tx.execute(
             tx.update(injuries).filter_by(id=injury_id).values(returned_on=returned_on, closed_by=None)
         )
@@ -103,17 +103,17 @@ def set_return(actor: Actor, injury_id: int, returned_on: date | None) -> None:
 
 def delete_injury(actor: Actor, injury_id: int) -> None:
     """Remove an entry that was made in error."""
-    with transaction(actor, audit=("erased", f"injury {injury_id}")) as tx:
+    with transaction(actor, Permission.EDIT_RECORDS, AuditEntry("erased", f"injury {injury_id}")) as tx:
         tx.execute(tx.delete(injuries).filter_by(id=_one_injury(tx, injury_id).id))
 
 
-def get_log(actor: Actor) -> Log:
-    with transaction(actor, audit=("viewed", "injury log")) as tx:
+def get_log(actor: Actor) -> InjuryLog:
+    with transaction(actor, Permission.READ_RECORDS, AuditEntry("viewed", "injury log")) as tx:
         return read_log(tx)
 
 
-def read_log(tx: Transaction, athlete_id: int | None = None) -> Log:
-    """The whole log, or one athlete's, newest first."""
+def read_log(tx: Transaction, athlete_id: int | None = None) -> InjuryLog:
+    """Return the whole log, or one athlete's, newest first."""
     hurt = _read(tx, injuries, athlete_id, "injured_on", "returned_on", "region", "setting", "diagnosis")
     hurt = hurt.astype({"injured_on": "datetime64[s]", "returned_on": "datetime64[s]"})
     # Nobody records the return of an athlete who left while out, so their days stop when they leave.
@@ -121,7 +121,7 @@ def read_log(tx: Transaction, athlete_id: int | None = None) -> Log:
     until = hurt["returned_on"].fillna(left_on.where(left_on >= hurt["injured_on"]))
     hurt["days_lost"] = days_lost(hurt["injured_on"], until, date.today())
     hours = _read(tx, exposure, athlete_id, "day", "setting", "hours")
-    return Log(hurt, hours.astype({"day": "datetime64[s]", "hours": float}))
+    return InjuryLog(hurt, hours.astype({"day": "datetime64[s]", "hours": float}))
 
 
 def _read(tx: Transaction, table: Table, athlete_id: int | None, day: str, *others: str) -> pd.DataFrame:
@@ -131,8 +131,8 @@ def _read(tx: Transaction, table: Table, athlete_id: int | None, day: str, *othe
     return tx.frame(query.join(athletes).order_by(table.c[day].desc())).astype({"athlete_id": int})
 
 
-def _log_injury(tx: Transaction, batch: Batch, injury: Injury) -> bool:
-    """Whether the entry said anything new."""
+def _log_injury(tx: Transaction, batch: ImportBatch, injury: Injury) -> bool:
+    """Store an injury or its day of return, and return whether either was new."""
     if injury.region not in REGIONS or injury.setting not in SETTINGS:
         raise InputError(
             "unknown_region",
@@ -181,7 +181,7 @@ def _check_return(who: str, injured_on: date, returned_on: date | None) -> None:
 
 
 def _new_hours(sessions: list[Exposure], logged: float | None) -> float | None:
-    """The total of one day's sessions, or None if the log has it already."""
+    """Return the total of one day's sessions, or None if the log has it already."""
     first, hours = sessions[0], sum(session.hours for session in sessions)
     whose = f"{first.athlete}, {first.day:%d %b %Y}"
     if not all(session.hours >= 0 and session.setting in SETTINGS for session in sessions):

@@ -6,14 +6,15 @@ from datetime import date
 
 import numpy as np
 import pandas as pd
+from scipy.stats import binomtest
 
-from sportsrisk.club.injuries.log import Log, read_log
+from sportsrisk.club.injuries.log import InjuryLog, read_log
 from sportsrisk.club.squad.athletes import read_leaving_days
-from sportsrisk.club.squad.inputs import spread_inputs
-from sportsrisk.club.squad.results import read_scorings
-from sportsrisk.club.store.access import Actor
+from sportsrisk.club.squad.inputs import inputs_table
+from sportsrisk.club.squad.results import read_results
+from sportsrisk.club.store.access import Actor, Permission
 from sportsrisk.club.store.settings import read_setting, set_setting
-from sportsrisk.club.store.transaction import transaction
+from sportsrisk.club.store.transaction import AuditEntry, transaction
 from sportsrisk.errors import InputError
 from sportsrisk.tasks.injury.statuses import HIGH_RISK, LOWER_RISK
 from sportsrisk.tasks.registry import get_task
@@ -25,7 +26,7 @@ _SCREENING = ["athlete_id", "date"]
 
 
 @dataclass(frozen=True)
-class Definition:
+class OutcomeDefinition:
     """Which injuries count. The defaults are the injury paper's outcome."""
 
     regions: Sequence[str] = ("hamstring", "quadriceps", "adductor", "calf")
@@ -47,7 +48,7 @@ class FollowUp:
     a model that was trained on the outcome.
     """
 
-    definition: Definition
+    definition: OutcomeDefinition
     screenings: pd.DataFrame
 
     @property
@@ -55,14 +56,12 @@ class FollowUp:
         return self.screenings[self.screenings["outcome"].isin([INJURED, UNINJURED])]
 
     def training_table(self) -> pd.DataFrame:
-        """Athlete, date, inputs and label of every screening whose outcome is known."""
+        """Return athlete, date, inputs and label of every screening whose outcome is known."""
         label, settled = get_task("injury").outcome.name, self.settled.reset_index(drop=True)
-        return spread_inputs(settled).assign(**{label: np.where(settled["outcome"] == INJURED, "yes", "no")})
+        return inputs_table(settled).assign(**{label: np.where(settled["outcome"] == INJURED, "yes", "no")})
 
     def flags(self) -> pd.DataFrame:
-        """For each `flag` of the last season that has ended: `athletes`, `injured`, and their exact share."""
-        from scipy.stats import binomtest
-
+        """Count, for each `flag` of the last season that has ended: `athletes`, `injured`, and their exact share."""
         flagged = self.settled[self.settled["flag"].isin([HIGH_RISK, LOWER_RISK])]
         season = flagged[flagged["window_end"] > flagged["date"].max()]
         # One injury can fall in the windows of two screenings, so an athlete counts once.
@@ -77,9 +76,10 @@ class FollowUp:
 
 
 def follow_up(actor: Actor) -> FollowUp:
-    with transaction(actor, audit=("viewed", "injury outcomes")) as tx:
-        definition = Definition(**read_setting(tx, _SETTING, {}))
-        scorings, log = read_scorings(tx, "injury"), read_log(tx)
+    """Give each stored injury screening its outcome from the injury log."""
+    with transaction(actor, Permission.READ_RECORDS, AuditEntry("viewed", "injury outcomes")) as tx:
+        definition = OutcomeDefinition(**read_setting(tx, _SETTING, {}))
+        scorings, log = read_results(tx, "injury"), read_log(tx)
         left_on = read_leaving_days(tx)
     scorings["window_end"] = scorings["date"] + pd.DateOffset(months=definition.months)
     in_time = scorings[(scorings["saved_at"] < scorings["window_end"]) & (scorings["status"] != "")]
@@ -97,11 +97,11 @@ def follow_up(actor: Actor) -> FollowUp:
 
 
 def injury_training_table(actor: Actor) -> pd.DataFrame:
-    """The club's own screenings, labelled from its injury log. The label is the last column."""
+    """Return the club's own screenings, labelled from its injury log. The label is the last column."""
     return follow_up(actor).training_table()
 
 
-def define_outcome(actor: Actor, definition: Definition) -> None:
+def define_outcome(actor: Actor, definition: OutcomeDefinition) -> None:
     if not definition.regions or definition.over_days < 0 or definition.months < 1:
         raise InputError(
             "bad_outcome_definition",
@@ -110,8 +110,10 @@ def define_outcome(actor: Actor, definition: Definition) -> None:
     set_setting(actor, _SETTING, asdict(definition))
 
 
-def _outcomes(screened: pd.Series, window: Log, gone: list[int], definition: Definition) -> np.ndarray:
-    """The first outcome that applies to each of the athletes screened at the start of a closed window."""
+def _outcomes(
+    screened: pd.Series, window: InjuryLog, gone: list[int], definition: OutcomeDefinition
+) -> np.ndarray:
+    """Return the first outcome that applies to each of the athletes screened at the start of a closed window."""
     hurt = window.injuries[window.injuries["region"].isin(definition.regions)]
     applies = {
         INJURED: screened.isin(hurt.loc[hurt["days_lost"] > definition.over_days, "athlete_id"]),

@@ -2,8 +2,8 @@
 
 from datetime import date, timedelta
 
+from sportsrisk.club.complete_rows import complete_rows
 from sportsrisk.club.injuries.log import REGIONS, SETTINGS, UNKNOWN_SETTING, Injury
-from sportsrisk.club.squad.screenings import strict_rows
 from sportsrisk.errors import InputError
 from sportsrisk.modelling.prepare.identity import ATHLETE
 from sportsrisk.tables import Choices, Sheet, Variable, match_columns
@@ -37,7 +37,11 @@ RETURNED_ON = Variable(
         "rtp",
         "rtp date",
         "until",
-        *("date recovered", "recovered", "recovery date", "date of recovery", "date of return to play"),
+        "date recovered",
+        "recovered",
+        "recovery date",
+        "date of recovery",
+        "date of return to play",
     ),
     help="The first day back in full training. Leave it empty while the athlete is out.",
 )
@@ -77,9 +81,9 @@ INJURY_COLUMNS = (ATHLETE, INJURED_ON, REGION, SETTING, RETURNED_ON, DAYS_LOST, 
 
 
 def read_injuries(sheet: Sheet, choices: Choices) -> list[Injury]:
-    """One injury a row. A date of return outranks a count of days."""
+    """Return one injury a row. A date of return outranks a count of days."""
     injuries = []
-    for row in strict_rows(sheet, INJURY_COLUMNS, (ATHLETE, INJURED_ON, REGION), choices):
+    for row in complete_rows(sheet, INJURY_COLUMNS, (ATHLETE, INJURED_ON, REGION), choices):
         began, back = row.injured_on.date(), row.returned_on and row.returned_on.date()
         if back is None and row.days_lost is not None:
             back = began + timedelta(row.days_lost + 1)

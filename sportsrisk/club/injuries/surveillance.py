@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.special import gammaincinv
 
 PER_HOURS = 1000
 RESAMPLES = 2000
@@ -26,14 +27,12 @@ class Rate(NamedTuple):
 
 
 def days_lost(injured_on: pd.Series, returned_on: pd.Series, today: date) -> pd.Series:
-    """Whole days between injury and return, neither counted. For someone still out, the days so far."""
+    """Count whole days between injury and return, neither counted. For someone still out, the days so far."""
     return ((returned_on.fillna(pd.Timestamp(today)) - injured_on).dt.days - 1).clip(lower=0)
 
 
 def incidence(injuries: int, hours: float) -> Rate:
-    """Injuries per 1,000 hours, with Garwood's exact Poisson interval."""
-    from scipy.special import gammaincinv
-
+    """Return injuries per 1,000 hours, with Garwood's exact Poisson interval."""
     if hours <= 0:
         return Rate()
     low = gammaincinv(injuries, TAILS[0]) if injuries else 0.0
@@ -42,7 +41,7 @@ def incidence(injuries: int, hours: float) -> Rate:
 
 
 def burden(days: np.ndarray, hours: np.ndarray) -> Rate:
-    """Days lost per 1,000 hours, from one total of each a player.
+    """Return days lost per 1,000 hours, from each player's total days and hours.
 
     One player's days are not independent events, so the interval resamples whole players. With a handful
     of players, or no day lost, resampling would look certain when it is not, so there is no interval.
@@ -58,7 +57,7 @@ def burden(days: np.ndarray, hours: np.ndarray) -> Rate:
 
 
 def rates(injuries: pd.DataFrame, exposure: pd.DataFrame) -> pd.DataFrame:
-    """Incidence and burden by setting: `all`, `match` and `training`.
+    """Return incidence and burden by setting: `all`, `match` and `training`.
 
     An injury of someone with no recorded hours has no denominator. It is counted in `left_out` instead.
     """
@@ -89,7 +88,7 @@ def _rates(injuries: pd.DataFrame, exposure: pd.DataFrame) -> dict[str, float]:
 
 
 def severity_by_region(injuries: pd.DataFrame) -> pd.DataFrame:
-    """By region, costliest first: injuries, days lost with their quartiles, and a count for each band."""
+    """Tabulate by region, costliest first: injuries, days lost with their quartiles, and a count for each band."""
     days = injuries.groupby("region")["days_lost"]
     table = pd.DataFrame(
         {

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date
 
-from sqlalchemy import Select, exists
+from sqlalchemy import ColumnElement, Select, exists
 
 from sportsrisk.club.squad.names import resemblances, tidy
-from sportsrisk.club.store.access import Actor
+from sportsrisk.club.store.access import Actor, Permission
 from sportsrisk.club.store.schema import aliases, athletes, results
-from sportsrisk.club.store.transaction import Transaction, transaction
+from sportsrisk.club.store.transaction import AuditEntry, Transaction, transaction
 from sportsrisk.errors import InputError
 
 MOST_IN_ONE_IMPORT = 5000
@@ -27,8 +27,8 @@ class Athlete:
 
 
 def list_athletes(actor: Actor) -> list[Athlete]:
-    """Everyone, by name, including those who have left. A coach may ask."""
-    with transaction(actor, "coach") as tx:
+    """Return everyone, by name, including those who have left."""
+    with transaction(actor, Permission.VIEW_BOARD) as tx:
         everyone = [Athlete(*row) for row in tx.execute(_everyone(tx))]
     return sorted(everyone, key=lambda athlete: athlete.name.casefold())
 
@@ -39,24 +39,26 @@ def set_left(actor: Actor, athlete_id: int, left_on: date | None) -> None:
         raise InputError(
             "leaving_in_future", "The day of leaving is in the future. Record it once the athlete has left."
         )
-    with transaction(actor, audit=("changed", f"athlete {athlete_id} membership")) as tx:
+    with transaction(
+        actor, Permission.EDIT_RECORDS, AuditEntry.about(athlete_id, "changed", "membership")
+    ) as tx:
         tx.execute(tx.update(athletes).filter_by(id=read_athlete(tx, athlete_id).id).values(left_on=left_on))
 
 
 def similar_names(actor: Actor, names: Iterable[str]) -> dict[str, list[str]]:
-    """Each new name that resembles a known one, or an earlier one of `names`, with those. A coach may ask."""
-    with transaction(actor, "coach") as tx:
+    """Return, for each new name, the known names and earlier `names` that it resembles, if any."""
+    with transaction(actor, Permission.VIEW_BOARD) as tx:
         return resemblances(_distinct(names), _known(tx))
 
 
 def unknown_names(actor: Actor, names: Iterable[str]) -> list[str]:
-    """The names that are nobody's, once the club has anybody. A coach may ask."""
-    with transaction(actor, "coach") as tx:
+    """Return the names that are not on the roster. While it is empty, none is in doubt."""
+    with transaction(actor, Permission.VIEW_BOARD) as tx:
         return [name for name in _distinct(names) if name not in known] if (known := read_roster(tx)) else []
 
 
 def read_roster(tx: Transaction) -> dict[str, int]:
-    """The names for which a stranger could be mistaken. The Demo's athletes are nobody."""
+    """Return the ids of Club's athletes by every known spelling. The Demo has no roster to hold names against."""
     return _known(tx) if tx.workspace == "club" else {}
 
 
@@ -69,14 +71,19 @@ def read_athlete(tx: Transaction, athlete_id: int) -> Athlete:
     )
 
 
+def one_or_squad(athlete_id: int | None) -> ColumnElement[bool]:
+    """Return the condition for one athlete, who may have left, or with None for everyone in the squad."""
+    return IN_SQUAD if athlete_id is None else athletes.c.id == int(athlete_id)
+
+
 def read_leaving_days(tx: Transaction) -> dict[int, date]:
-    """The day on which each athlete who has left did so, by id."""
+    """Return the day on which each athlete who has left did so, by id."""
     leavers = tx.execute(_everyone(tx).where(athletes.c.left_on.is_not(None)))
     return {leaver.id: leaver.left_on for leaver in leavers}
 
 
 def find_athletes(tx: Transaction, names: Iterable[str], matches: Mapping[str, str] = {}) -> dict[str, int]:
-    """The id of each name that is already someone's, as it stands or through `matches`."""
+    """Return the id of each name that is already someone's, as it stands or through `matches`."""
     known = _known(tx)
     spellings = {name: tidy(name) if tidy(name) in known else matches.get(tidy(name)) for name in set(names)}
     return {name: known[spelling] for name, spelling in spellings.items() if spelling in known}
@@ -85,7 +92,7 @@ def find_athletes(tx: Transaction, names: Iterable[str], matches: Mapping[str, s
 def enrol(
     tx: Transaction, names: Iterable[str], matches: Mapping[str, str], import_id: int
 ) -> dict[str, int]:
-    """The id of every name, adding the athletes that are new and remembering the confirmed spellings.
+    """Return the id of every name, adding the athletes that are new and remembering the confirmed spellings.
 
     `matches` answers `similar_names`: a name maps to the one that it is, or to itself for someone new.
     """

@@ -1,27 +1,24 @@
-"""The doctor's word on a status, and the labels that those words give the club's own load model."""
+"""The doctor's decisions, which confirm or override a status."""
 
 import pandas as pd
 from sqlalchemy import select
 
-from sportsrisk.club.squad.board import COLUMNS, read_cell
-from sportsrisk.club.squad.inputs import ALSO_FOUND, spread_inputs
-from sportsrisk.club.squad.results import MEASUREMENT, read_scorings
-from sportsrisk.club.store.access import Actor
+from sportsrisk.club.squad.cells import COLUMNS, read_cell
+from sportsrisk.club.store.access import Actor, Permission
 from sportsrisk.club.store.base import now
 from sportsrisk.club.store.schema import decisions, results, reviews, stops
-from sportsrisk.club.store.transaction import Transaction, transaction
+from sportsrisk.club.store.transaction import AuditEntry, Transaction, transaction
 from sportsrisk.errors import InputError
-from sportsrisk.tasks.registry import get_task
 
 
 def decide(actor: Actor, result_id: int, status: str, reason: str = "", advice: str = "") -> None:
     """Confirm or override the status that rests on an athlete's latest result.
 
     An override needs a `reason`, which only doctors see. The coach is told `advice`, or the status's default.
-    This is the only call that lifts a stop, and it does so for every stop that stands in that check. It
-    also takes that check's results out of the doctor's queue.
+    This is the only call that lifts a stop, and it does so for every stop that stands in that task. It
+    also takes that task's results out of the doctor's queue.
     """
-    with transaction(actor, write=True) as tx:
+    with transaction(actor, Permission.DECIDE, write=True) as tx:
         whose = tx.select(results, *results.c["athlete_id", "task", "status"]).filter_by(id=result_id)
         result = tx.execute(whose).first()
         if result is None or (cell := read_cell(tx, result.athlete_id, result.task)).result_id != result_id:
@@ -29,19 +26,19 @@ def decide(actor: Actor, result_id: int, status: str, reason: str = "", advice: 
                 "stale_decision",
                 "The results have changed since this page was drawn. Look again, then decide.",
             )
-        check = COLUMNS[result.task]
-        if not check.status(status).decidable:
+        column = COLUMNS[result.task]
+        if not column.status(status).decidable:
             raise InputError(
                 "undecidable_status",
-                "Choose one of the {check} statuses to decide on.",
-                check=check.title.lower(),
+                "Choose one of the {task} statuses to decide on.",
+                task=column.title.lower(),
             )
         if status != cell.status and not reason.strip():
             raise InputError(
                 "reason_needed",
                 "Give a reason for changing “{old}” to “{new}”.",
                 old=cell.label,
-                new=check.status(status).label,
+                new=column.status(status).label,
             )
         decision_id = tx.insert(
             decisions,
@@ -53,19 +50,19 @@ def decide(actor: Actor, result_id: int, status: str, reason: str = "", advice: 
             account=tx.user.name,
             decided_at=now(),
         )
-        tx.audit("changed", f"athlete {result.athlete_id} decision on result {result_id}")
+        tx.audit(AuditEntry.about(result.athlete_id, "changed", f"decision on result {result_id}"))
         own = select(results.c.id).filter_by(athlete_id=result.athlete_id, task=result.task)
         waiting = tx.update(reviews).where(reviews.c.seen_by.is_(None), reviews.c.result_id.in_(own))
         tx.execute(waiting.values(seen_by=decision_id))
-        if status == check.stop:
+        if status == column.stop:
             tx.insert(stops, result_id=result_id)
         else:
-            standing = tx.update(stops).where(stops.c.lifted_by.is_(None), stops.c.result_id.in_(own))
-            tx.execute(standing.values(lifted_by=decision_id))
+            unlifted = tx.update(stops).where(stops.c.lifted_by.is_(None), stops.c.result_id.in_(own))
+            tx.execute(unlifted.values(lifted_by=decision_id))
 
 
 def read_decisions(tx: Transaction, athlete_id: int | None = None) -> pd.DataFrame:
-    """Decisions in the order made, each with its result's `task`, `date` and status as `scored`."""
+    """Return decisions in the order made, each with its result's `task`, `date` and status as `scored`."""
     query = tx.select(
         decisions,
         *decisions.c["result_id", "status", "overrides", "reason", "advice", "account", "decided_at"],
@@ -76,16 +73,3 @@ def read_decisions(tx: Transaction, athlete_id: int | None = None) -> pd.DataFra
     if athlete_id is not None:
         query = query.where(results.c.athlete_id == athlete_id)
     return tx.frame(query.order_by(decisions.c.id)).astype({"result_id": int})
-
-
-def load_training_table(actor: Actor) -> pd.DataFrame:
-    """Athlete, date, markers and the doctor's last word on each blood sample, unless that was `refer`."""
-    with transaction(actor, audit=("viewed", "load decisions")) as tx:
-        words = read_decisions(tx)[["result_id", "status"]].rename(columns={"status": "decided"})
-        decided = words.merge(read_scorings(tx, "load"), on="result_id")
-    last = decided.drop_duplicates(MEASUREMENT, keep="last")
-    labelled = last[last["decided"] != COLUMNS["load"].stop].sort_values(
-        "date", kind="stable", ignore_index=True
-    )
-    table = spread_inputs(labelled).drop(columns=ALSO_FOUND, errors="ignore")
-    return table.assign(**{get_task("load").outcome.name: labelled["decided"]})

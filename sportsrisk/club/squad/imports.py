@@ -4,19 +4,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
 
-from sqlalchemy import Select, exists, func
+from sqlalchemy import ColumnElement, Select, func
 
 from sportsrisk.club.squad.athletes import enrol
-from sportsrisk.club.squad.board import COLUMNS
+from sportsrisk.club.squad.cells import COLUMNS
 from sportsrisk.club.squad.names import tidy
 from sportsrisk.club.squad.origin import check_athletes
-from sportsrisk.club.store.access import Actor
+from sportsrisk.club.store.access import Actor, Permission
 from sportsrisk.club.store.base import now
-from sportsrisk.club.store.schema import athletes, decisions, exposure, imports, injuries, results
-from sportsrisk.club.store.transaction import Transaction, transaction
+from sportsrisk.club.store.relations import keys_to, uncited
+from sportsrisk.club.store.schema import aliases, athletes, decisions, imports, results
+from sportsrisk.club.store.transaction import AuditEntry, Transaction, transaction
 from sportsrisk.errors import InputError
 
-RECORDS = (results, injuries, exposure)
 MOST_LISTED = 200
 KINDS = {
     **{task: column.results_title for task, column in COLUMNS.items()},
@@ -26,8 +26,8 @@ KINDS = {
 
 
 @dataclass(frozen=True)
-class Source:
-    """Where rows come from, whether they carry the simulator's mark, and the answers on similar names."""
+class ImportSource:
+    """Where rows come from, whether they carry the simulator's mark, and the replies to `similar_names`."""
 
     name: str = "Typed"
     simulated: bool = False
@@ -57,10 +57,12 @@ class Import:
     decisions: int
 
 
-class Batch:
+class ImportBatch:
     """An import in progress: it has an `id`, and an id in `athlete_ids` for each name."""
 
-    def __init__(self, tx: Transaction, kind: str, source: Source, rows: Sequence[tuple[str, date]]) -> None:
+    def __init__(
+        self, tx: Transaction, kind: str, source: ImportSource, rows: Sequence[tuple[str, date]]
+    ) -> None:
         _check_rows(source, rows)
         names = dict.fromkeys(name for name, _ in rows)
         check_athletes(tx.workspace, [tidy(name) for name in names], source.simulated)
@@ -71,18 +73,19 @@ class Batch:
         self.athlete_ids = enrol(tx, names, source.matches, self.id)
 
     def close(self, added: int, offered: int) -> Receipt:
+        """Log the import, or drop it if it added nothing."""
         tx = self._tx
         if not added:
             tx.execute(tx.delete(imports).filter_by(id=self.id))
             return Receipt(None, 0, offered, 0)
         tx.execute(tx.update(imports).filter_by(id=self.id).values(rows=added))
-        tx.audit("changed", f"import {self.id}: {KINDS[self._kind].lower()}, {added} rows")
+        tx.audit(AuditEntry("changed", f"import {self.id}: {KINDS[self._kind].lower()}, {added} rows"))
         return Receipt(self.id, added, offered - added, _squad_size(tx) - self._squad_before)
 
 
 def list_imports(actor: Actor) -> list[Import]:
-    """The latest imports, newest first."""
-    with transaction(actor, audit=("viewed", "imports")) as tx:
+    """Return the latest imports, newest first."""
+    with transaction(actor, Permission.READ_RECORDS, AuditEntry("viewed", "imports")) as tx:
         decided = _decisions_on(tx, imports.c.id)
         columns = imports.c["id", "kind", "name", "rows", "account", "saved_at"]
         query = tx.select(imports, *columns, decided.scalar_subquery()).order_by(imports.c.id.desc())
@@ -94,21 +97,23 @@ def undo_import(actor: Actor, import_id: int, *, with_decisions: bool = False) -
 
     The decisions made on its results would go too, so it is refused unless the doctor has agreed to that.
     """
-    with transaction(actor, audit=("erased", f"import {import_id}")) as tx:
+    with transaction(actor, Permission.EDIT_RECORDS, AuditEntry("erased", f"import {import_id}")) as tx:
         if not with_decisions and tx.execute(_decisions_on(tx, import_id)).scalar():
             raise InputError(
                 "import_has_decisions",
                 "Decisions have been made on these results since. To remove them too, undo the import under "
                 "Settings, Imports.",
             )
-        tx.execute(tx.update(injuries).filter_by(closed_by=import_id).values(returned_on=None))
+        for column in (key.parent for key in keys_to(imports) if "filled" in key.parent.info):
+            emptied = dict.fromkeys(column.info["filled"])
+            tx.execute(tx.update(column.table).where(column == import_id).values(emptied))
         if not tx.execute(tx.delete(imports).filter_by(id=import_id)).rowcount:
             raise InputError("already_undone", "That import has been undone already.")
-        unrecorded = (~exists().where(table.c.athlete_id == athletes.c.id) for table in RECORDS)
-        tx.execute(tx.delete(athletes).where(*unrecorded))
+        records = [key for key in keys_to(athletes) if key.parent.table is not aliases]
+        tx.execute(tx.delete(athletes).where(*uncited(records)))
 
 
-def _check_rows(source: Source, rows: Sequence[tuple[str, date]]) -> None:
+def _check_rows(source: ImportSource, rows: Sequence[tuple[str, date]]) -> None:
     today = date.today()
     for number, (name, day) in enumerate(rows, 1):
         if not name.strip():
@@ -130,7 +135,7 @@ def _check_rows(source: Source, rows: Sequence[tuple[str, date]]) -> None:
             )
 
 
-def _decisions_on(tx: Transaction, import_id: object) -> Select:
+def _decisions_on(tx: Transaction, import_id: int | ColumnElement[int]) -> Select:
     return tx.select(decisions, func.count()).join(results).where(results.c.import_id == import_id)
 
 

@@ -1,7 +1,5 @@
 """A result's inputs: plain values by variable name, in the variable's own unit, that read back as a table."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Any
 
@@ -11,11 +9,9 @@ from sportsrisk.modelling.prepare.identity import ATHLETE, DATE, mark_simulated
 from sportsrisk.tables import Readings
 from sportsrisk.tables.variables import FACTOR_KINDS, Variable
 
-ALSO_FOUND = "also found"  # What a row says outside the declared variables. It is never a factor.
-
 
 def input_records(readings: Readings, variables: Iterable[Variable]) -> list[dict[str, Any]]:
-    """Each row's values of the variables that the table has. None is missing; `>2000` stays text."""
+    """Return each row's values of the variables that the table has. None is missing; `>2000` stays text."""
     columns = {
         variable.name: _plain_column(readings, variable)
         for variable in variables
@@ -29,8 +25,8 @@ def input_records(readings: Readings, variables: Iterable[Variable]) -> list[dic
     return [{name: column[row] for name, column in columns.items()} for row in range(len(readings.values))]
 
 
-def spread_inputs(history: pd.DataFrame) -> pd.DataFrame:
-    """Athlete, date and a column for each input, as a model can score it. The Demo's rows keep their mark."""
+def inputs_table(history: pd.DataFrame) -> pd.DataFrame:
+    """Return athlete, date and a column for each input, for a model to read. Simulated rows keep their mark."""
     inputs = pd.DataFrame(history["inputs"].tolist(), index=history.index)
     table = pd.concat([history[[ATHLETE.name, DATE.name]], inputs], axis="columns")
     return mark_simulated(table) if history["simulated"].any() else table

@@ -1,21 +1,18 @@
 """Saved models. Their files live in the store, so that a save is whole or absent and a backup holds them."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, fields
 from datetime import datetime
 from functools import lru_cache
 from hashlib import sha256
 from typing import Any
 
-import sportsrisk
 from sportsrisk.club.squad.origin import check_origin
-from sportsrisk.club.store.access import Actor
+from sportsrisk.club.store.access import Actor, Permission
 from sportsrisk.club.store.base import now
 from sportsrisk.club.store.schema import model_files, models, results
-from sportsrisk.club.store.transaction import Transaction, transaction
+from sportsrisk.club.store.transaction import AuditEntry, Transaction, transaction
 from sportsrisk.errors import InputError
-from sportsrisk.tasks.model import Model
+from sportsrisk.tasks.model import Model, load
 
 MODELS_IN_MEMORY = 8
 
@@ -40,7 +37,7 @@ def save_model(actor: Actor, model: Model, name: str) -> int:
     check_origin(actor.workspace, model.simulated)
     content = model.to_bytes()
     digest = sha256(content).hexdigest()
-    with transaction(actor, write=True) as tx:
+    with transaction(actor, Permission.MANAGE_MODELS, write=True) as tx:
         if kept := tx.execute(
             tx.select(model_files, model_files.c.model_id).filter_by(digest=digest)
         ).scalar():
@@ -57,31 +54,33 @@ def save_model(actor: Actor, model: Model, name: str) -> int:
             saved_at=now(),
         )
         tx.insert(model_files, model_id=model_id, digest=digest, content=content)
-        tx.audit("changed", f"model {model_id} saved")
+        tx.audit(AuditEntry("changed", f"model {model_id} saved"))
     return model_id
 
 
 def list_models(actor: Actor, task: str | None = None) -> list[SavedModel]:
-    """The saved models, newest first."""
-    with transaction(actor) as tx:
+    """Return the saved models, newest first."""
+    with transaction(actor, Permission.USE_MODELS) as tx:
         return find_models(tx, task=task) if task else find_models(tx)
 
 
 def get_model(actor: Actor, model_id: int) -> Model:
-    with transaction(actor, audit=("viewed", f"model {model_id}")) as tx:
+    with transaction(actor, Permission.USE_MODELS, AuditEntry("viewed", f"model {model_id}")) as tx:
         return _read(tx, _one(tx, model_id).id)
 
 
 def choose_model(actor: Actor, model_id: int) -> None:
     """Make this the model that scores the squad from now on."""
-    with transaction(actor, audit=("changed", f"model {model_id} chosen")) as tx:
+    with transaction(
+        actor, Permission.MANAGE_MODELS, AuditEntry("changed", f"model {model_id} chosen")
+    ) as tx:
         same_task = tx.update(models).filter_by(task=_one(tx, model_id).task)
         tx.execute(same_task.values(active=models.c.id == model_id))
 
 
-def keep_check(actor: Actor, model_id: int, checked: Model, season: str) -> int:
+def save_checked_model(actor: Actor, model_id: int, checked: Model, season: str) -> int:
     """Save a model's checked copy in its place, so that its scores carry what the check found."""
-    with transaction(actor, write=True) as tx:
+    with transaction(actor, Permission.MANAGE_MODELS, write=True) as tx:
         unchecked = _one(tx, model_id)
         kept = save_model(actor, checked, f"{unchecked.name}, checked on {season}")
         tx.execute(tx.update(results).filter_by(model_id=model_id).values(model_id=kept))
@@ -92,20 +91,20 @@ def keep_check(actor: Actor, model_id: int, checked: Model, season: str) -> int:
 
 def delete_model(actor: Actor, model_id: int) -> None:
     """Destroy a model's file. Results that it gave keep its name and verdict."""
-    with transaction(actor, audit=("erased", f"model {model_id}")) as tx:
+    with transaction(actor, Permission.MANAGE_MODELS, AuditEntry("erased", f"model {model_id}")) as tx:
         tx.execute(tx.delete(model_files).filter_by(model_id=_one(tx, model_id).id))
         tx.execute(tx.update(models).filter_by(id=model_id).values(active=False))
     _parse.cache_clear()
 
 
 def active_model(actor: Actor, task: str) -> tuple[int, Model] | None:
-    with transaction(actor) as tx:
+    with transaction(actor, Permission.USE_MODELS) as tx:
         return read_active_model(tx, task)
 
 
-def companion(actor: Actor, model_id: int, method: str) -> tuple[int, Model] | None:
-    """The model of `method` that was trained on the same rows: this one itself, or else the newest."""
-    with transaction(actor) as tx:
+def model_of_same_rows(actor: Actor, model_id: int, method: str) -> tuple[int, Model] | None:
+    """Return the model of `method` that was trained on the same rows: this one itself, or else the newest."""
+    with transaction(actor, Permission.USE_MODELS) as tx:
         own = _one(tx, model_id)
         alike = find_models(tx, task=own.task, data_digest=own.data_digest, method=method)
         return _first(tx, [own] if own.method == method else alike)
@@ -116,7 +115,7 @@ def read_active_model(tx: Transaction, task: str) -> tuple[int, Model] | None:
 
 
 def find_models(tx: Transaction, **wanted: Any) -> list[SavedModel]:
-    """The models that still have their file and the `wanted` values, newest first."""
+    """Return the models that still have their file and the `wanted` values, newest first."""
     columns = (models.c[field.name] for field in fields(SavedModel))
     query = tx.select(models, *columns).filter_by(**wanted).join(model_files).order_by(models.c.id.desc())
     return [SavedModel(*row) for row in tx.execute(query)]
@@ -142,4 +141,4 @@ def _read(tx: Transaction, model_id: int) -> Model:
 # Keyed by the bytes themselves, so that neither a restore nor another workspace can meet a stale model.
 @lru_cache(maxsize=MODELS_IN_MEMORY)
 def _parse(content: bytes) -> Model:
-    return sportsrisk.load(content)
+    return load(content)

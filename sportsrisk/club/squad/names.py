@@ -1,4 +1,4 @@
-"""Which names may belong to one person. Likeness is only ever offered; a user settles it."""
+"""Finding names that may belong to one person. A user always decides whether they do."""
 
 import re
 import unicodedata
@@ -14,12 +14,12 @@ Words = tuple[str, ...]
 
 
 def tidy(name: str) -> str:
-    """The name without differences that nobody can see: stray spaces and the way accents are encoded."""
+    """Return the name without invisible differences: stray spaces and the way accents are encoded."""
     return " ".join(unicodedata.normalize("NFC", name).split())
 
 
 def resemblances(names: Iterable[str], known: Iterable[str]) -> dict[str, list[str]]:
-    """For each new name, the known or earlier names that it resembles, if there are any.
+    """Return, for each new name, the known or earlier names that it resembles, if there are any.
 
     Their numbers must be the same. P012 is a near miss for P021, yet plainly someone else.
     """
@@ -47,14 +47,14 @@ def resemblances(names: Iterable[str], known: Iterable[str]) -> dict[str, list[s
 
 
 def _parts(name: str) -> tuple[Words, Words]:
-    """A name's numbers and its words, whatever their case, accents, punctuation and order."""
+    """Return a name's numbers and its words, whatever their case, accents, punctuation and order."""
     plain = "".join(c for c in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(c))
     numbers = tuple(digits.lstrip("0") for digits in re.findall(r"\d+", plain))
     return numbers, tuple(sorted(re.findall(r"[^\W\d_]+", plain)))
 
 
 def _shortens(short: Words, full: Words) -> bool:
-    """Whether `short` shares a whole word with `full`, and its other words each begin one: J. Smith."""
+    """Return whether `short` shares a whole word with `full`, and its other words each begin one: J. Smith."""
     shared = {word for word in short if len(word) > 1} & set(full)
     rest = set(full) - shared
     return bool(shared) and all(any(word.startswith(part) for word in rest) for part in set(short) - shared)

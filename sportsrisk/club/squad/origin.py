@@ -1,15 +1,12 @@
 """Simulated and real data never mix: the Demo takes only the first, and Club only the second."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 
 from sportsrisk.club.store.access import Workspace
 from sportsrisk.errors import InputError
 from sportsrisk.modelling.prepare import identity
 from sportsrisk.modelling.prepare.identity import ATHLETE, ORIGIN, SIMULATED_ID
-from sportsrisk.tables import Sheet
-from sportsrisk.tables.variables import Choices
+from sportsrisk.tables import Choices, Sheet, read_variables
 
 
 def check_origin(workspace: Workspace, simulated: bool) -> None:
@@ -38,7 +35,5 @@ def check_athletes(workspace: Workspace, names: Collection[str], marked: bool) -
 
 
 def is_simulated(sheet: Sheet, choices: Choices = Choices()) -> bool:
-    """Whether any row carries the simulator's mark or one of its ids."""
-    from sportsrisk.tables import read_variables
-
+    """Return whether any row carries the simulator's mark or one of its ids."""
     return identity.is_simulated(read_variables(sheet, (ORIGIN, ATHLETE), choices).values)

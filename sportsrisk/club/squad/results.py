@@ -12,12 +12,12 @@ import pandas as pd
 from sqlalchemy import ColumnElement, select
 
 from sportsrisk.club.squad.athletes import IN_SQUAD
-from sportsrisk.club.squad.board import COLUMNS
-from sportsrisk.club.squad.imports import Batch, Receipt, Source
+from sportsrisk.club.squad.cells import COLUMNS
+from sportsrisk.club.squad.imports import ImportBatch, ImportSource, Receipt
 from sportsrisk.club.squad.models import find_models
-from sportsrisk.club.store.access import Actor
+from sportsrisk.club.store.access import Actor, Permission
 from sportsrisk.club.store.schema import athletes, imports, models, results, reviews, stops
-from sportsrisk.club.store.transaction import Transaction, transaction
+from sportsrisk.club.store.transaction import AuditEntry, Transaction, transaction
 from sportsrisk.errors import InputError
 
 MEASUREMENT = ["athlete_id", "date", "inputs_digest"]
@@ -42,15 +42,15 @@ class Result:
     model_id: int | None = None
 
 
-def add_results(actor: Actor, task: str, new: Sequence[Result], source: Source) -> Receipt:
-    """Store all of these results or none. One that says again what is stored already is passed over."""
-    with transaction(actor, write=True) as tx:
+def add_results(actor: Actor, task: str, new: Sequence[Result], source: ImportSource) -> Receipt:
+    """Store all of these results or none. One that repeats a stored result is skipped."""
+    with transaction(actor, Permission.EDIT_RECORDS, write=True) as tx:
         return insert_results(tx, task, new, source)
 
 
 def latest_results(actor: Actor, task: str) -> pd.DataFrame:
-    """The newest result of each athlete who is still in the squad, by name. See `read_scorings`."""
-    with transaction(actor, audit=("viewed", f"{task} results")) as tx:
+    """Return the newest result of each athlete who is still in the squad, by name. See `read_results`."""
+    with transaction(actor, Permission.READ_RECORDS, AuditEntry("viewed", f"{task} results")) as tx:
         own = results.alias()
         newest = select(own.c.id).where(own.c.athlete_id == athletes.c.id, own.c.task == task)
         newest = newest.order_by(own.c.taken_on.desc(), own.c.id.desc()).limit(1).correlate(athletes)
@@ -59,10 +59,10 @@ def latest_results(actor: Actor, task: str) -> pd.DataFrame:
     return latest.sort_values("athlete", ignore_index=True)
 
 
-def insert_results(tx: Transaction, task: str, new: Sequence[Result], source: Source) -> Receipt:
-    """`add_results` within a transaction whose role the caller has chosen."""
+def insert_results(tx: Transaction, task: str, new: Sequence[Result], source: ImportSource) -> Receipt:
+    """Do what `add_results` does, within a transaction whose permission the caller has chosen."""
     _check_models(tx, task, new)
-    batch = Batch(tx, task, source, [(result.athlete, _day(result.taken_on)) for result in new])
+    batch = ImportBatch(tx, task, source, [(result.athlete, _day(result.taken_on)) for result in new])
     rows = _unrepeated(tx, task, [_row(result, task, batch) for result in new])
     tx.insert_many(results, rows)
     if stop := COLUMNS[task].stop:
@@ -79,12 +79,12 @@ def insert_results(tx: Transaction, task: str, new: Sequence[Result], source: So
 
 
 def read_history(tx: Transaction, task: str, athlete_ids: Collection[int] | None = None) -> pd.DataFrame:
-    """One row for each measurement, with its latest scoring, oldest first. See `read_scorings`."""
-    return read_scorings(tx, task, athlete_ids).drop_duplicates(MEASUREMENT, keep="last", ignore_index=True)
+    """Return one row for each measurement, with its latest scoring, oldest first. See `read_results`."""
+    return read_results(tx, task, athlete_ids).drop_duplicates(MEASUREMENT, keep="last", ignore_index=True)
 
 
-def read_scorings(tx: Transaction, task: str, athlete_ids: Collection[int] | None = None) -> pd.DataFrame:
-    """Every stored result, oldest first, with its athlete's name and its model's name and verdict."""
+def read_results(tx: Transaction, task: str, athlete_ids: Collection[int] | None = None) -> pd.DataFrame:
+    """Return every stored result, oldest first, with its athlete's name and its model's name and verdict."""
     if athlete_ids is None:
         return _read(tx, task)
     return _read(tx, task, results.c.athlete_id.in_([int(one) for one in athlete_ids]))
@@ -114,7 +114,7 @@ def _read(tx: Transaction, task: str, *conditions: ColumnElement[bool]) -> pd.Da
 
 
 def _check_models(tx: Transaction, task: str, new: Sequence[Result]) -> None:
-    """A workspace holds only models of its own origin, so this keeps simulated ones off real athletes."""
+    """Refuse results of another workspace's model, which keeps simulated models off real athletes."""
     used = {result.model_id for result in new} - {None}
     if used and not used <= {saved.id for saved in find_models(tx, task=task)}:
         raise InputError(
@@ -123,7 +123,7 @@ def _check_models(tx: Transaction, task: str, new: Sequence[Result]) -> None:
         )
 
 
-def _row(result: Result, task: str, batch: Batch) -> dict[str, Any]:
+def _row(result: Result, task: str, batch: ImportBatch) -> dict[str, Any]:
     inputs = _plain(result.inputs)
     present = json.dumps({name: value for name, value in inputs.items() if value is not None}, sort_keys=True)
     return {
@@ -142,12 +142,12 @@ def _row(result: Result, task: str, batch: Batch) -> dict[str, Any]:
 
 
 def _unrepeated(tx: Transaction, task: str, rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """The rows that say something other than the latest scoring of the same measurement."""
+    """Return the rows that differ from the latest scoring of the same measurement."""
     if not rows:
         return rows
     key = ("athlete_id", "taken_on", "inputs_digest")
-    saying = ("status", "model_id") if COLUMNS[task].decided_by == "model" else ("status",)
-    stored = tx.select(results, *results.c[(*key, *saying)]).where(
+    compared = ("status", "model_id") if COLUMNS[task].decided_by == "model" else ("status",)
+    stored = tx.select(results, *results.c[(*key, *compared)]).where(
         results.c.task == task,
         results.c.athlete_id.in_({row["athlete_id"] for row in rows}),
         results.c.taken_on >= min(row["taken_on"] for row in rows),
@@ -157,12 +157,12 @@ def _unrepeated(tx: Transaction, task: str, rows: list[dict[str, Any]]) -> list[
     return [
         row
         for same, row in offered.items()
-        if same not in latest or (_is_scored(row) and latest[same] != tuple(row[name] for name in saying))
+        if same not in latest or (_is_scored(row) and latest[same] != tuple(row[name] for name in compared))
     ]
 
 
 def _is_scored(row: Mapping[str, Any]) -> bool:
-    """Inputs that are only kept to be labelled must not take the place of a status."""
+    """Return whether a row has answers. One that has only inputs must not take the place of a status."""
     return bool(row["status"] or row["answers"])
 
 
@@ -171,7 +171,7 @@ def _day(moment: date) -> date:
 
 
 def _plain(values: Mapping[str, Any]) -> dict[str, Any]:
-    """The values as JSON can hold them."""
+    """Return the values as JSON can hold them."""
     return {
         name: None if pd.isna(value) else value.item() if isinstance(value, np.generic) else value
         for name, value in values.items()

@@ -1,18 +1,18 @@
-"""From a user's sheet to what the store keeps. A cell that cannot be used stops the whole import."""
+"""Turning a sheet of any task into results that can be stored."""
 
 from datetime import date
 from typing import Any
 
 import pandas as pd
 
-from sportsrisk.club.squad.board import COLUMNS
+from sportsrisk.club.complete_rows import complete_rows, with_none
+from sportsrisk.club.squad.cells import COLUMNS
 from sportsrisk.club.squad.inputs import input_records
 from sportsrisk.club.squad.results import Result
-from sportsrisk.errors import InputError
 from sportsrisk.modelling.prepare.identity import ATHLETE, DATE, IDENTITY
 from sportsrisk.modelling.prepare.settling import with_body_unit
 from sportsrisk.modelling.score.inputs import read_inputs
-from sportsrisk.tables import Choices, Sheet, Variable, describe, read_variables
+from sportsrisk.tables import Choices, Sheet, describe, read_variables
 from sportsrisk.tables.match.exports import bookkeeping
 from sportsrisk.tasks.registry import get_task
 from sportsrisk.tasks.scoring import ScoredSheet
@@ -21,7 +21,7 @@ UNSCORED = "Stored without a model, so that the injury log can give it an outcom
 
 
 def read_names(sheet: Sheet, choices: Choices) -> list[str]:
-    return [row.athlete for row in strict_rows(sheet, (ATHLETE,), (ATHLETE,), choices)]
+    return [row.athlete for row in complete_rows(sheet, (ATHLETE,), (ATHLETE,), choices)]
 
 
 def scored_results(
@@ -63,13 +63,13 @@ def _results(
             model_id=model_id,
         )
         for row, answer, values in zip(
-            strict_rows(sheet, needed, needed, choices), answers, inputs, strict=True
+            complete_rows(sheet, needed, needed, choices), answers, inputs, strict=True
         )
     ]
 
 
 def _possible_factors(task_name: str, sheet: Sheet, choices: Choices) -> list[dict[str, Any]]:
-    """Each row's values in every column that a later model could use."""
+    """Return each row's values in every column that a later model could use."""
     task, stamped = get_task(task_name), bookkeeping(sheet)
     described = describe(sheet, (*IDENTITY, *task.variables, task.outcome), choices)
     kept = {
@@ -81,43 +81,5 @@ def _possible_factors(task_name: str, sheet: Sheet, choices: Choices) -> list[di
     return input_records(read_variables(sheet, kept.values(), exact), kept.values())
 
 
-def strict_rows(
-    sheet: Sheet, variables: tuple[Variable, ...], required: tuple[Variable, ...], choices: Choices
-) -> list[Any]:
-    """The rows as named tuples, with None for an empty cell."""
-    readings = read_variables(sheet, variables, choices)
-    for problem in readings.problems.head(1).itertuples():
-        others = f" {len(readings.problems) - 1} more cells need correcting." * (len(readings.problems) > 1)
-        raise InputError(
-            "unusable_cell",
-            "{file}: {problem}{others} Nothing was saved.",
-            file=sheet.name,
-            problem=problem.message,
-            others=others,
-        )
-    for variable in required:
-        if variable.name not in readings.headers:
-            raise InputError(
-                "absent_column",
-                "{file} has no column “{variable}”. Add one, or say which it is.",
-                file=sheet.name,
-                variable=variable.label,
-            )
-        for row in readings.values.index[readings.values[variable.name].isna()][:1]:
-            address = sheet.address(row, readings.headers[variable.name])
-            raise InputError(
-                "empty_cell",
-                "{file}, {address}: fill in “{variable}”. Nothing was saved.",
-                file=sheet.name,
-                address=address,
-                variable=variable.label,
-            )
-    return list(_with_none(readings.values).itertuples(index=False))
-
-
 def _records(answers: pd.DataFrame) -> list[dict[str, Any]]:
-    return _with_none(answers).to_dict("records")
-
-
-def _with_none(table: pd.DataFrame) -> pd.DataFrame:
-    return table.astype(object).where(table.notna(), None)
+    return with_none(answers).to_dict("records")

@@ -6,28 +6,29 @@ import sqlite3
 import zipfile
 import zlib
 from contextlib import closing
-from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
 from sportsrisk.club.store import database
-from sportsrisk.club.store.access import LOCAL_USER, Actor
+from sportsrisk.club.store.access import LOCAL_USER, Actor, Permission
 from sportsrisk.club.store.base import audit_log, now
 from sportsrisk.club.store.folder import data_folder, store_path
-from sportsrisk.club.store.transaction import Action, record, transaction
+from sportsrisk.club.store.settings import read_setting, write_setting
+from sportsrisk.club.store.transaction import AuditEntry, log_action, transaction
 from sportsrisk.errors import InputError
 from sportsrisk.tables import write_whole
 
 MEMBER = "sportsrisk.db"
 KEPT_PREFIX = "before-restore-"
-_LOGGED_AS = "a backup"
+_LAST_BACKUP = "backup.last"
 
 
 def backup_bytes(actor: Actor) -> bytes:
-    """Both workspaces, the models, the accounts and the audit log, as of one moment; no sign-ins."""
-    _record(actor, "exported", _LOGGED_AS)
+    """Pack both workspaces, the models, the accounts and the audit log, as of one moment; no sign-ins."""
+    with transaction(actor.in_club(), Permission.MANAGE_BACKUPS, AuditEntry("exported", "a backup")) as tx:
+        write_setting(tx, _LAST_BACKUP, now().isoformat())
     return _snapshot()
 
 
@@ -42,9 +43,9 @@ def save_backup(actor: Actor, path: Path) -> None:
 
 
 def last_backup(actor: Actor) -> datetime | None:
-    with transaction(replace(actor, workspace="club")) as tx:
-        made = tx.select(audit_log, audit_log.c.at).filter_by(action="exported", subject=_LOGGED_AS)
-        return tx.execute(made.order_by(audit_log.c.id.desc()).limit(1)).scalar()
+    with transaction(actor.in_club(), Permission.MANAGE_BACKUPS) as tx:
+        made = read_setting(tx, _LAST_BACKUP)
+    return datetime.fromisoformat(made) if made else None
 
 
 def restore_backup(actor: Actor, source: Path | BinaryIO) -> Path:
@@ -65,27 +66,24 @@ def restore_backup(actor: Actor, source: Path | BinaryIO) -> Path:
 
 
 def kept_copies(actor: Actor) -> list[Path]:
-    """What each restore replaced, newest first."""
-    with transaction(actor):
+    """Return the copies of what each restore replaced, newest first."""
+    with transaction(actor, Permission.MANAGE_BACKUPS):
         return sorted(data_folder().glob(f"{KEPT_PREFIX}*"), reverse=True)
 
 
 def delete_kept_copies(actor: Actor) -> None:
-    """They still hold athletes who have since been erased."""
-    _record(actor, "erased", "the copies kept from before a restore")
+    """Delete the copies, which still hold athletes who have since been erased."""
+    entry = AuditEntry("erased", "the copies kept from before a restore")
+    log_action(actor.in_club(), Permission.MANAGE_BACKUPS, entry)
     for copy in kept_copies(actor):
         copy.unlink()
 
 
-def _record(actor: Actor, action: Action, subject: str) -> None:
-    record(replace(actor, workspace="club"), "doctor", action, subject)
-
-
 def _restoring_account(actor: Actor) -> str:
-    """The owner's right needs no look-up, so they can restore over a store that no longer opens."""
+    """Return who restores. The owner needs no look-up, so they can restore over a store that no longer opens."""
     if actor.owner:
         return LOCAL_USER.name
-    with transaction(actor) as tx:
+    with transaction(actor, Permission.MANAGE_BACKUPS) as tx:
         return tx.user.name
 
 

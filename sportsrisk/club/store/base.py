@@ -16,12 +16,12 @@ metadata = MetaData(
 
 
 def now() -> datetime:
-    """The time in UTC, without a zone, as the store keeps it."""
+    """Return the time in UTC, without a zone, as the store keeps it."""
     return datetime.now(UTC).replace(tzinfo=None)
 
 
 def workspace_column() -> Column[str]:
-    """The column by which a `Transaction` keeps the Demo's rows and the Club's apart."""
+    """Return the column by which a `Transaction` keeps the Demo's rows and the Club's apart."""
     return Column("workspace", Text, ForeignKey("workspaces.name"), nullable=False)
 
 
@@ -48,7 +48,7 @@ last_workspaces = Table(
     "last_workspaces", metadata, Column("account", Text, primary_key=True), workspace_column()
 )
 
-# `account` is plain text, so that the record outlives the account.
+# `account` and `athlete_id` are no foreign keys, so that an entry outlives the account and the athlete.
 audit_log = Table(
     "audit",
     metadata,
@@ -58,5 +58,6 @@ audit_log = Table(
     Column("account", Text, nullable=False),
     Column("action", Text, nullable=False),
     Column("subject", Text, nullable=False),
+    Column("athlete_id", Integer),
     Index(None, "at"),
 )

@@ -9,6 +9,8 @@ from contextlib import closing, contextmanager, suppress
 from functools import lru_cache, partial
 from pathlib import Path
 
+from alembic import command
+from alembic.config import Config
 from sqlalchemy import Connection, Engine, QueuePool, create_engine, event, inspect
 from sqlalchemy.exc import StatementError
 
@@ -17,8 +19,6 @@ from sportsrisk.errors import SportsriskError
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 WAIT_FOR_OTHER_PROCESS_S = 120
-# 16 MB: the default cannot hold the pages that a large squad's board reads.
-READ_CACHE = "cache_size=-16000"
 
 _DAMAGED = "store_damaged", "The store is damaged. Put back a backup with `sportsrisk restore FILE`."
 # A code and its words, by SQLite's own code.
@@ -56,7 +56,7 @@ class DamagedStoreError(StoreError):
 
 @contextmanager
 def reading() -> Iterator[Connection]:
-    """A consistent view that waits for no writer and cannot write. Inside `writing`, it sees those writes."""
+    """Open a consistent view that waits for no writer and cannot write. Inside `writing`, it sees those writes."""
     if outer := getattr(_this_thread, "writer", None):
         yield outer
         return
@@ -66,7 +66,7 @@ def reading() -> Iterator[Connection]:
 
 @contextmanager
 def writing() -> Iterator[Connection]:
-    """All of the block's changes or none. Inside another such block, it stands or falls with that one."""
+    """Keep all of the block's changes or none. Inside another such block, it stands or falls with that one."""
     if outer := getattr(_this_thread, "writer", None):
         with plain_errors(), outer.begin_nested():
             yield outer
@@ -130,7 +130,7 @@ def plain_errors() -> Iterator[None]:
 
 
 def connect(path: Path | str, *pragmas: str) -> sqlite3.Connection:
-    """A connection that leaves it to the caller to begin each transaction."""
+    """Open a connection that leaves it to the caller to begin each transaction."""
     connection = sqlite3.connect(
         path, timeout=WAIT_FOR_OTHER_PROCESS_S, isolation_level=None, check_same_thread=False
     )
@@ -145,7 +145,7 @@ def connect(path: Path | str, *pragmas: str) -> sqlite3.Connection:
 
 
 def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
-    """When two programs switch a new file at once, SQLite refuses one without waiting."""
+    """Switch the log on, with retries: of two programs that do so at once, SQLite refuses one without waiting."""
     deadline = time.monotonic() + WAIT_FOR_OTHER_PROCESS_S
     while True:
         try:
@@ -159,7 +159,7 @@ def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
 
 @contextmanager
 def migrated(path: Path) -> Iterator[Connection]:
-    """A transaction on the store at `path`, which first brings it up to this release."""
+    """Open a transaction on the store at `path`, after bringing it up to this release."""
     revisions = sorted(file.name[:4] for file in (MIGRATIONS / "versions").glob("[0-9]*.py"))
     # Foreign keys stay off: a migration that copies a table would otherwise delete that table's children.
     engine = _engine(path, "BEGIN IMMEDIATE")
@@ -212,12 +212,11 @@ def _engines() -> tuple[Engine, Engine]:
 
 @lru_cache(maxsize=1)
 def _open(path: Path) -> tuple[Engine, Engine]:
-    """The reading engine and the writing one. A writer takes the lock first, so it never fails midway."""
+    """Return the reading engine and the writing one. A writer takes the lock first, so it never fails midway."""
     create_private(path)
     with migrated(path):
-        return _engine(path, "BEGIN", "query_only=ON", READ_CACHE), _engine(
-            path, "BEGIN IMMEDIATE", "foreign_keys=ON"
-        )
+        reader = _engine(path, "BEGIN", "query_only=ON")
+        return reader, _engine(path, "BEGIN IMMEDIATE", "foreign_keys=ON")
 
 
 def _engine(path: Path, begin: str, *pragmas: str) -> Engine:
@@ -239,9 +238,6 @@ def _revision(connection: Connection) -> str | None:
 
 
 def _upgrade(connection: Connection) -> None:
-    from alembic import command
-    from alembic.config import Config
-
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     command.upgrade(config, "head")

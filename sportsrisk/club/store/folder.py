@@ -7,7 +7,7 @@ from platformdirs import user_data_path
 
 
 def data_folder() -> Path:
-    """`SPORTSRISK_HOME`, or else the user's data directory."""
+    """Return `SPORTSRISK_HOME`, or else the user's data directory."""
     named = os.environ.get("SPORTSRISK_HOME")
     return Path(named).expanduser().absolute() if named else user_data_path("sportsrisk", appauthor=False)
 

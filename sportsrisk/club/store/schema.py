@@ -1,4 +1,4 @@
-"""The tables of a club's season. What is about an athlete, or came with an import, goes when that goes."""
+"""The tables of a club's season. Export, erasure and undo follow their foreign keys: see `relations`."""
 
 from sqlalchemy import (
     JSON,
@@ -22,13 +22,18 @@ from sportsrisk.club.store.base import metadata, workspace_column
 
 
 def _numbered(name: str, *items: SchemaItem) -> Table:
-    """A table whose ids are never used twice, since the audit log goes on citing them."""
+    """Declare a table whose ids are never used twice, since the audit log goes on citing them."""
     key = Column("id", Integer, primary_key=True)
     return Table(name, metadata, key, workspace_column(), *items, sqlite_autoincrement=True)
 
 
 def _part_of(name: str, parent: str, index: bool = False) -> Column[int]:
     return Column(name, Integer, ForeignKey(f"{parent}.id", ondelete="CASCADE"), nullable=False, index=index)
+
+
+def _completed_by(name: str, *filled: str) -> Column[int]:
+    """Declare the later import, if any, that filled in these columns. Undoing it empties them again."""
+    return Column(name, Integer, ForeignKey("imports.id", ondelete="SET NULL"), info={"filled": filled})
 
 
 settings = Table(
@@ -56,7 +61,7 @@ athletes = _numbered(
     UniqueConstraint("workspace", "name"),
 )
 
-# Other spellings that a user has confirmed.
+# Other spellings of athletes' names that a user has confirmed.
 aliases = _numbered(
     "aliases",
     _part_of("athlete_id", "athletes"),
@@ -132,12 +137,11 @@ reviews = _numbered(
     Column("seen_by", Integer, ForeignKey("decisions.id", ondelete="SET NULL"), index=True),
 )
 
-# `closed_by` is the later import, if any, that brought the date of return.
 injuries = _numbered(
     "injuries",
     _part_of("athlete_id", "athletes"),
     _part_of("import_id", "imports", index=True),
-    Column("closed_by", Integer, ForeignKey("imports.id", ondelete="SET NULL")),
+    _completed_by("closed_by", "returned_on"),
     Column("injured_on", Date, nullable=False),
     Column("returned_on", Date),
     Column("region", Text, nullable=False),

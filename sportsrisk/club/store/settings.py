@@ -2,19 +2,21 @@
 
 from typing import Any
 
-from sportsrisk.club.store.access import Actor
+from sportsrisk.club.store.access import Actor, Permission
 from sportsrisk.club.store.schema import settings
-from sportsrisk.club.store.transaction import Transaction, transaction
+from sportsrisk.club.store.transaction import AuditEntry, Transaction, transaction
 
 
 def get_setting(actor: Actor, key: str) -> Any:
-    with transaction(actor) as tx:
+    with transaction(actor, Permission.MANAGE_SETTINGS) as tx:
         return read_setting(tx, key)
 
 
 def set_setting(actor: Actor, key: str, value: Any) -> None:
-    """The audit log names the key as far as its first colon: the rest is a digest."""
-    with transaction(actor, audit=("changed", f"setting {key.partition(':')[0]}")) as tx:
+    """Store a value. The audit log names the key as far as its first colon: the rest is a digest."""
+    with transaction(
+        actor, Permission.MANAGE_SETTINGS, AuditEntry("changed", f"setting {key.partition(':')[0]}")
+    ) as tx:
         write_setting(tx, key, value)
 
 

@@ -1,26 +1,41 @@
 """The one way into the store: a transaction that has checked who is acting and keeps to their workspace."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import timedelta
 from hashlib import sha256
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import pandas as pd
 import sqlalchemy as sql
 
 from sportsrisk.club.store import database
-from sportsrisk.club.store.access import LOCAL_USER, Actor, Role, SignedOutError, User, Workspace
+from sportsrisk.club.store.access import LOCAL_USER, Actor, Permission, SignedOutError, User, Workspace
 from sportsrisk.club.store.base import accounts, audit_log, now, sessions
-from sportsrisk.errors import NotAllowedError
 
 Action = Literal["viewed", "exported", "changed", "erased", "signed in", "signed out", "refused"]
 
 # A page runs again at every click; looking at the same thing within this time is one view.
 ONE_VIEW = timedelta(minutes=10)
+
+
+@dataclass(frozen=True)
+class AuditEntry:
+    """What the audit log records of an action.
+
+    The log outlives an erasure, so it cites athletes by id, never by name, and holds no medical value.
+    `subject` is for people to read; programs go by `action` and `athlete_id`.
+    """
+
+    action: Action
+    subject: str = ""
+    athlete_id: int | None = None
+
+    @classmethod
+    def about(cls, athlete_id: int, action: Action, detail: str = "") -> Self:
+        """Return an entry about one athlete."""
+        return cls(action, f"athlete {athlete_id} {detail}".strip(), int(athlete_id))
 
 
 @dataclass(frozen=True)
@@ -32,7 +47,7 @@ class Transaction:
     user: User
 
     def select(self, table: sql.Table, *columns: Any) -> sql.Select:
-        """These columns, or all, of the workspace's rows in `table`. Add joins and conditions to it."""
+        """Select these columns, or all, of the workspace's rows in `table`. Add joins and conditions to it."""
         return sql.select(*(columns or [table])).select_from(table).where(self.owns(table))
 
     def update(self, table: sql.Table) -> sql.Update:
@@ -57,64 +72,55 @@ class Transaction:
         return self.connection.execute(statement, parameters)
 
     def frame(self, statement: sql.Executable) -> pd.DataFrame:
-        import pandas as pd
-
         result = self.execute(statement)
         return pd.DataFrame.from_records(result.all(), columns=list(result.keys()))
 
-    def audit(self, action: Action, subject: str) -> None:
-        """Add to the audit log. It outlives an erasure, so `subject` holds ids, never a name or a value."""
-        self.insert(audit_log, at=now(), account=self.user.name, action=action, subject=subject)
+    def audit(self, entry: AuditEntry) -> None:
+        self.insert(audit_log, at=now(), account=self.user.name, **asdict(entry))
 
 
 @contextmanager
 def transaction(
-    actor: Actor, role: Role = "doctor", audit: tuple[Action, str] | None = None, *, write: bool = False
+    actor: Actor, permission: Permission, audit: AuditEntry | None = None, *, write: bool = False
 ) -> Iterator[Transaction]:
-    """Check the actor's account and role in the database, then open a transaction.
+    """Check that the actor's account has the permission, then open a transaction.
 
     Parameters
     ----------
-    role : the least role needed. A doctor may do all that a coach may.
-    audit : the action and its subject. A view is read-only. Any other action may write, and is logged in
-        the same transaction as its changes. After an erasure no copy of the deleted rows stays on disk.
+    audit : a view is read-only. Any other action may write, and is logged in the same transaction as its
+        changes. After an erasure no copy of the deleted rows stays on disk.
     write : write without an `audit` given in advance; `Transaction.audit` can then add one.
     """
-    viewing = audit is not None and audit[0] == "viewed"
-    if audit and viewing:
-        _log_view(actor, role, audit[1])
-    writes = write or (audit is not None and not viewing)
-    with database.writing() if writes else database.reading() as connection:
-        tx = Transaction(connection, actor.workspace, _authorise(connection, actor, role))
+    change = audit
+    if audit and audit.action == "viewed":
+        _log_view(actor, permission, audit)
+        change = None
+    with database.writing() if write or change else database.reading() as connection:
+        user = _identify(connection, actor)
+        user.require(permission)
+        tx = Transaction(connection, actor.workspace, user)
         yield tx
-        if audit and not viewing:
-            tx.audit(*audit)
-    if audit and audit[0] == "erased":
+        if change:
+            tx.audit(change)
+    if change and change.action == "erased":
         database.scrub()
 
 
 def whoami(actor: Actor) -> User:
-    """The actor's name and role as they stand now. Raises `SignedOutError`."""
-    with transaction(actor, "coach") as tx:
+    """Return the actor's name and role as they stand now. Raises `SignedOutError`."""
+    with transaction(actor, Permission.SIGN_IN) as tx:
         return tx.user
 
 
-def record(actor: Actor, role: Role, action: Action, subject: str) -> None:
-    """Check the role and log an action that touches no table."""
-    with transaction(actor, role, (action, subject)):
+def log_action(actor: Actor, permission: Permission, entry: AuditEntry) -> None:
+    """Check the permission and log an action that touches no table."""
+    with transaction(actor, permission, entry):
         pass
 
 
 def token_hash(token: str) -> str:
-    """What the store keeps of a sign-in, so that a copy of the store signs nobody in."""
+    """Hash a sign-in for the store, so that a copy of the store signs nobody in."""
     return sha256(token.encode()).hexdigest()
-
-
-def _authorise(connection: sql.Connection, actor: Actor, role: Role) -> User:
-    user = _identify(connection, actor)
-    if role != "coach" and not user.is_doctor:
-        raise NotAllowedError("doctors_only", "Only a doctor's account can do this.")
-    return user
 
 
 def _identify(connection: sql.Connection, actor: Actor) -> User:
@@ -132,11 +138,10 @@ def _identify(connection: sql.Connection, actor: Actor) -> User:
     raise SignedOutError("signed_out", "You are signed out. Sign in to go on.")
 
 
-def _log_view(actor: Actor, role: Role, subject: str) -> None:
-    with transaction(actor, role) as tx:
+def _log_view(actor: Actor, permission: Permission, view: AuditEntry) -> None:
+    with transaction(actor, permission) as tx:
         recent = tx.select(audit_log, audit_log.c.id).where(audit_log.c.at > now() - ONE_VIEW)
-        same = recent.filter_by(account=tx.user.name, action="viewed", subject=subject)
-        if tx.execute(same.limit(1)).first():
+        if tx.execute(recent.filter_by(account=tx.user.name, **asdict(view)).limit(1)).first():
             return
-    with transaction(actor, role, write=True) as tx:
-        tx.audit("viewed", subject)
+    with transaction(actor, permission, write=True) as tx:
+        tx.audit(view)
