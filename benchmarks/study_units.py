@@ -14,7 +14,7 @@ from sklearn import datasets
 from benchmarks import weka
 from benchmarks.small_sets import DATA
 from sportsrisk.modelling.profile import extremes, usual_ranges
-from sportsrisk.modelling.score.unit_slips import doubtful_rows
+from sportsrisk.modelling.score.unit_slips import off_scale_rows
 from sportsrisk.tables import Variable, accepted_units
 
 TRAINING_ROWS, DRAWS = 120, 100
@@ -65,7 +65,7 @@ def trials(table: pd.DataFrame, groups: pd.Series, random: np.random.Generator) 
             training, rest = np.split(random.permutation(len(values)), [min(TRAINING_ROWS, len(values) - 25)])
             (usual,) = usual_ranges(values[training, None])
             (ends,) = extremes(values[training, None])
-            held = partial(doubtful_rows, usual=usual, unit_sizes=sizes, extremes=ends)
+            held = partial(off_scale_rows, usual=usual, unit_sizes=sizes, extremes=ends)
             alike = rest[group[rest] == group[rest[0]]]
             for size in BATCHES:
                 batch = values[rest[:size]]

@@ -7,6 +7,9 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TypeVar
 
+from joblib import Parallel, cpu_count, delayed, parallel_config
+from threadpoolctl import threadpool_limits
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 # Each holds its own copy of the libraries, about 250 MB.
@@ -79,9 +82,6 @@ def parallel_map(
     report(message, 0.0 if message else None)
     if workers == 1 or len(jobs) < 2:
         return [run(place) for place in range(len(jobs))]
-    from joblib import Parallel, delayed
-    from threadpoolctl import threadpool_limits
-
     # BLAS's own threads would spin against these.
     with threadpool_limits(1, "blas"):
         return Parallel(workers, prefer="threads")(
@@ -94,8 +94,6 @@ def process_map(function: Callable[[Item], Result], items: Iterable[Item], messa
 
     The processes take seconds to start and stay for five minutes. A cancel waits for the jobs under way.
     """
-    from joblib import Parallel, cpu_count, delayed, parallel_config
-
     jobs, results = list(items), []
     report(message, 0.0)
     with parallel_config("loky", inner_max_num_threads=1):

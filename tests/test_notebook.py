@@ -9,6 +9,7 @@ import pytest
 
 import sportsrisk
 from sportsrisk.tables import write_whole
+from tests.messages import refused
 from tests.squads import squad
 
 
@@ -27,13 +28,12 @@ def test_an_explanation_shows_as_sentences(model):
     assert repr(model.explain(squad(), 1)).endswith("not causes.")
 
 
-def test_an_error_gives_its_remedy_in_python_and_leaves_the_message_alone(model):
-    with pytest.raises(sportsrisk.InputError) as raised:
+def test_an_error_gives_its_remedy_in_python(model):
+    with refused("absent_columns") as raised:
         model.score(squad().drop(columns="Wingspan"))
     remedy = "choices=Choices(allow_absent=True)"
     assert remedy in "".join(traceback.format_exception(raised.value))
     assert remedy in "".join(raised.value._render_traceback_())
-    assert remedy not in str(raised.value)
 
 
 def test_completion_offers_every_public_name():

@@ -64,7 +64,7 @@ def test_the_wheel_holds_the_package_and_the_app_and_nothing_else(wheel):
     app = files("app.py", ".streamlit/config.toml", "assets/*.svg", "assets/*.css", "assets/*.png") | {
         f"pages/{name}.py" for name in SCREENS
     }
-    package = files("sportsrisk/**/*.py", "sportsrisk/*/templates/*.html")
+    package = files("sportsrisk/**/*.py", "sportsrisk/**/*.pyi", "sportsrisk/**/templates/*.html")
     with zipfile.ZipFile(wheel) as archive:
         shipped = {name for name in archive.namelist() if ".dist-info/" not in name}
     assert shipped == package | {f"sportsrisk/_app/{name}" for name in app}

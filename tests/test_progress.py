@@ -56,7 +56,7 @@ def test_a_cancel_starts_no_more_jobs_and_kills_no_process(tmp_path):
 
 def test_an_error_in_a_process_arrives_as_it_was_raised():
     def refuse(number):
-        raise InputError("Row 3 is wrong.")
+        raise InputError("wrong_row", "Row {row} is wrong.", row=3)
 
     with pytest.raises(InputError, match="Row 3 is wrong"):
         process_map(refuse, range(4), "Working")

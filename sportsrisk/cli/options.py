@@ -17,13 +17,13 @@ from typer import Argument, Option
 from sportsrisk import messages
 from sportsrisk.errors import InputError
 from sportsrisk.messages import Message
-from sportsrisk.progress import Update, listening
 
 if TYPE_CHECKING:
     from sportsrisk.tables import Choices, Sheet
 
 READING = "Reading the file"
 _FLAGS = {"mapping": "--map", "units": "--unit", "sex_codes": "--sex-code"}
+_PLACEHOLDERS = ("COL", "NAME", "VALUE", "VARIABLE=HEADER")
 _OPPOSITES = {"--day-first": "--month-first", "--year-first": "--year-last"}
 
 TaskName = Annotated[str, Argument(metavar="TASK", help="injury, exercise, load or motivation.")]
@@ -65,7 +65,7 @@ class Reading:
 
     @property
     def options(self) -> dict[str, Any]:
-        """For `read_sheet`."""
+        """The keyword arguments of `read_sheet`."""
         return {name: getattr(self, name) for name in ("sheet", "decimal", "day_first", "year_first")}
 
     def open(self, file: Path) -> Sheet:
@@ -80,35 +80,27 @@ class Reading:
         """`--map`, `--unit` and `--missing` as the readers take them. A header may itself hold an equals sign."""
         from sportsrisk.tables import Choices
 
-        maps, units = self.maps or [], self.units or []
-        for pair in maps + units:
-            if "=" not in pair:
-                raise InputError(
-                    "no_equals_sign",
-                    "'{pair}' needs an equals sign: --map VARIABLE=HEADER or --unit HEADER=UNIT.",
-                    pair=pair,
-                )
         return Choices(
-            dict(pair.split("=", 1) for pair in maps),
-            dict(pair.rsplit("=", 1) for pair in units),
-            missing=dict(map(_missing_codes, self.missing or [])),
+            pairs(self.maps, "--map VARIABLE=HEADER"),
+            pairs(self.units, "--unit HEADER=UNIT", str.rsplit),
+            missing=pairs(self.missing, "--missing HEADER=CODES", str.rsplit),
         )
 
 
-def _missing_codes(pair: str) -> tuple[str, list[float]]:
-    try:
-        header, codes = pair.rsplit("=", 1)
-        return header, [] if codes in ("", "none") else [float(code) for code in codes.split(",")]
-    except ValueError as error:
-        raise InputError(
-            "bad_missing_codes",
-            "'{pair}' is not like --missing HEADER=999,-99 or --missing HEADER=none.",
-            pair=pair,
-        ) from error
+def pairs(
+    given: list[str] | None, usage: str, split: Callable[[str, str, int], list[str]] = str.split
+) -> dict[str, str]:
+    """Read a repeated option of the form NAME=VALUE."""
+    for pair in given or []:
+        if "=" not in pair:
+            raise InputError(
+                "no_equals_sign", "'{pair}' needs an equals sign: {usage}.", pair=pair, usage=usage
+            )
+    return dict(split(pair, "=", 1) for pair in given or [])
 
 
 def with_groups_spread(command: Callable[..., None]) -> Callable[..., None]:
-    """Typer has no groups of options. Here a dataclass among the parameters stands for its fields."""
+    """Let a dataclass among a command's parameters stand for its fields, since Typer has no groups of options."""
 
     def parameters(function: Callable[..., Any]) -> Mapping[str, inspect.Parameter]:
         return inspect.signature(function, eval_str=True).parameters
@@ -134,7 +126,7 @@ def with_groups_spread(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def check_model_path(out: Path, table: Path) -> None:
-    """`--out squad.csv` for a model is a slip, which would replace a spreadsheet."""
+    """Refuse a model's path that cannot be written, or that is a table's name and would replace one."""
     from sportsrisk.tables.files import check_writable
 
     check_writable(out, inputs=[table])
@@ -155,7 +147,7 @@ def as_flag(option: messages.Option) -> str:
     if isinstance(value, dict):
         value = [f"{key}={one}" for key, one in value.items()]
     texts = value if isinstance(value, list) else [value]
-    return " ".join(f"{flag} {text}" if text.isalpha() else f'{flag} "{text}"' for text in texts)
+    return " ".join(f"{flag} {text}" if text in _PLACEHOLDERS else f'{flag} "{text}"' for text in texts)
 
 
 def in_words(note: Message | str) -> str:
@@ -193,6 +185,8 @@ def showing_progress() -> Iterator[None]:
     """A bar on standard error for the work done inside, where that is a terminal."""
     from rich.console import Console
     from rich.progress import Progress
+
+    from sportsrisk.progress import Update, listening
 
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:

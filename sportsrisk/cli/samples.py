@@ -45,7 +45,7 @@ def example(
 
 
 def _spare_records(out: Path) -> None:
-    """The manual's examples go by names, such as squad.csv, that a user's own table may have."""
+    """Refuse to replace a user's own table, which may well have a name from the manual, such as squad.csv."""
     from sportsrisk.modelling.prepare.identity import ORIGIN, SIMULATED
     from sportsrisk.tables import read_sheet
     from sportsrisk.tables.read.layout import NoRowsError

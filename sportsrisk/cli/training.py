@@ -67,7 +67,7 @@ def train(
         print(model)
     if dataset.leaks:
         ignore = shlex.join(
-            part for header in (*dataset.leaks, *dataset.akin) for part in ("--ignore", header)
+            part for header in (*dataset.leaks, *dataset.leak_parts) for part in ("--ignore", header)
         )
         emit_notes([f"To train without them, add {ignore}. To vouch for one, add --keep COL."])
     emit_notes([f"Wrote {out}." + (" It holds personal data: guard it as such." if model.personal else "")])

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sportsrisk.tables.parse.words import MADE_WAY
+from sportsrisk.tables.parse.words import INPUT_SUFFIX
 
 REASON_COLUMNS = ("reason_1", "reason_2", "reason_3")
 _OF_EVERY_TASK = ("prediction", "probability", "note", "verdict", "risk", *REASON_COLUMNS)
@@ -22,7 +22,10 @@ class OutputColumns:
 
     def found_in(self, headers: Sequence[str]) -> list[str]:
         """Return the headers that hold earlier answers."""
-        names, answers = [header.replace(MADE_WAY, "") for header in headers], (*_OF_EVERY_TASK, *self.own)
+        names, answers = (
+            [header.replace(INPUT_SUFFIX, "") for header in headers],
+            (*_OF_EVERY_TASK, *self.own),
+        )
         if "note" not in names or {"verdict", self.marker}.isdisjoint(names):
             return []
         return [

@@ -63,7 +63,7 @@ def usual_ranges(numbers: np.ndarray) -> list[list[float]]:
 
 
 def extremes(numbers: np.ndarray) -> list[list[float]]:
-    """To two figures, since an extreme is even more plainly somebody's own."""
+    """Return each column's least, least positive and greatest value, to two figures so that none identifies anyone."""
     least, greatest = np.fmin.reduce(numbers, initial=np.inf), np.fmax.reduce(numbers, initial=-np.inf)
     ends = np.array([least, np.fmin.reduce(numbers, where=numbers > 0, initial=np.inf), greatest])
     ends = np.where(np.isfinite(ends), ends, 0)
@@ -82,12 +82,12 @@ def _unseen(variable: Variable, column: np.ndarray) -> list[str]:
 
 
 def _blurred(percentiles: np.ndarray) -> np.ndarray:
-    """To three figures, since a percentile is somebody's own measurement."""
+    """Round to three figures, since a percentile is somebody's own measurement."""
     return np.strings.mod("%.3g", percentiles).astype(float)
 
 
 def _percentiles(X: np.ndarray, shares: np.ndarray) -> np.ndarray:
-    """By column, ignoring NaN. Always a value that occurs, so that codes stay codes."""
+    """Return each column's percentiles, ignoring NaN. Each is a value that occurs, so that codes stay codes."""
     positions = np.outer(shares, np.count_nonzero(~np.isnan(X), axis=0)).astype(int)
     return np.take_along_axis(np.sort(X, axis=0), positions, axis=0)
 

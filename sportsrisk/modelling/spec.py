@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from sportsrisk.errors import InputError
-from sportsrisk.learners.columns import Column
+from sportsrisk.learners.shared.columns import Column
+from sportsrisk.learners.standard.base_rate import BaseRateClassifier
 from sportsrisk.modelling.outputs import OutputColumns
 from sportsrisk.tables import Choices, Sheet, Variable
 
@@ -41,13 +43,14 @@ class Method:
     family: tuple[str, str] | None = None
 
 
-def _base_rate(problem: Problem) -> Any:
-    from sklearn.dummy import DummyClassifier
+BASE_RATE = Method(
+    "base_rate", "The same answer for everyone", lambda problem: BaseRateClassifier(), calibrated=True
+)
 
-    return DummyClassifier()
 
-
-BASE_RATE = Method("base_rate", "The same answer for everyone", _base_rate, calibrated=True)
+def imported_on_call(path: str) -> Callable[..., Any]:
+    """Stand in for the function at `module:name`, so that only training pays half a second for scikit-learn."""
+    return lambda *arguments: resolve_name(path)(*arguments)
 
 
 @dataclass(frozen=True)
@@ -84,7 +87,7 @@ class Spec:
     ----------
     variables : what users bring. Any other column is an ordinary factor.
     outcome : the label column of the template. Labels that all match its levels take their order.
-    methods : called on first use, so that scoring never imports what only training needs.
+    methods : the ways to train, by name. Give this and `details` as `imported_on_call`.
     derived, derive : variables computed from the others' values; `derive` returns those that it can.
     not_factors : declared variables that models never see.
     stratum : the category within which missing numbers are imputed.

@@ -72,7 +72,7 @@ def about_model(model: TrainedModel, policy: Policy) -> dict[str, str]:
 
 
 def chance_in_words(probability: float) -> str:
-    """Rounding must not make anything look certain."""
+    """Word a probability as a percentage, never rounded to 0% or 100%."""
     return {"0%": "under 1%", "100%": "over 99%"}.get(rounded := f"{probability:.0%}", rounded)
 
 
@@ -113,7 +113,7 @@ def _of_flags(model: TrainedModel, performance: Performance) -> list[Figure]:
 
 
 def _of_classes(model: TrainedModel, performance: Performance) -> list[Figure]:
-    """Accuracy hides a rare class, so the rarest and the gravest are shown beside it."""
+    """Return accuracy, with the recall of the rarest and the gravest classes, which accuracy hides."""
     metrics, confusion = performance.metrics, performance.confusion
     rarest = model.classes[model.source.class_rows.index(min(model.source.class_rows))]
     watched = {name: "gravest" for name in model.spec.gravest if name in model.classes}

@@ -70,7 +70,7 @@ class TrainedModel:
 
     @property
     def data_digest(self) -> str:
-        """The same for models trained on the same rows."""
+        """A hash that models trained on the same rows share."""
         return self.source.digest
 
     def parts(self) -> dict[str, Any]:

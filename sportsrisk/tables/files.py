@@ -10,7 +10,7 @@ from sportsrisk.errors import InputError
 
 
 def from_home(path: str | Path) -> Path:
-    """With `~` expanded. `Path.expanduser` would raise for a file called `~old.csv`."""
+    """Expand a leading `~`. `Path.expanduser` would raise for a file called `~old.csv`."""
     return Path(os.path.expanduser(path))  # noqa: PTH111
 
 

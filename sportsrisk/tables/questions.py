@@ -12,12 +12,12 @@ class ChoiceNeededError(InputError):
 
     @property
     def option(self) -> str:
-        """The argument of `read_sheet` that settles it, or else `mapping` or `units`, of `Choices`."""
+        """The argument of `read_sheet` that settles it, or else `mapping`, `units` or `missing`, of `Choices`."""
         return self.fields["option"].name
 
     @property
     def variable(self) -> str:
-        """The entry of `mapping` or `units` that settles it."""
+        """The entry of that part of `Choices` that settles it."""
         return self.fields.get("variable", "")
 
     @property
@@ -67,7 +67,7 @@ def which_year(place: str, text: str) -> ChoiceNeededError:
 
 
 def which_unit(file: str, header: str, units: Mapping[str, str]) -> ChoiceNeededError:
-    """`units` has each one's name in words."""
+    """Ask for a column's unit. `units` has each one's name in words."""
     return ChoiceNeededError(
         "which_unit",
         '{file}: column "{variable}" states no unit, and could be in {units}.',
@@ -77,6 +77,20 @@ def which_unit(file: str, header: str, units: Mapping[str, str]) -> ChoiceNeeded
         units=" or ".join(units.values()),
         option=Option("units", {header: next(iter(units))}),
         candidates={unit: f"{header} in {words}" for unit, words in units.items()},
+    )
+
+
+def which_nine(file: str, header: str, codes: tuple[float, ...]) -> ChoiceNeededError:
+    """Ask whether 9 is a code for missing. `codes` are the column's other ones."""
+    without, with_nine = (",".join(f"{code:g}" for code in some) or "none" for some in (codes, (9, *codes)))
+    return ChoiceNeededError(
+        "which_nine",
+        '{file}: in column "{variable}", 9 stands apart from the other answers, and may be a code for missing.',
+        "Say that it is with {option}, or put the scale's range in the header, as in (0-10).",
+        file=file,
+        variable=header,
+        option=Option("missing", {header: with_nine}),
+        candidates={with_nine: f"9 in {header} means missing", without: f"9 in {header} is a real answer"},
     )
 
 

@@ -10,6 +10,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from xlsxwriter.utility import xl_col_to_name
 
 from sportsrisk.messages import Message
 from sportsrisk.tables.parse.cells import Cells, Conventions
@@ -40,8 +41,6 @@ class Heading:
     @property
     def letter(self) -> str:
         """The column's name in a spreadsheet."""
-        from xlsxwriter.utility import xl_col_to_name
-
         return xl_col_to_name(self.position)
 
 
@@ -56,6 +55,8 @@ class Sheet:
     lines : each row's number in the file, or from 1 in a data frame, where `in_file` is false.
     notes : what was skipped or assumed in reading it.
     from_index : the headers that were a data frame's index.
+    footnotes : the text of each skipped row under the table, by its number in the file.
+    number_formats : for each text that a workbook's format showed, the stored number and that format.
     """
 
     name: str
@@ -65,6 +66,8 @@ class Sheet:
     in_file: bool = True
     notes: list[Message] = field(default_factory=list)
     from_index: tuple[str, ...] = ()
+    footnotes: Mapping[int, str] = field(default_factory=dict)
+    number_formats: Mapping[str, tuple[float, str | int]] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -114,7 +117,7 @@ class Sheet:
         return replace(self, columns=columns, lines=self.lines[picks])
 
     def emptied(self, rows: Mapping[str, Sequence[int]]) -> Sheet:
-        """With nothing in these rows of these columns."""
+        """Return the sheet with nothing in these rows of these columns."""
         emptied = {
             header: self.columns[header].rewritten(
                 pa.array([""] * len(self), mask=~np.isin(np.arange(len(self)), theirs))

@@ -59,7 +59,7 @@ class Choices:
     A variable mapped to "" is not in the table. `allow_absent` accepts that a model's columns are lacking.
     With `units_known`, no value is suspected of being on another scale than a model's. With `as_declared`, as
     in a form, numbers are in their variable's unit and none is a code. `missing` has, by header, the numbers
-    that stand for no answer.
+    that stand for no answer, as a list or as text such as "999,-99" or "none".
     `ignore` has the headers of columns that hold nothing medical, which otherwise withhold raise and clearance.
     """
 
@@ -69,7 +69,7 @@ class Choices:
     allow_absent: bool = False
     units_known: bool = False
     ignore: Collection[str] = ()
-    missing: Mapping[str, Collection[float]] = field(default_factory=dict)
+    missing: Mapping[str, Collection[float] | str] = field(default_factory=dict)
     as_declared: bool = False
 
     def __post_init__(self) -> None:

@@ -15,7 +15,7 @@ from sportsrisk.modelling.prepare.identity import athlete_codes
 from sportsrisk.modelling.prepare.outcome import class_order
 from sportsrisk.modelling.prepare.roles import assign_columns
 from sportsrisk.modelling.spec import Problem
-from sportsrisk.modelling.train.training import recipe_for
+from sportsrisk.modelling.train.training import fit_config
 from sportsrisk.tables import Choices, as_sheet, read_variables
 from sportsrisk.tables.questions import quoted
 from sportsrisk.tasks.registry import get_task
@@ -60,7 +60,7 @@ class TaskClassifier(ClassifierMixin, BaseEstimator):
         problem = Problem(
             self.schema_.columns(task), tuple(names[i] for i in self.order_), len(codes), self.seed
         )
-        self.predictor_, _ = fit_predictor(recipe_for(task, task.method(self.method), problem), sample)
+        self.predictor_, _ = fit_predictor(fit_config(task, task.method(self.method), problem), sample)
         return self
 
     def predict_proba(self, X: pd.DataFrame) -> np.ndarray:

@@ -1,19 +1,20 @@
 """What no rule has read in a table. Unless it is plainly administrative, it may be something medical."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 import numpy as np
 
 from sportsrisk.messages import Message, Option
 from sportsrisk.modelling.outputs import OutputColumns
-from sportsrisk.tables import Choices, Readings, Sheet
+from sportsrisk.modelling.prepare.identity import ATHLETE
+from sportsrisk.tables import Choices, Readings, Sheet, read_variables
 from sportsrisk.tables.codes import combined, first_rows
 from sportsrisk.tables.match.exports import bookkeeping
 from sportsrisk.tables.parse.inference import PEOPLE
 from sportsrisk.tables.parse.numbers import matching
 from sportsrisk.tables.parse.units import split_unit
-from sportsrisk.tables.parse.words import MISSING, NOT_GIVEN, PLACEHOLDER, header_key
+from sportsrisk.tables.parse.words import MISSING, NOT_GIVEN, PLACEHOLDER, header_key, header_words
 from sportsrisk.tables.questions import quoted
 from sportsrisk.tasks.symptoms.text import read_text
 
@@ -49,10 +50,11 @@ _WHEN = re.compile(
     r"|received|reported"
 )
 _PLACEHOLDER = rf"^\s*({'|'.join(map(re.escape, sorted(MISSING - NOT_GIVEN)))}|{PLACEHOLDER})\s*$"
+_ALARM = re.compile(r"\b(critical|abnormal|urgent|ha?emoly[sz]\w+|clotted|repeat)", re.IGNORECASE)
 _MOST_NAMED = 3
 
 
-def spare_headers(
+def unclaimed_headers(
     sheet: Sheet, read: Collection[str], outputs: OutputColumns, dated: bool = True
 ) -> list[str]:
     """The columns that are neither `read`, nor administrative, nor the answers of an earlier check.
@@ -70,7 +72,7 @@ def ignored_headers(sheet: Sheet, choices: Choices) -> set[str]:
 
 
 def doubtful_cells(sheet: Sheet, readings: Readings, read: Collection[str]) -> np.ndarray:
-    """For each row, what is wrong with its cells in the `read` columns. A `?` may stand for any value."""
+    """For each row, what is wrong with its cells in the `read` columns, and any footnote on it."""
     texts, problems = np.full(len(sheet), "", object), readings.problems
     problems = problems[problems["header"].isin(list(read))]
     cells = zip(*(problems[name].tolist() for name in ("row", "header", "address", "message")), strict=True)
@@ -79,6 +81,7 @@ def doubtful_cells(sheet: Sheet, readings: Readings, read: Collection[str]) -> n
         if (column := sheet.columns[header]).floats is None:
             rows = np.flatnonzero(matching(column.text, _PLACEHOLDER, ignore_case=True))
             said += [(row, f'{header}: "{column.text_at(row).strip()}" is not a value.') for row in rows]
+    said += _medical_footnotes(sheet)
     for row, sentence in said:
         texts[row] = f"{texts[row]} {sentence}".lstrip()
     return texts
@@ -108,13 +111,30 @@ def how_to_ignore(headers: Sequence[str]) -> Message:
     )
 
 
+def _medical_footnotes(sheet: Sheet) -> Iterator[tuple[int, str]]:
+    """Yield the rows that a remark under the table may be about: those that it names, or else all."""
+    for line, text in sheet.footnotes.items():
+        said = read_text(text)
+        if said.symptoms or said.complaint or _ALARM.search(text):
+            names, words = (
+                read_variables(sheet, [ATHLETE]).values[ATHLETE.name].fillna(""),
+                set(header_words(text)),
+            )
+            named = names.map(lambda name, words=words: not words.isdisjoint(header_words(name))).to_numpy(
+                bool
+            )
+            for row in np.flatnonzero(named) if named.any() else range(len(sheet)):
+                yield int(row), f'Row {line}, under the table, may be medical: "{text[:200]}".'
+
+
 def _in_words(names: str, count: int) -> str:
     more = f" and {count - _MOST_NAMED:,} more" if count > _MOST_NAMED else ""
     return f"Not understood, and so may be medical: {names}{more}." if count else ""
 
 
 def _is_administrative(sheet: Sheet, header: str, dated: bool) -> bool:
-    words = sheet.words(header)
+    # In a survey's export, the question says what a column holds, whatever its name.
+    words = " ".join(header_words(sheet.headings[header].alias)) or sheet.words(header)
     if not words and header == sheet.headers[0] and (numbers := sheet.columns[header].floats) is not None:
         return bool((np.diff(numbers) == 1).all())  # the row numbers that R and pandas write
     cells = sheet.columns[header]

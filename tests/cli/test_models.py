@@ -124,7 +124,7 @@ def test_a_full_disk_is_one_message(run, trained, monkeypatch):
     def write(*_):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr("sportsrisk.cli.scoring.emit_sheet", write)
+    monkeypatch.setattr("sportsrisk.cli.scoring.emit_table", write)
     status, _, notes = run("score a.model new.csv")
     assert (status, notes.endswith("No space left on device\n")) == (2, True)
 

@@ -52,3 +52,24 @@ def test_the_day_of_collection_outranks_the_reports():
 def test_somebody_elses_name_or_number_is_not_the_athletes(header):
     table = pd.DataFrame({header: [f"X{n % 12}" for n in range(36)], "Date of birth": "2001-05-05"})
     assert match_columns(as_sheet(table), [ATHLETE, DATE]) == {}
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"ID": range(1, 9), "Name": ["Ann", "Bea"] * 4},
+        {"Name": "Ann", "Surname": ["Lee", "Ray"] * 4},
+        {"Name": "The coach", "Athlete name": ["Ann", "Bea"] * 4},
+        {"ID": ["007", "008"] * 3 + ["7", "8"]},
+        {"Name": ["Ann", "Bea"] * 4, "Collected": [DAYS[0], *[None] * 7]},
+    ],
+)
+def test_each_athlete_keeps_their_own_baseline(columns):
+    blood = {
+        "Date": sorted(DAYS * 2),
+        "sex": "f",
+        "CK": [90, 240, 95, 245, 100, 250, 240, 240],
+        "Urea": 5,
+        "Hb": 135,
+    }
+    assert sportsrisk.check_load(pd.DataFrame(columns | blood))["status"].tolist()[-2:] == ["hold", "raise"]

@@ -3,9 +3,10 @@ import pandas as pd
 import pytest
 
 import sportsrisk
-from sportsrisk import Choices, InputError
+from sportsrisk import Choices
 from sportsrisk.modelling.prepare.dataset import prepare
 from sportsrisk.tasks.registry import get_task
+from tests.messages import fields, refused
 from tests.squads import squad
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -22,7 +23,7 @@ def test_returning_athletes_are_found_under_any_usual_header(header):
     table = squad(ROWS).drop(columns="Player").assign(**{header: np.arange(ROWS) // 4})
     dataset = prepare(get_task("injury"), table, "hurt")
     assert len(set(dataset.sample.groups)) == 30
-    assert f"Going by '{header}', 30 athlete(s)" in dataset.notes[-1]
+    assert fields(dataset.notes, "returning_athletes") == {"header": header, "count": 30}
 
 
 def test_an_id_that_numbers_the_rows_does_not_hide_returning_athletes():
@@ -38,7 +39,7 @@ def test_a_team_is_not_taken_for_an_athlete():
 
 def test_too_few_athletes_names_the_column_that_was_taken_for_them():
     table = squad(ROWS).assign(Player="Rovers")
-    with pytest.raises(InputError, match=r"Going by 'Player'.*--id"):
+    with refused("too_few_athletes", "Going by 'Player'"):
         prepare(get_task("injury"), table, "hurt")
     assert len(set(prepare(get_task("injury"), table, "hurt", id="").sample.groups)) == ROWS
 
@@ -70,7 +71,7 @@ def test_slips_and_codes_for_missing_leave_a_declared_variable_as_it_is():
     ages = np.where(np.arange(ROWS) % 2, RANDOM.integers(18, 35, ROWS), 999)
     dataset = prepare(get_task("injury"), squad(ROWS).assign(age=ages), "hurt")
     assert set(dataset.readings.problems["text"]) == {"999"}
-    assert 'More cells were left out: 57 in "age".' in dataset.remarks()
+    assert fields(dataset.remarks(), "more_cells_left_out") == {"counts": '57 in "age"'}
 
 
 def test_a_mapped_column_stays_what_the_user_says():
@@ -80,7 +81,7 @@ def test_a_mapped_column_stays_what_the_user_says():
 
 def test_an_ignored_date_is_not_read():
     table = squad(ROWS).assign(date="01/02/2024")
-    with pytest.raises(InputError, match="--day-first"):
+    with refused("which_date_order"):
         prepare(get_task("injury"), table, "hurt")
     assert np.isnat(prepare(get_task("injury"), table, "hurt", ignore="date").dates).all()
 
@@ -106,9 +107,9 @@ def test_a_plain_event_needs_no_option(labels):
 
 def test_one_and_two_are_never_guessed():
     table = squad(ROWS).assign(hurt=lambda rows: (rows["hurt"] == "yes") + 1)
-    with pytest.raises(InputError, match=r"holds '1' and '2'\. Say which"):
+    with refused("event_unclear", r"holds '1' and '2'\. Say which"):
         prepare(get_task("injury"), table, "hurt")
-    with pytest.raises(InputError, match="holds '1' and '2', not '3'"):
+    with refused("event_unclear", "holds '1' and '2', not '3'"):
         prepare(get_task("injury"), table, "hurt", positive=3)
     assert prepare(get_task("injury"), table, "hurt", positive=2).classes == ("1", "2")
 
@@ -120,7 +121,7 @@ def test_columns_of_a_frame_may_be_numbered():
 
 def test_columns_that_cannot_serve_are_named():
     table = squad(ROWS).assign(urea=RANDOM.choice(["3-5", "5-7"], ROWS), pitch="grass")
-    assert prepare(get_task("load"), table, "hurt").remarks() == [
+    assert list(map(str, prepare(get_task("load"), table, "hurt").remarks())) == [
         "Not factors: urea (not in the form that the rules read), pitch (it does not vary)."
     ]
 
@@ -138,7 +139,7 @@ def test_a_leak_is_among_the_remarks():
     (remark,) = prepare(
         get_task("injury"), table.assign(lay_off=9 * (table["hurt"] == "yes")), "hurt"
     ).remarks()
-    assert "the outcome, or parts of it: lay_off." in remark
+    assert (remark.code, remark.fields) == ("suspected_leaks", {"columns": "lay_off"})
 
 
 def test_a_time_is_a_factor_and_a_note_says_how_to_use_a_pair():
@@ -147,5 +148,7 @@ def test_a_time_is_a_factor_and_a_note_says_how_to_use_a_pair():
         pressure=[f"{110 + row % 7 * 5}/{70 + row % 3 * 5}" for row in range(ROWS)],
     )
     slip, remark = prepare(get_task("injury"), table, "hurt").remarks()
-    assert "DNF" in slip and "run" not in remark
-    assert "pressure (pairs such as 120/80: to use them, give each number a column)" in remark
+    assert (slip.code, slip.fields["header"]) == ("unreadable", "run")
+    assert (
+        remark.fields["columns"] == "pressure (pairs such as 120/80: to use them, give each number a column)"
+    )

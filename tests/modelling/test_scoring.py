@@ -4,7 +4,8 @@ import pytest
 from scipy.special import logit
 
 import sportsrisk
-from sportsrisk import Choices, InputError, Policy
+from sportsrisk import Choices, Policy
+from tests.messages import refused
 from tests.squads import squad
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -44,7 +45,7 @@ def test_a_row_without_what_the_model_relies_on_gets_no_score(model, new):
     assert scored.loc[0, "note"].startswith("Not scored")
     assert scored.loc[1, "note"] == "Missing: Wingspan."
     assert scored["probability"].notna().sum() == 29
-    with pytest.raises(InputError, match="row 1: Not scored"):
+    with refused("row_not_scored", "row 1: Not scored"):
         model.explain(new, 1)
 
 
@@ -58,7 +59,7 @@ def test_a_far_value_and_an_unseen_category_are_named(model, new):
 
 def test_an_absent_column_is_refused_with_its_nearest_header(model, new):
     renamed = new.rename(columns={"Wingspan": "Wing spread"})
-    with pytest.raises(InputError, match=r"'Wingspan' \(is it 'Wing spread'\?\).*--map"):
+    with refused("absent_columns", r"'Wingspan' \(is it 'Wing spread'\?\)"):
         model.score(renamed)
     mapped = model.score(renamed, Choices({"Wingspan": "Wing spread"}))
     assert mapped["probability"].equals(model.score(new)["probability"])
@@ -73,7 +74,7 @@ def test_a_column_on_another_scale_waits_for_its_unit(model, new, header, unit, 
     rescaled = new.assign(**{header: new[header] / size})
     refused = model.score(rescaled)
     assert refused["probability"].isna().all()
-    assert f'--unit "{header}=UNIT"' in refused["note"][0]
+    assert f"units={{'{header}': 'UNIT'}}" in refused["note"][0]
     told = model.score(rescaled, Choices(units={header: unit}))
     assert told["probability"].to_numpy() == pytest.approx(model.score(new)["probability"], abs=0.01)
 
@@ -82,7 +83,7 @@ def test_a_column_on_another_scale_waits_for_its_unit(model, new, header, unit, 
 def test_one_row_in_pounds_waits_for_its_unit_and_the_others_do_not(model, new, rows):
     table = new[:rows].astype({"Squat (kg)": object})
     table.loc[0, "Squat (kg)"] = 265
-    with pytest.warns(UserWarning, match=r"another scale.*In Python, --unit is choices="):
+    with pytest.warns(UserWarning, match=r"another scale.*choices=Choices"):
         assert model.score(table)["probability"].isna().tolist() == [True] + [False] * (rows - 1)
     assert model.score(table, Choices(units={"Squat (kg)": "kg"}))["probability"].notna().all()
     assert model.score(table, Choices(units_known=True))["probability"].notna().all()
@@ -143,7 +144,7 @@ def test_a_unit_in_the_header_is_the_users_word(model, new):
 
 def test_the_user_can_vouch_for_a_column_without_a_unit(model, new):
     shifted = new.assign(Wingspan=new["Wingspan"] * 2)
-    assert '--unit "Wingspan=same"' in model.score(shifted)["note"][0]
+    assert "units={'Wingspan': 'same'}" in model.score(shifted)["note"][0]
     assert model.score(shifted, Choices(units={"Wingspan": "same"}))["probability"].notna().all()
 
 
@@ -169,7 +170,7 @@ def test_the_estimator_refuses_what_it_would_misread(new):
     table = squad(60)
     X, y = table.drop(columns="hurt"), table[["hurt"]]
     estimator = sportsrisk.estimator("injury", "ridge").fit(X, y)
-    with pytest.raises(InputError, match='lacks "Wingspan"'):
+    with refused("absent_columns", 'lacks "Wingspan"'):
         estimator.predict(new.drop(columns="Wingspan"))
-    with pytest.raises(InputError, match="Row 1 has no outcome"):
+    with refused("no_outcome", "Row 1 has no outcome"):
         estimator.fit(X, y["hurt"].shift())

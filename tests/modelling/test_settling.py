@@ -8,6 +8,7 @@ import sportsrisk
 from sportsrisk import ChoiceNeededError, Choices
 from sportsrisk.modelling.prepare.dataset import prepare
 from sportsrisk.tasks.registry import get_task
+from tests.messages import fields, refused
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 POUND = 0.45359237
@@ -56,7 +57,7 @@ def test_a_bare_mass_in_pounds_is_settled_at_training(model):
 def test_a_mass_that_could_be_in_either_unit_is_asked_about():
     table = screening().rename(columns={"Body mass (kg)": "Weight"})
     table["Weight"] += 35
-    with pytest.raises(ChoiceNeededError, match=r'"Weight" states no unit.*kilograms or pounds'):
+    with refused("which_unit", r'"Weight" states no unit.*kilograms or pounds', kind=ChoiceNeededError):
         prepare(get_task("injury"), table, "hurt")
     told = prepare(get_task("injury"), table, "hurt", choices=Choices(units={"Weight": "lb"}))
     assert {factor.name: factor.unit for factor in told.schema.factors}["Weight"] == "lb"
@@ -86,7 +87,8 @@ def test_a_code_for_missing_is_an_empty_cell_unless_the_user_says_otherwise():
     scored = trained(coded).score(coded)
     np.testing.assert_array_equal(scored["probability"], risks(trained(blank), blank))
     assert not reasons(scored).str.contains("-99").any()
-    assert any("-99 is taken for a code" in note for note in prepare(get_task("injury"), coded, "hurt").notes)
+    assert fields(prepare(get_task("injury"), coded, "hurt").notes, "missing_codes")["codes"] == "-99"
+    assert "Force (N) is -99" in scored["note"][0]
     assert (
         prepare(get_task("injury"), coded, "hurt", choices=Choices(missing={"Force (N)": ()})).sample.X.min()
         == -99
@@ -130,3 +132,34 @@ def test_the_running_clinic_has_no_placeholder_among_its_reasons_and_no_doubt_ab
     assert not learnt.inputs(table).doubts
     assert not reasons(learnt.score(table)).str.contains(r"\b(?:999|SS|MM|HH)\b").any()
     assert prepare(get_task("injury"), table, "hurt").readings.headers["date"] == "datestring"
+
+
+def test_a_nine_beside_a_short_scale_is_asked_about_unless_the_header_has_its_range():
+    answers = np.resize([0, 1, 2, 3, 4, 9], 200)
+    with refused("which_nine", "Pain") as asked:
+        prepare(get_task("injury"), screening().assign(Pain=answers), "hurt")
+    for codes, highest in zip(asked.value.candidates, (4, 9), strict=True):
+        told = prepare(
+            get_task("injury"),
+            screening().assign(Pain=answers),
+            "hurt",
+            choices=Choices(missing={"Pain": codes}),
+        )
+        assert told.readings.values["Pain"].max() == highest
+    ranged = prepare(get_task("injury"), screening().assign(**{"Pain (0-10)": answers}), "hurt")
+    assert ranged.readings.values["Pain (0-10)"].max() == 9
+
+
+@pytest.mark.parametrize("rows", [1, 30])
+def test_percentages_are_fractions_to_a_model_that_learnt_fractions(rows):
+    table = screening().assign(Deficit=lambda table: ((480 - table.pop("Force (N)")) / 1000).clip(0.01))
+    learnt, shown = trained(table), [f"{100 * share:.1f}%" for share in table["Deficit"][:rows]]
+    assert risks(learnt, table[:rows].assign(Deficit=shown)) == pytest.approx(
+        risks(learnt, table[:rows]), abs=0.01
+    )
+
+
+def test_a_time_that_only_fits_when_read_as_hours_is_not_scored_as_minutes():
+    table = screening().assign(**{"Session (min)": np.resize(range(40, 150), 200)})
+    scored = trained(table).score(table[:1].assign(**{"Session (min)": "2:20"}))
+    assert scored["probability"].isna().all() and "another scale" in scored["note"][0]

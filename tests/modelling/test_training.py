@@ -8,6 +8,7 @@ from sportsrisk import InputError
 from sportsrisk.modelling.prepare.dataset import prepare
 from sportsrisk.modelling.prepare.review import column_review
 from sportsrisk.tasks.registry import get_task
+from tests.messages import fields, refused
 from tests.squads import squad
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -34,7 +35,7 @@ def test_the_college_file_has_modest_skill_once_its_leaks_are_out(public_data, m
 
 def test_parts_of_the_outcome_are_named_beside_the_leaks_but_injury_history_is_not(public_data):
     dataset = prepare(get_task("injury"), public_data / "football_screening" / "college.csv", **COLLEGE)
-    assert set(dataset.akin) == {"AnyInj_PreS", "CLEI_PreS", "AnyInj_S"}
+    assert set(dataset.leak_parts) == {"AnyInj_PreS", "CLEI_PreS", "AnyInj_S"}
 
 
 def test_a_leak_stands_until_it_is_ignored_or_kept():
@@ -76,7 +77,11 @@ def test_labels_are_read_however_they_are_typed_and_unlabelled_rows_are_left_out
     dataset = prepare(get_task("injury"), table.assign(hurt=typed.mask(table.index == 4, "n/a")), "hurt")
     assert dataset.classes == ("no", "yes")
     assert dataset.sample.y.tolist() == (table["hurt"] == "yes").drop(4).tolist()
-    assert "1 row(s) with no outcome, first at row 5" in dataset.notes[0]
+    assert fields(dataset.notes, "rows_left_out") == {
+        "count": 1,
+        "reason": "no outcome",
+        "address": 'row 5, column "hurt"',
+    }
 
 
 @pytest.mark.parametrize(
@@ -85,7 +90,7 @@ def test_labels_are_read_however_they_are_typed_and_unlabelled_rows_are_left_out
         (["no"] * 40, "holds only 'no'"),
         ([None] * 40, "is empty"),
         (["yes"] * 3 + ["no"] * 37, "only 3 athlete.*Add another season"),
-        (["a", "b"] * 20, "--positive VALUE"),
+        (["a", "b"] * 20, "positive='VALUE'"),
         (["yes", "no"] * 19 + ["no", "maybe"], "row 40.*'maybe'"),
     ],
 )
@@ -115,7 +120,7 @@ def test_a_saved_model_is_checked_on_a_new_season_but_not_on_its_own_rows():
     model = train(squad())
     assert "held up" in model.check(squad(seed=1)).verdict.detail
     assert "did not clearly beat chance" in model.check(squad(seed=1, signal=0)).verdict.detail
-    with pytest.raises(InputError, match="was trained on"):
+    with refused("checked_on_training_rows"):
         model.check(squad().iloc[::-1])
 
 

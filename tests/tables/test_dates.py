@@ -3,6 +3,7 @@ from datetime import datetime
 import pytest
 
 from sportsrisk.tables import ChoiceNeededError, describe, read_table, read_variables
+from tests.messages import refused
 from tests.spreadsheets import CK, DATE, column_of, listed, readings_of, sheet_of
 
 
@@ -34,7 +35,7 @@ def test_another_cell_settles_the_order(other, month):
 @pytest.mark.parametrize("others", [["03/04/2024"], ["13/02/2024", "02/13/2024"], ["2024-02-20"]])
 def test_an_unsettled_order_is_asked_about(others):
     cells = ["01/02/2024", *others]
-    with pytest.raises(ChoiceNeededError, match=r"cell B2.*01/02/2024.*--day-first") as caught:
+    with refused("which_date_order", r"cell B2.*01/02/2024", kind=ChoiceNeededError) as caught:
         readings_of(DATE, cells)
     assert (caught.value.option, list(caught.value.candidates)) == ("day_first", [True, False])
     assert readings_of(DATE, cells, day_first=True).values["date"][0].month == 2
@@ -70,7 +71,12 @@ def test_the_column_settles_where_a_two_digit_year_stands(cells, first):
     "cells", [["25-03-14", "25-03-24"], ["26-02-16", "26-02-23", "26-03-02"], ["25-03-24"]]
 )
 def test_a_year_that_may_come_first_is_asked_about(cells):
-    with pytest.raises(ChoiceNeededError, match=r"year first or last.*--year-first"):
+    with refused("which_year", kind=ChoiceNeededError):
         readings_of(DATE, cells)
     assert readings_of(DATE, cells, year_first=True).values["date"][0].year == 2000 + int(cells[0][:2])
     assert readings_of(DATE, cells, year_first=False).values["date"][0].year == 2000 + int(cells[0][-2:])
+
+
+def test_no_order_is_taken_that_puts_a_lone_date_in_the_future():
+    with refused("which_year"):
+        readings_of(DATE, [f"{datetime.now().year % 100 - 1}-01-{min(datetime.now().year % 100 + 3, 31)}"])

@@ -119,3 +119,33 @@ def test_footnotes_across_two_columns_are_no_athletes():
         ["Reference range", "", "30-200", "2.5-7.8", "130-170", ""],
     ]
     assert read_sheet(as_csv(rows)).cells["Athlete"].tolist() == ["Ann", "Bo"]
+
+
+@pytest.mark.parametrize("name", ["Page", "Key", "Note"])
+def test_the_last_athlete_is_no_footnote_whatever_their_name(name):
+    rows = [["Name", "CK (U/L)"], ["Jones", 150], [name, 25_000]]
+    assert sportsrisk.check_load(read_sheet(as_csv(rows)))["status"].tolist()[1] == "refer"
+
+
+@pytest.mark.parametrize(
+    ("remark", "expected"),
+    [
+        ("Ann fainted after training", ["hold", "raise"]),
+        ("Troponin critical, phoned through", ["hold", "hold"]),
+        ("taken before breakfast", ["raise", "raise"]),
+    ],
+)
+def test_a_medical_remark_under_the_table_withholds_raise(remark, expected):
+    data = as_csv([["Name", *BLOOD], ["Ann", *NORMAL], ["Bo", *NORMAL], ["Note:", remark]])
+    for table in (read_sheet(data), sportsrisk.read_table(data)):
+        assert sportsrisk.check_load(table)["status"].tolist() == expected
+
+
+@pytest.mark.parametrize("name", ["Finished", "position"])
+def test_a_question_is_read_even_under_an_administrative_name(name):
+    rows = [
+        ["StartDate", "Progress", "ResponseId", "Q1", "Q2", "Q3", "Q4", name],
+        ["Start Date", "Progress", "Response ID", *BLOOD, "How did the run end?"],
+        [STAMP(0), 100, "R_1", *NORMAL, "I fainted"],
+    ]
+    assert sportsrisk.check_load(read_sheet(as_csv(rows)))["status"].tolist() == ["refer"]

@@ -5,8 +5,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from sportsrisk.errors import InputError
 from sportsrisk.tables import as_sheet, describe, read_table, read_variables
+from tests.messages import refused
 from tests.spreadsheets import ATHLETE, CK, DATE, HB, INJURED, listed
 
 
@@ -106,5 +106,5 @@ def test_a_frame_without_rows_gives_no_values(frame):
 
 
 def test_what_is_no_table_is_refused():
-    with pytest.raises(InputError, match="not list"):
+    with refused("not_a_frame"):
         as_sheet([1, 2])

@@ -1,6 +1,7 @@
 import pytest
 
 from sportsrisk.tables import Variable, read_sheet, read_variables
+from tests.messages import codes
 from tests.spreadsheets import CK, HB, sheet_of, workbook_of
 
 HEADER, ROWS = "name,ck,hb\n", "Ann,100,140\nBo,200,150\nCy,300,160\n"
@@ -39,7 +40,7 @@ def test_what_stands_above_the_header_is_skipped(above):
 def test_totals_and_footnotes_are_skipped_with_a_note(below):
     sheet = sheet_of(HEADER + ROWS + below)
     assert sheet.frame.to_dict("list") == CLEAN
-    assert "is not a record" in sheet.notes[0]
+    assert set(codes(sheet.notes)) == {"row_skipped"}
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,5 @@
 import pytest
 
-from sportsrisk.errors import InputError
 from sportsrisk.tables import (
     ChoiceNeededError,
     Choices,
@@ -12,6 +11,7 @@ from sportsrisk.tables import (
     read_table,
     read_variables,
 )
+from tests.messages import refused
 from tests.spreadsheets import ATHLETE, CK, DATE, HB, HISTORY, INJURED, column_of, sheet_of
 
 
@@ -43,7 +43,7 @@ def test_an_id_beside_a_name_is_no_conflict():
 def test_two_columns_for_one_variable_are_asked_about(headers):
     sheet = sheet_of(f"{headers},hb\n300,5,140\n")
     assert read_variables(sheet, [HB]).values["hb"][0] == 140
-    with pytest.raises(ChoiceNeededError, match="--map") as caught:
+    with refused("which_column", kind=ChoiceNeededError) as caught:
         match_columns(sheet, [CK])
     choices = Choices(mapping={caught.value.variable: next(iter(caught.value.candidates))})
     assert read_variables(sheet, [CK], choices).values["ck"][0] == 300
@@ -52,11 +52,11 @@ def test_two_columns_for_one_variable_are_asked_about(headers):
 def test_undeclared_columns_of_one_name_that_differ_are_refused_when_used():
     text = "jump,jump\n30,31\n32,33\n"
     sheet = sheet_of(text)
-    with pytest.raises(InputError, match=r"jump \[column A\].*jump \[column B\]"):
+    with refused("which_column"):
         read_variables(sheet, describe(sheet, []).values())
-    with pytest.raises(InputError, match="they differ"):
+    with refused("which_column"):
         read_table(text.encode())
-    with pytest.raises(InputError, match="they differ"):
+    with refused("ambiguous_header"):
         find_header(sheet, "jump")
 
 
@@ -71,9 +71,9 @@ def test_a_mapping_outranks_names():
 
 
 def test_a_slip_gets_the_nearest_name():
-    with pytest.raises(InputError, match=r'squad\.csv has no column "injurd". Did you mean "Injured"'):
+    with refused("unknown_header", r'squad\.csv has no column "injurd". Did you mean "Injured"'):
         find_header(sheet_of("Age,Injured\n20,no\n"), "injurd")
-    with pytest.raises(InputError, match='Did you mean "injured"'):
+    with refused("unknown_variable", 'Did you mean "injured"'):
         check_mapping([CK, INJURED], Choices(mapping={"injurd": "Age"}))
 
 

@@ -14,7 +14,12 @@ FORCES, RATINGS = RANDOM.normal(330, 50, 200).round(), RANDOM.integers(1, 6, 200
     [
         (FORCES, [-99], (-99,)),
         (FORCES, [999, 999, -99], (-99, 999)),
-        (RATINGS, [9, 9, 99], (9, 99)),
+        (RATINGS, [-9, -9, 88, 88, 99], (-9, 88, 99)),
+        (RATINGS, [9, 9], ()),
+        (RANDOM.integers(95, 100, 200), [], ()),
+        (RANDOM.integers(7, 10, 200), [], ()),
+        (RANDOM.integers(-1, 2, 200), [], ()),
+        (RANDOM.integers(0, 35, 200), [-8, -8], ()),
         (RANDOM.integers(1985, 2020, 200), [0, 0], (0,)),
         (RATINGS, [9], ()),
         (np.zeros(50), [9] * 20, ()),

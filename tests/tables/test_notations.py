@@ -66,3 +66,10 @@ def test_minutes_and_seconds_go_there_and_back(seconds):
     variable, readings = inferred("Run", cells)
     assert listed(readings.values["Run"]) == seconds
     assert [in_notation(variable, one) for one in seconds] == cells
+
+
+@pytest.mark.parametrize(
+    ("header", "expected"), [("Session", [45, 90, 140, None]), ("Session (min)", [45, 90, 140, 140])]
+)
+def test_one_time_among_plain_numbers_leaves_them_as_they_are(header, expected):
+    assert listed(inferred(header, ["45", "90", "140", "2:20"])[1].values[header]) == expected

@@ -1,7 +1,7 @@
 import pytest
 
-from sportsrisk.errors import InputError
 from sportsrisk.tables import ChoiceNeededError, Choices, Variable, describe, read_table, read_variables
+from tests.messages import refused
 from tests.spreadsheets import CK, HB, WEIGHT, column_of, listed, readings_of, sheet_of
 
 ANY = Variable("x", "X")
@@ -86,7 +86,7 @@ def test_a_mark_that_nothing_settles_is_asked_about_once_it_is_used(text):
     sheet = sheet_of(text)
     assert describe(sheet, [])["ck"].kind == "number"
     assert read_variables(sheet, [HB]).problems.empty
-    with pytest.raises(ChoiceNeededError, match=r"squad\.csv.*cell A2.*--decimal") as caught:
+    with refused("which_decimal", r"squad\.csv.*cell A2", kind=ChoiceNeededError) as caught:
         read_variables(sheet, [CK])
     assert caught.value.option == "decimal"
     values = {
@@ -164,7 +164,7 @@ def test_a_foreign_unit_in_a_header_spoils_only_its_column(header):
 
 
 def test_a_chosen_unit_must_fit():
-    with pytest.raises(InputError, match=r"kg is not a unit of Haemoglobin\. Use g/L or g/dL or mmol/L"):
+    with refused("wrong_unit"):
         readings_of(HB, ["14"], choices=Choices(units={"hb": "kg"}))
 
 

@@ -4,12 +4,14 @@ import io
 from decimal import Decimal
 
 import openpyxl
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl.utils.datetime import MAC_EPOCH
 
-from sportsrisk.tables import read_sheet, read_table
+from sportsrisk.tables import answers_bytes, read_sheet, read_table
+from tests.messages import fields
 from tests.spreadsheets import saved_by_libreoffice, workbook_of
 from tests.workbook_files import edited
 
@@ -37,7 +39,7 @@ SHOWN = [
     ('000"°"', 45, "45 °"),
     ('0" goals"', 3, "3"),
     ('[>=2000]">"0;0', 2000, ">2000"),
-    ("#,##0,", 12_500, "12.5"),
+    ("#,##0,", 12_500, "12500"),
     ('0.0," kg"', 72_500, "72.5 kg"),
     ('0.0,"k"', 12_500, "12500"),
     ('0.0,,"M"', 1_200_000, "1200000"),
@@ -168,7 +170,7 @@ FILLED = [["Ann", "1", "90"], ["Ann", "2", "95"], ["Ann", "3", "240"], ["Bo", "1
 def test_a_cell_merged_downwards_is_in_each_record_and_makes_none(resaved):
     sheet = read_sheet(resaved(workbook_of("A2:A5", Data=SQUAD)))
     assert sheet.cells.to_numpy().tolist() == FILLED
-    assert "such as A2" in sheet.notes[0]
+    assert fields(sheet.notes, "merged_down") == {"cell": "A2"}
 
 
 def test_merged_titles_headers_and_footnotes_stay_what_they_were():
@@ -196,3 +198,14 @@ def test_a_merge_hides_what_its_other_cells_held_and_ends_with_the_table():
     merge = '<mergeCells><mergeCell ref="B2:XFD1048576"/></mergeCells>'
     data = edited(workbook_of(Data=rows), lambda xml: xml.replace("</sheetData>", f"</sheetData>{merge}"))
     assert rows_of(data) == [["Ann", "left", ""], ["Bo", "left", ""], ["Cy", "left", ""]]
+
+
+def test_a_workbook_gets_its_formatted_numbers_back():
+    cases = [("0%", 0.04), ('0.0" kg"', 72.34), ("000", 7), ("[h]:mm:ss", 630 * SECOND)]
+    written = answers_bytes(read_sheet(formatted(cases)), pd.DataFrame({"note": [""]}), ".xlsx")
+    given, back = (
+        openpyxl.load_workbook(io.BytesIO(data)).active[2][:4] for data in (formatted(cases), written)
+    )
+    assert [(cell.value, cell.number_format) for cell in back] == [
+        (cell.value, cell.number_format) for cell in given
+    ]

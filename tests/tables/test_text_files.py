@@ -7,6 +7,7 @@ import pytest
 
 from sportsrisk.errors import InputError
 from sportsrisk.tables import read_sheet, read_table
+from tests.messages import codes, fields, refused
 from tests.spreadsheets import listed, sheet_of
 
 NAMES = ["José García", "Søren Ødegård", "Zoë Müller", "O’Brien, Seán", 'Al "Ace" Ng', "Hélène Lefèvre"]
@@ -87,12 +88,12 @@ def test_names_keep_their_accents(names, encoding):
 def test_another_code_page_keeps_its_numbers_and_gets_the_remedy(name, encoding):
     sheet = read_sheet(f"name,age\n{name},20\nAnn,21\n".encode(encoding))
     assert sheet.frame["age"].tolist() == [20, 21]
-    assert 'save it as "CSV UTF-8"' in sheet.notes[0]
+    assert codes(sheet.notes) == ["not_unicode"]
 
 
 def test_a_note_shows_the_accents_as_they_were_read():
     sheet = read_sheet("name,age\nAnn Lee,19\nSøren Ødegård,20\nSøren Holm,21\n".encode("cp1252"))
-    assert 'read as Western European, as in "Søren", "Ødegård". If' in sheet.notes[0]
+    assert '"Søren", "Ødegård"' in fields(sheet.notes, "not_unicode")["example"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
@@ -129,7 +130,7 @@ def test_one_column_of_decimal_commas_is_not_split():
 def test_a_short_row_is_padded_and_noted():
     sheet = sheet_of("a,b,c\n1,2,3\n4,5\n6,7,8\n")
     assert listed(sheet.frame["c"]) == [3, None, 8]
-    assert "Row 3 has fewer cells" in sheet.notes[0]
+    assert fields(sheet.notes, "short_rows")["row"] == 3
 
 
 def test_a_mark_for_inches_is_no_open_quote():
@@ -164,5 +165,5 @@ def test_what_is_no_whole_table_is_refused(data, message):
 
 def test_a_missing_file_or_a_folder_is_named(tmp_path):
     for path in (tmp_path / "absent.csv", tmp_path):
-        with pytest.raises(InputError, match=f"{path.name} cannot be read"):
+        with refused("unreadable_file", f"{path.name} cannot be read"):
             read_sheet(path)

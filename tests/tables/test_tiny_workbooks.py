@@ -10,6 +10,7 @@ import pytest
 from sportsrisk.errors import InputError
 from sportsrisk.tables import read_sheet
 from sportsrisk.tables.read.workbooks import allowance
+from tests.messages import refused
 from tests.spreadsheets import workbook_of
 from tests.workbook_files import edited, ods, ods_row
 
@@ -36,7 +37,7 @@ def with_rows(rows, data=TABLE, **part):
     ids=["far", "unusual spelling", "far column", "beside a long table", "ods", "repeats"],
 )
 def test_a_stray_cell_is_named(data, message):
-    with pytest.raises(InputError, match=f'sheet "Data" reaches cell {message}'):
+    with refused("sheet_too_large", f'sheet "Data" reaches cell {message}'):
         read_sheet(data)
 
 
@@ -60,13 +61,13 @@ def test_a_workbook_that_would_fill_memory_is_refused_within_300_mb(tmp_path):
 def test_a_workbook_that_takes_too_long_is_refused(monkeypatch):
     most = allowance.allowance(len(TABLE)) | {"seconds": 0}
     monkeypatch.setattr(allowance, "allowance", lambda size: most)
-    with pytest.raises(InputError, match=COSTLY):
+    with refused("workbook_too_costly", COSTLY):
         read_sheet(TABLE)
 
 
 def test_a_long_text_merged_over_many_records_is_refused():
     data = workbook_of("A2:A8001", Data=[["remark", "ck"], ["a" * 32_000, 1], *[[None, 1]] * 7999])
-    with pytest.raises(InputError, match=COSTLY):
+    with refused("workbook_too_costly", COSTLY):
         read_sheet(data)
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from sportsrisk.errors import InputError
 from sportsrisk.tables import ChoiceNeededError, read_sheet, read_variables
+from tests.messages import fields, refused
 from tests.spreadsheets import CK, INJURED, listed, saved_by_libreoffice, workbook_of
 
 TABLE = [["name", "ck", "hb"], ["Ann", 100, 140], ["Bo", 200, 150]]
@@ -53,12 +54,12 @@ def test_a_stored_number_is_never_reread_by_the_marks_of_text_cells():
 def test_the_table_may_be_on_a_later_sheet(first):
     sheet = read_sheet(workbook_of(Front=first, Spring=TABLE))
     assert sheet.headers == TABLE[0]
-    assert 'sheet "Spring"' in sheet.notes[0]
+    assert fields(sheet.notes, "sheet_chosen") == {"sheet": "Spring"}
 
 
 def test_several_plausible_sheets_are_asked_about():
     data = workbook_of(Men=TABLE, Women=TABLE[:2], Notes=TABLE)
-    with pytest.raises(ChoiceNeededError, match="--sheet") as caught:
+    with refused("which_sheet", kind=ChoiceNeededError) as caught:
         read_sheet(data)
     assert (caught.value.option, list(caught.value.candidates)) == ("sheet", ["Men", "Women"])
     assert len(read_sheet(data, sheet="women")) == 1

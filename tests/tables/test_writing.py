@@ -7,7 +7,6 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from sportsrisk.errors import InputError
 from sportsrisk.tables import (
     answers_bytes,
     read_sheet,
@@ -17,6 +16,8 @@ from sportsrisk.tables import (
     with_answers,
     write_whole,
 )
+from sportsrisk.tasks.injury.statuses import BOARD
+from tests.messages import refused
 from tests.spreadsheets import ATHLETE, CK, DATE, HISTORY, INJURED, saved_by_libreoffice, sheet_of
 
 SQUAD = (
@@ -54,7 +55,7 @@ def test_a_scored_file_can_be_scored_again(suffix):
 
 def test_a_workbook_has_values_colours_filters_and_the_model():
     book = openpyxl.load_workbook(
-        io.BytesIO(answers_bytes(sheet_of(SQUAD), ANSWERS, ".xlsx", {"Verdict": "=no"}))
+        io.BytesIO(answers_bytes(sheet_of(SQUAD), ANSWERS, ".xlsx", {"Verdict": "=no"}, BOARD.colours))
     )
     results = book["Results"]
     first = ["007", "=1+1", ">2000", -3.5, datetime(2024, 2, 1), "<b>x</b>", "high risk", 0.75, None]
@@ -94,14 +95,14 @@ def test_a_table_reads_back_equal(suffix):
 
 
 def test_another_format_is_refused():
-    with pytest.raises(InputError, match=r"\.csv or \.xlsx"):
+    with refused("unknown_file_type", r"\.csv or \.xlsx"):
         table_bytes(ANSWERS, ".pdf")
 
 
 def test_a_filled_template_reads_back():
     variables = [ATHLETE, DATE, CK, HISTORY, INJURED]
     empty = template_bytes(variables)
-    with pytest.raises(InputError, match="no rows"):
+    with refused("no_rows"):
         read_sheet(empty)
     book, filled = openpyxl.load_workbook(io.BytesIO(empty)), io.BytesIO()
     rules = {str(rule.sqref)[0]: rule for rule in book["Data"].data_validations.dataValidation}
@@ -118,7 +119,7 @@ def test_an_input_is_never_replaced(tmp_path):
     source.write_bytes(b"kept")
     link.symlink_to(source)
     for path in (source, link):
-        with pytest.raises(InputError, match="is an input"):
+        with refused("would_replace_input"):
             write_whole(path, b"lost", inputs=[source])
     assert source.read_bytes() == b"kept"
 
@@ -130,6 +131,6 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, monkeypat
     path = tmp_path / "scored.csv"
     write_whole(path, b"old")
     monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(InputError, match="No space left"):
+    with refused("cannot_write"):
         write_whole(path, b"new")
     assert [(file, file.read_bytes()) for file in tmp_path.iterdir()] == [(path, b"old")]

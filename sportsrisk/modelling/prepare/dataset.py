@@ -61,7 +61,7 @@ class Dataset:
     readings: Readings
     leaks: tuple[str, ...]
     kept: tuple[str, ...]
-    akin: tuple[str, ...]
+    leak_parts: tuple[str, ...]
     simulated: bool
     notes: tuple[Message, ...]
 
@@ -70,7 +70,7 @@ class Dataset:
 
     @cached_property
     def digest(self) -> str:
-        """Of the factors, and then of the factors with their outcomes."""
+        """A hash of the factors, followed by one of the factors with their outcomes."""
         X, y = self.sample.X, self.sample.y
         return digest_rows(X) + digest_rows(np.column_stack([X, y]))
 
@@ -78,7 +78,7 @@ class Dataset:
     def cautions(self) -> tuple[str, ...]:
         """What must stand above any figure from these rows."""
         leak = f"Suspected leak: {', '.join(self.leaks)}. These figures flatter every method."
-        return (SIMULATED_FIGURES,) * self.simulated + (leak,) * bool(self.leaks)
+        return tuple(filter(None, [SIMULATED_FIGURES if self.simulated else "", leak if self.leaks else ""]))
 
     def remarks(self) -> list[Message]:
         """The rows and cells that were not used as they stand, and the columns that need a second look."""
@@ -103,7 +103,7 @@ class Dataset:
             if why not in (IGNORED, OUTCOME) and self.described[header] not in IDENTITY
         ]:
             remarks.append(Message("not_factors", "Not factors: {columns}.", columns=", ".join(unasked)))
-        if suspects := ", ".join(self.leaks + self.akin):
+        if suspects := ", ".join(self.leaks + self.leak_parts):
             remarks.append(
                 Message(
                     "suspected_leaks",
@@ -126,7 +126,7 @@ def prepare(
     keep: Iterable[str] | None = None,
     choices: Choices = Choices(),
 ) -> Dataset:
-    """See `sportsrisk.train` for the arguments."""
+    """Read and check a labelled table. See `sportsrisk.train` for the arguments."""
     sheet = as_sheet(table)
     label = find_header(sheet, label)
     outcome = read_outcome(sheet, label, task.outcome, task.flags_risk, positive)
@@ -158,7 +158,7 @@ def prepare(
     sample = Sample(X, y, link_rows(X, y, athletes[rows]), len(outcome.classes))
     _check_enough_athletes(sheet, label, outcome.classes, sample, grouping)
 
-    suspects, akin = _suspected_leaks(task, schema, sample, readings)
+    suspects, leak_parts = _suspected_leaks(task, schema, sample, readings)
     vouched = _headers(sheet, keep)
     rules = None
     if task.rule_classes:
@@ -179,7 +179,7 @@ def prepare(
         readings=readings,
         leaks=tuple(header for header in suspects if header not in vouched),
         kept=tuple(header for header in suspects if header in vouched),
-        akin=tuple(header for header in akin if header not in vouched),
+        leak_parts=tuple(header for header in leak_parts if header not in vouched),
         simulated=is_simulated(readings.values),
         notes=(*notes, grouping) if grouping else notes,
     )
@@ -219,7 +219,9 @@ def read_factors(
 
 
 def _as_trained(task: Spec, variable: Variable, header: str, sheet: Sheet, choices: Choices) -> Variable:
-    """With its levels closed, and known by this header too, so that a mapping is given only once."""
+    """Return a variable as the model keeps it: with its unit and codes settled, its levels closed, and this
+    header as an alias.
+    """
     variable = with_body_unit(variable, header, sheet, choices)
     if not task.is_read_by_rules(variable.name):
         variable = with_missing_codes(variable, header, sheet, choices)

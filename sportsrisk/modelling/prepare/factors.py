@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from sportsrisk.learners.columns import Column
+from sportsrisk.learners.shared.columns import Column
 from sportsrisk.modelling.prepare.identity import IDENTITY
 from sportsrisk.modelling.spec import Spec
 from sportsrisk.progress import parallel_map
@@ -31,7 +31,7 @@ class Schema:
         )
 
     def readable(self, task: Spec) -> tuple[Variable, ...]:
-        """All that a sheet may hold. Safety rules read every declared variable, trained on or not."""
+        """Return the variables to look for in a sheet. Safety rules read every declared one, trained on or not."""
         own = {variable.name: variable for variable in (*IDENTITY, *self.inputs)}
         # The model's own come first, so that a variable declared since it was trained takes none of its columns.
         return (
@@ -52,7 +52,7 @@ def read_settled(sheet: Sheet, variables: tuple[Variable, ...], settled: Choices
 
 
 def with_derived(task: Spec, values: pd.DataFrame) -> pd.DataFrame:
-    """A derived variable takes the place of an input of the same name."""
+    """Add the task's derived variables. Each takes the place of an input of the same name."""
     if task.derive is None:
         return values
     derived = task.derive(values)
@@ -64,7 +64,7 @@ def to_matrix(values: pd.DataFrame, factors: tuple[Variable, ...]) -> np.ndarray
     X = np.empty((len(values), len(factors)))
 
     def fill(start: int) -> None:
-        """In blocks that fit the processor's cache, since columns are turned into rows."""
+        """Turn columns into rows, a block at a time so that it fits the processor's cache."""
         X[start : start + BLOCK_ROWS] = np.array([column[start : start + BLOCK_ROWS] for column in columns]).T
 
     parallel_map(fill, range(0, len(X) if columns else 0, BLOCK_ROWS))
@@ -81,7 +81,7 @@ def _as_floats(values: pd.DataFrame, factor: Variable) -> np.ndarray:
 
 
 def digest_rows(X: np.ndarray) -> str:
-    """The same for the same rows, in any order and however often repeated."""
+    """Hash a matrix's rows, whatever their order and however often they are repeated."""
     rows = pd.util.hash_pandas_object(pd.DataFrame(X), index=False)
     return hashlib.sha256(np.unique(rows).tobytes()).hexdigest()[:32]
 

@@ -19,6 +19,7 @@ _WHO = re.compile(
     r"|nom|nombre|nome|navn|naam|namn|spieler(in)?|joueur|jugadora?|giocatore|atleta"
 )
 _GIVEN_NAME = re.compile(rf"(({PEOPLE}|recipient|your) )?((first|given) ?names?|forenames?|vorname|prenom)")
+_BARE_NAME = re.compile(r"(your )?name")
 _SURNAME = re.compile(rf"(({PEOPLE}|recipient|your) )?((last|family) ?name|surname|nachname|nom)")
 _NOT_A_PERSON = re.compile(
     r"\b(sample|specimen|lab|test|order|tube|accession|response|session|match|game|team|club|school|site|device"
@@ -47,7 +48,7 @@ _STARTED = re.compile(r"start (date|time)")
 
 
 def find_athlete(sheet: Sheet, free: Sequence[str], named: str | None) -> str | None:
-    """`named` is the column whose header is a usual one for the athlete, and `free` are the unclaimed ones.
+    """Return the athlete's column. `named` has a usual header for it, and `free` are the unclaimed ones.
 
     An `ID` may only number the rows. To miss that an athlete returns would lose their baseline and flatter a
     model, so a column that shows many more returns comes first.
@@ -60,26 +61,38 @@ def find_athlete(sheet: Sheet, free: Sequence[str], named: str | None) -> str | 
     if not people:
         people = [h for h in free if h not in stamped and _may_name_people(sheet, h)]
         return max(people, key=lambda header: _returns(sheet, header), default=None)
+    # Beside the athlete's name, a bare one is that of whoever filled in the form.
+    if any(re.search(rf"({PEOPLE}).*name|name.*({PEOPLE})", sheet.words(header)) for header in people):
+        people = [header for header in people if not _BARE_NAME.fullmatch(sheet.words(header))]
+    people = [header for header in people if header not in {given_names(sheet, other) for other in people}]
     if len(people) == 1:
         return people[0]
-    most = max(people, key=lambda header: _returns(sheet, header))
-    return most if _returns(sheet, most) >= 2 * _returns(sheet, people[0]) + _LEAST_RETURNS else people[0]
+    fewest = 1 if _numbers_rows(sheet, people[0]) else LEAST_ATHLETES
+    returns = {
+        header: _returns(sheet, header, fewest if "name" in sheet.words(header) else LEAST_ATHLETES)
+        for header in people
+    }
+    most = max(people, key=returns.__getitem__)
+    return most if returns[most] >= 2 * returns[people[0]] + _LEAST_RETURNS else people[0]
 
 
 def given_names(sheet: Sheet, header: str) -> str | None:
-    """The column that completes one of surnames."""
+    """Return the column of first names, if `header` holds surnames."""
     if not _SURNAME.fullmatch(sheet.words(header)):
         return None
-    return next((other for other in sheet.headers if _GIVEN_NAME.fullmatch(sheet.words(other))), None)
+    others = [other for other in sheet.headers if _GIVEN_NAME.fullmatch(sheet.words(other))]
+    return next(iter(others or [other for other in sheet.headers if sheet.words(other) == "name"]), None)
 
 
 def find_date(sheet: Sheet, free: Sequence[str], named: str | None) -> str | None:
-    """The day of collection outranks a plain date, which outranks the day on which a form or report was sent."""
+    """Return the date's column. The day of collection outranks a plain date, and that a form's time stamp."""
 
     def first(pattern: re.Pattern[str]) -> str | None:
         return next((h for h in free if pattern.fullmatch(sheet.words(h)) and _holds_dates(sheet, h)), None)
 
-    found = first(_COLLECTED) or named or next(filter(None, map(first, _DATED)), None)
+    ranked = list(filter(None, [first(_COLLECTED), named, *map(first, _DATED)]))
+    # One that is filled in only now and then would leave the other rows without a baseline.
+    found = max(ranked, key=lambda header: sheet.columns[header].filled.sum(), default=None)
     # Elsewhere than in a survey's export, a start date is a contract's or a programme's.
     started = found or first(_STARTED)
     return found or (
@@ -88,7 +101,7 @@ def find_date(sheet: Sheet, free: Sequence[str], named: str | None) -> str | Non
 
 
 def _may_name_people(sheet: Sheet, header: str) -> bool:
-    """An id under a header that is not understood, which shows by its repeats that it is somebody's."""
+    """Whether a column under an unknown header holds ids whose repeats show that they are people's."""
     words, cells = sheet.words(header), sheet.columns[header]
     is_key = header in sheet.from_index
     is_likely = (
@@ -103,15 +116,20 @@ def _may_name_people(sheet: Sheet, header: str) -> bool:
     return kind == "id" and sum(bool(_CODE_OR_NAME.fullmatch(text)) for text in texts) > 0.8 * len(texts)
 
 
-def _returns(sheet: Sheet, header: str) -> int:
-    """How many rows repeat an earlier one's value, if there are enough values for a squad."""
+def _numbers_rows(sheet: Sheet, header: str) -> bool:
+    numbers = sheet.columns[header].floats
+    return numbers is not None and bool((np.abs(np.diff(numbers)) == 1).all())
+
+
+def _returns(sheet: Sheet, header: str, fewest: int = LEAST_ATHLETES) -> int:
+    """Count the rows that repeat an earlier one's value, if the column has at least the `fewest` values."""
     cells = sheet.columns[header]
     codes = cells.distinct[1]
     if first := given_names(sheet, header):
         codes = codes.astype(np.int64) * len(sheet) + sheet.columns[first].distinct[1]
     codes = codes[cells.filled]
     distinct = len(np.unique(codes))
-    return len(codes) - distinct if distinct >= LEAST_ATHLETES else 0
+    return len(codes) - distinct if distinct >= fewest else 0
 
 
 def _holds_dates(sheet: Sheet, header: str) -> bool:

@@ -32,7 +32,7 @@ class Outcome:
 def read_outcome(
     sheet: Sheet, header: str, declared: Variable, binary: bool, positive: object = None
 ) -> Outcome:
-    """Of two classes, the event comes second. A binary task never guesses which that is."""
+    """Read the label column. Of two classes the event comes second, and a task that flags risk never guesses it."""
     keys, spelling = _keys_and_spellings(sheet, header, declared)
     counts = keys.value_counts()
     _check_class_count(sheet, header, keys, spelling, binary)
@@ -117,7 +117,7 @@ def _key(text: str) -> str:
 
 
 def _declared_key(text: str, declared: Variable) -> str:
-    """Aliases are looked up as typed first, since a task may give '1' a meaning other than yes."""
+    """Return a label's class. Aliases go first, since a task may give '1' a meaning other than yes."""
     aliases = {answer_key(alias): level for alias, level in declared.level_aliases.items()}
     return _key(aliases.get(answer_key(text), text))
 

@@ -8,7 +8,7 @@ from sportsrisk.modelling.prepare.identity import DATE, IDENTITY, SEASON
 from sportsrisk.modelling.spec import Spec
 from sportsrisk.tables import Choices, Sheet, describe
 from sportsrisk.tables.match.columns import chosen_units, mapped_headers
-from sportsrisk.tables.match.contradictions import holds_something_else
+from sportsrisk.tables.match.contradictions import contradicts_header
 from sportsrisk.tables.match.exports import bookkeeping
 from sportsrisk.tables.parse.inference import CLOCK_HEADER, holds_pairs
 from sportsrisk.tables.parse.levels import answer_counts
@@ -66,7 +66,7 @@ def _why_no_factor(variable: Variable, sheet: Sheet, header: str) -> str:
 def _corrections(
     task: Spec, sheet: Sheet, described: dict[str, Variable], choices: Choices, excluded: dict[str, str]
 ) -> dict[str, str]:
-    """Where the cells belie the headers, as a mapping. What the user has said of a column stands."""
+    """Unmap the variables whose column's values contradict its header, unless the user chose that column."""
     # What a safety rule reads stays what its header says, however it is filled in.
     doubtable = {} if task.trusts_headers else {v.name: v for v in (DATE, *task.declared)}
     mapped = mapped_headers(sheet, [*IDENTITY, *task.declared], choices)
@@ -75,9 +75,9 @@ def _corrections(
     for header, variable in described.items():
         if header in spoken_for or variable.name in task.not_factors:
             continue
-        is_misfit = variable.name in doubtable and holds_something_else(
+        is_contradicted = variable.name in doubtable and contradicts_header(
             doubtable[variable.name], sheet.columns[header], sheet.headings[header].text
         )
-        if is_misfit or (variable in (DATE, SEASON) and header in excluded):
+        if is_contradicted or (variable in (DATE, SEASON) and header in excluded):
             corrections[variable.name] = ""
     return corrections

@@ -11,11 +11,11 @@ from sportsrisk.tables import Choices, Readings, Sheet, Variable
 from sportsrisk.tables.match.columns import chosen_codes, chosen_units
 from sportsrisk.tables.match.readings import stated_unit
 from sportsrisk.tables.parse.inference import in_unit
-from sportsrisk.tables.parse.missing_codes import find_codes
+from sportsrisk.tables.parse.missing_codes import doubtful_nine, find_codes
 from sportsrisk.tables.parse.quantities import read_quantities, usual_unit
 from sportsrisk.tables.parse.units import convertible
 from sportsrisk.tables.parse.words import header_words
-from sportsrisk.tables.questions import which_unit
+from sportsrisk.tables.questions import which_nine, which_unit
 
 _UNIT_WORDS = {"kg": "kilograms", "lb": "pounds", "cm": "centimetres", "m": "metres", "in": "inches"}
 
@@ -45,7 +45,7 @@ _BODY_MEASURES = (
 
 
 def with_body_unit(variable: Variable, header: str, sheet: Sheet, choices: Choices) -> Variable:
-    """A mass or a height in the unit that its values show, and within what is possible for a person."""
+    """Give a body mass or height the unit that its values show, and the limits of what is possible."""
     words = " ".join(header_words(variable.label)).removeprefix("what is ").removeprefix("your ")
     measure = next((one for one in _BODY_MEASURES if re.fullmatch(one.label, words)), None)
     if not measure or variable.kind != "number":
@@ -73,7 +73,7 @@ def with_body_unit(variable: Variable, header: str, sheet: Sheet, choices: Choic
 
 
 def with_missing_codes(variable: Variable, header: str, sheet: Sheet, choices: Choices) -> Variable:
-    """With the codes that the user gave for the column, or else those that its values show."""
+    """Give a variable the codes for missing that the user stated, or else those that its values show."""
     if variable.kind != "number" or variable.notation:
         return variable
     if (codes := chosen_codes(sheet, choices).get(header)) is None:
@@ -82,13 +82,15 @@ def with_missing_codes(variable: Variable, header: str, sheet: Sheet, choices: C
             unit = chosen_units(sheet, choices).get(header) or stated_unit(variable, sheet.headings[header])
             kept = ~np.isnan(read_quantities(variable, cells, unit or variable.bare_unit).values)
             codes = tuple(code for code in codes if kept[cells.numbers.values == code].any())
+        if not (variable.possible or variable.unit) and doubtful_nine(header, cells.numbers.values):
+            raise which_nine(sheet.name, header, codes)
     return replace(variable, missing_codes=codes)
 
 
 def what_was_settled(
     inputs: tuple[Variable, ...], readings: Readings, sheet: Sheet, choices: Choices
 ) -> Iterator[Message]:
-    """A note on each thing that the user did not say."""
+    """Yield a note on each unit and code that was settled without the user's word."""
     said = {*chosen_units(sheet, choices)}, {*chosen_codes(sheet, choices)}
     for variable in inputs:
         header = readings.headers[variable.name]

@@ -18,8 +18,8 @@ from sportsrisk.modelling.prepare.factors import (
     with_derived,
 )
 from sportsrisk.modelling.prepare.identity import DATE
-from sportsrisk.modelling.score.unit_slips import ScaleDoubt, settle_scales
-from sportsrisk.modelling.score.unseen import Remarks, remark_on_cells, set_aside_unseen, without_new_codes
+from sportsrisk.modelling.score.unit_slips import UnitDoubt, check_units
+from sportsrisk.modelling.score.unseen import RowNotes, remark_on_cells, set_aside_unseen, without_new_codes
 from sportsrisk.modelling.trained import TrainedModel
 from sportsrisk.progress import parallel_map
 from sportsrisk.tables import Choices, Readings, Sheet, check_mapping, nearest
@@ -43,7 +43,7 @@ class Inputs:
     X: np.ndarray
     scoreable: np.ndarray
     notes: np.ndarray
-    doubts: tuple[ScaleDoubt, ...]
+    doubts: tuple[UnitDoubt, ...]
     unseen: np.ndarray
 
     def probabilities(self, predictor: Predictor) -> np.ndarray:
@@ -84,18 +84,18 @@ def read_inputs(
     settled = settle_choices(plain, variables, choices)
     if task.needs_every_column and not choices.allow_absent:
         _refuse_absent(model, sheet, settled, choices)
-    remarks: Remarks = defaultdict(list)
-    readings = without_new_codes(model, plain, read_settled(plain, variables, settled), choices, remarks)
-    readings, doubts = settle_scales(model, plain, readings, choices)
+    row_notes: RowNotes = defaultdict(list)
+    readings = without_new_codes(model, plain, read_settled(plain, variables, settled), choices, row_notes)
+    readings, doubts = check_units(model, plain, readings, choices)
     X = to_matrix(with_derived(task, readings.values), model.factors)
-    unseen = set_aside_unseen(model, readings, X, remarks)
+    unseen = set_aside_unseen(model, readings, X, row_notes)
 
     missing = np.isnan(X)
     unseen |= missing & np.isin([factor.name for factor in model.factors], model.profile.complete)
     lacks_most = np.einsum("ij,j->i", missing, model.profile.reliance) > MOST_RELIANCE_MISSING
-    remark_on_cells(model, readings, remarks)
+    remark_on_cells(model, readings, row_notes)
     notes = _missing_notes(model, missing, lacks_most)
-    for row, said in remarks.items():
+    for row, said in row_notes.items():
         more = [f"And {len(said) - MOST_NAMED} more."] if len(said) > MOST_NAMED else []
         notes[row] = " ".join([notes[row], *said[:MOST_NAMED], *more]).strip()
     doubted = np.zeros(len(X), dtype=bool)

@@ -11,7 +11,7 @@ from sportsrisk.modelling.prepare.outcome import match_outcome
 from sportsrisk.modelling.score.inputs import read_inputs
 from sportsrisk.modelling.trained import TrainedModel
 from sportsrisk.tables import Choices, Sheet, find_header
-from sportsrisk.validation.fitting import answer_rows
+from sportsrisk.validation.fitting import predict_fold
 from sportsrisk.validation.folds import LEAST_PER_CLASS, link_rows
 from sportsrisk.validation.held_out import Sample
 from sportsrisk.validation.performance import summarise
@@ -20,7 +20,7 @@ Checked = TypeVar("Checked", bound=TrainedModel)
 
 
 def check_on_new_season(model: Checked, sheet: Sheet, label: str, choices: Choices) -> Checked:
-    """Rows dated within the training period are left out, since the model may have seen them."""
+    """Test a model on new outcomes. Rows dated within its training period are left out, as it may have seen them."""
     inputs, label = read_inputs(model, sheet, choices), find_header(sheet, label)
     values = inputs.readings.values
     if is_simulated(values) and not model.simulated:
@@ -54,6 +54,6 @@ def check_on_new_season(model: Checked, sheet: Sheet, label: str, choices: Choic
         )
     sample = Sample(X, y, link_rows(X, y, athlete_codes(values)[usable]), len(model.classes))
     later = summarise(
-        [answer_rows(model.predictor, sample, np.arange(len(y)))], sample, cross_validated=False
+        [predict_fold(model.predictor, sample, np.arange(len(y)))], sample, cross_validated=False
     )
     return replace(model, evidence=replace(model.evidence, later=later))

@@ -40,7 +40,7 @@ class Policy:
             )
 
     def flags(self, chance: np.ndarray) -> np.ndarray | None:
-        """None leaves it to the model."""
+        """Mark the rows to flag, or return None to leave that to the model."""
         if self.follow_up is not None:
             return np.argsort(np.argsort(-chance, kind="stable")) < self.follow_up
         return None if self.cost_ratio is None else chance > 1 / (1 + self.cost_ratio)
@@ -100,7 +100,7 @@ def predict_rows(
 def _remark_on_overruled(
     answers: pd.DataFrame, model: TrainedModel, probabilities: np.ndarray, decisions: np.ndarray
 ) -> None:
-    """A method that decides by its own rule can name a class that is not the likeliest."""
+    """Note the rows where a method's own rule names a class that is not the likeliest."""
     likeliest = probabilities.argmax(axis=1)
     overruled = decisions != likeliest
     names = np.array(model.classes, dtype=object)[likeliest[overruled]]

@@ -99,7 +99,7 @@ class TopReasons:
 def reasons_for_row(
     model: TrainedModel, inputs: Inputs, position: int, of_class: str | None = None
 ) -> Reasons:
-    """A cell whose like training never saw is no reason, so what stands in for it counts towards the base."""
+    """Explain one row. A value that training never saw is no reason, so its share counts towards the base."""
     row, unseen = inputs.X[position], inputs.unseen[position]
     probabilities = model.predictor.probabilities(row[None])[0]
     binary = len(model.classes) == 2

@@ -28,11 +28,13 @@ MOST_BEYOND, MANY_BEYOND = 0.7, 0.4
 NARROW = 4.0
 # How far beyond such a range a value must lie if another unit would explain it.
 BEYOND = 1.3
+# A ratio such as limb symmetry can pass 1, but not by this much.
+LARGEST_FRACTION = 2.0
 AS_TRAINED = "same"
 
 
 @dataclass(frozen=True)
-class ScaleDoubt:
+class UnitDoubt:
     """A column whose `rows` wait for the user to say its unit: all that are filled, or only some `strays`."""
 
     variable: Variable
@@ -56,9 +58,9 @@ class ScaleDoubt:
         )
 
 
-def settle_scales(
+def check_units(
     model: TrainedModel, sheet: Sheet, readings: Readings, choices: Choices
-) -> tuple[Readings, tuple[ScaleDoubt, ...]]:
+) -> tuple[Readings, tuple[UnitDoubt, ...]]:
     """The readings, with any column whose unit the user gave brought to the training scale, and the doubts."""
     stated = chosen_units(sheet, choices)
     impossible = (
@@ -70,27 +72,40 @@ def settle_scales(
         if header is None or usual is None:
             continue
         values, refused = readings.values[variable.name].to_numpy(), impossible.get(variable.name, [])
+        if (
+            not variable.unit
+            and (shares := _as_fractions(sheet, header, readings.units.get(variable.name), values, usual))
+            is not None
+        ):
+            values = converted[variable.name] = shares
         read_as = size_of(variable, readings.units.get(variable.name, "")) or 1.0
         sizes, ends = (
             np.array([*accepted_units(variable).values()]),
             model.profile.extremes.get(variable.name),
         )
-        rows, filled = doubtful_rows(values, usual, sizes / read_as, ends), ~np.isnan(values)
+        rows, filled = off_scale_rows(values, usual, sizes / read_as, ends), ~np.isnan(values)
+        if ends and factor(variable, "s"):
+            rows |= _hours_for_minutes(values, ends)
         if len(refused) >= ENOUGH_ROWS and len(refused) > filled.sum():
             rows = filled.copy()
         elif not rows.any():
             continue
         strays = bool(rows.sum() < filled.sum())
-        if not variable.unit and not strays and (unit := readings.units.get(variable.name)):
+        if (
+            not variable.unit
+            and not strays
+            and variable.name not in converted
+            and (unit := readings.units.get(variable.name))
+        ):
             converted[variable.name] = values * _factor_to_training(sheet, header, unit, values, usual)
         elif not (choices.units_known or _is_vouched_for(variable, stated.get(header))):
             rows[refused] = not strays
             finding = _finding(variable, header, usual, sheet.lines[rows] if strays else None)
-            doubts.append(ScaleDoubt(variable, header, rows, finding, strays))
+            doubts.append(UnitDoubt(variable, header, rows, finding, strays))
     return replace(readings, values=readings.values.assign(**converted)), tuple(doubts)
 
 
-def doubtful_rows(
+def off_scale_rows(
     values: np.ndarray,
     usual: list[float],
     unit_sizes: Iterable[float] = (),
@@ -119,6 +134,25 @@ def doubtful_rows(
     return doubtful
 
 
+def _as_fractions(
+    sheet: Sheet, header: str, unit: str | None, values: np.ndarray, usual: list[float]
+) -> np.ndarray | None:
+    """Turn 18% into 0.18 for a column that training saw as fractions."""
+    marked = np.arange(len(values)) if unit == "%" else sheet.columns[header].numbers.suffixes.get("%")
+    if marked is None or max(map(abs, usual)) > LARGEST_FRACTION:
+        return None
+    if np.nanmax(np.abs(values[marked]), initial=0) <= max(map(abs, usual)):
+        return None  # They are as small as in training, which then had percentages too.
+    return np.where(np.isin(np.arange(len(values)), marked), values / 100, values)
+
+
+def _hours_for_minutes(values: np.ndarray, extremes: list[float]) -> np.ndarray:
+    """Mark the times that are far from any in training, and would fit if 2:20 were read the other way."""
+    _, least, greatest = extremes
+    fits = [(least / BEYOND <= other) & (other <= greatest * BEYOND) for other in (values * 60, values / 60)]
+    return (fits[0] & (values < least / NARROW)) | (fits[1] & (values > greatest * NARROW))
+
+
 def _is_off_scale(values: np.ndarray, low: float, middle: float, high: float) -> bool:
     if not len(values) or middle <= 0:
         return False
@@ -134,7 +168,7 @@ def _is_off_scale(values: np.ndarray, low: float, middle: float, high: float) ->
 
 
 def _is_vouched_for(variable: Variable, unit: str | None) -> bool:
-    """Naming the training unit vouches for the values; another unit has to bring them into range."""
+    """Whether the user named the training unit, which says that the values are right as they stand."""
     if unit is None or not variable.unit:
         return unit is not None
     return factor(variable, unit) in (1, factor(variable, variable.bare_unit or variable.unit))
@@ -143,7 +177,7 @@ def _is_vouched_for(variable: Variable, unit: str | None) -> bool:
 def _factor_to_training(
     sheet: Sheet, header: str, unit: str, values: np.ndarray, usual: list[float]
 ) -> float:
-    """Training named no unit for this column, so it is the one in which these values fit the training data."""
+    """Return the factor that brings values in `unit` into the range of a column trained with no unit."""
     if unit == AS_TRAINED:
         return 1.0
     factors = [

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -14,7 +14,7 @@ from sportsrisk.tables.parse.cells import Cells
 from sportsrisk.tables.parse.inference import in_unit, infer_variable
 from sportsrisk.tables.parse.levels import complete_levels
 from sportsrisk.tables.parse.units import split_bracket, split_unit, unit_key
-from sportsrisk.tables.parse.words import MADE_WAY, header_key, tidy
+from sportsrisk.tables.parse.words import INPUT_SUFFIX, header_key, tidy
 from sportsrisk.tables.questions import quoted, which_column
 from sportsrisk.tables.sheet import Heading, Sheet
 from sportsrisk.tables.variables import FACTOR_KINDS, Choices, Variable
@@ -99,7 +99,7 @@ def match_columns(
     variables = list(variables)
     found = mapped_headers(sheet, variables, choices)
     # In a file that was scored before, a user's `risk` has made way for the answer of that name.
-    found = {v.name: header for v in variables if (header := v.name + MADE_WAY) in sheet.columns} | found
+    found = {v.name: header for v in variables if (header := v.name + INPUT_SUFFIX) in sheet.columns} | found
     taken = set(found.values())
     pending = [variable for variable in variables if variable.name not in found]
     reserved = {variable.name for variable in pending if variable.name in sheet.columns} - taken
@@ -111,7 +111,7 @@ def match_columns(
     for variable in sorted(pending, key=lambda variable: variable.name not in reserved):
         exact = [variable.name] if variable.name in reserved else []
         if exact and not variable.aliases:
-            check_unrivalled(sheet, variable, variable.name)
+            check_unique(sheet, variable, variable.name)
             candidates = exact
         else:
             keys = _variable_keys(variable)
@@ -168,10 +168,23 @@ def chosen_units(sheet: Sheet, choices: Choices) -> dict[str, str]:
 
 def chosen_codes(sheet: Sheet, choices: Choices) -> dict[str, tuple[float, ...]]:
     """The user's codes for missing, by header."""
-    return {find_header(sheet, header): tuple(map(float, codes)) for header, codes in choices.missing.items()}
+    return {find_header(sheet, header): _as_numbers(codes) for header, codes in choices.missing.items()}
 
 
-def check_unrivalled(sheet: Sheet, variable: Variable, header: str) -> None:
+def _as_numbers(codes: Collection[float] | str) -> tuple[float, ...]:
+    try:
+        if isinstance(codes, str):
+            return () if codes in ("", "none") else tuple(map(float, codes.split(",")))
+        return tuple(map(float, codes))
+    except (TypeError, ValueError):
+        raise InputError(
+            "bad_missing_codes",
+            "'{codes}' are not codes for missing. Give numbers, as in 999,-99, or none.",
+            codes=codes,
+        ) from None
+
+
+def check_unique(sheet: Sheet, variable: Variable, header: str) -> None:
     """Refuse a column that shares its name with a different one."""
     text = sheet.headings[header].text
     if text not in ("", header) and text not in sheet.columns:
@@ -180,7 +193,10 @@ def check_unrivalled(sheet: Sheet, variable: Variable, header: str) -> None:
 
 
 def _holds_bands(variable: Variable, cells: Cells) -> bool:
-    """An `age` given as 40-49 is not the declared number, though it has its name."""
+    """Whether a number's column holds worded bands.
+
+    An `age` given as 40-49 is not the declared number, though it has its name.
+    """
     if variable.kind != "number" or variable.level_aliases or cells.floats is not None:
         return False
     return infer_variable("", cells).kind == "ordinal"
@@ -218,7 +234,10 @@ def _header_keys(heading: Heading) -> set[tuple[str, str]]:
 
 
 def _can_be_in(variable: Variable, unit: str) -> bool:
-    """`Sleep (h)` is not the rating called sleep, whereas a dipstick's grades are concentrations."""
+    """Whether the unit in a header allows it to be this variable.
+
+    `Sleep (h)` is not the rating called sleep, whereas a dipstick's grades are concentrations.
+    """
     return not unit or variable.kind == "number" or "/" in unit
 
 
@@ -249,7 +268,10 @@ def _differing(sheet: Sheet, headers: list[str]) -> list[str]:
 
 
 def _choose(sheet: Sheet, variable: Variable, candidates: list[str]) -> str:
-    """An id beside a name is no conflict, and the earlier alias wins. Two different measurements are."""
+    """Return the one column for a variable, or ask which it is.
+
+    An id beside a name is no conflict, and the earlier alias wins. Two different measurements are.
+    """
     if len(candidates) == 1:
         return candidates[0]
     everything = np.arange(len(sheet))

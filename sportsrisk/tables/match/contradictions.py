@@ -14,7 +14,7 @@ _LEAST_IMPOSSIBLE, _SHARE_IMPOSSIBLE = 5, 0.25
 _MOST_CODES = 12
 
 
-def holds_something_else(variable: Variable, cells: Cells, header: str) -> bool:
+def contradicts_header(variable: Variable, cells: Cells, header: str) -> bool:
     """Whether it is like an `age` of young and old, a `position` in metres, or a `date` of month names."""
     if variable.kind == "date":
         return np.isnat(cells.dates.values).all() and len(cells.dates.unreadable) > len(cells.dates.unsettled)
@@ -37,7 +37,7 @@ def _is_worded(variable: Variable, cells: Cells) -> bool:
 
 
 def _is_out_of_range(variable: Variable, cells: Cells) -> bool:
-    """In every unit that it could be in."""
+    """Whether the values are impossible for the variable in every unit that it could be in."""
     low, high = variable.possible or (-np.inf, np.inf)
     values = np.unique(cells.numbers.values[~np.isnan(cells.numbers.values)])
     meanings = np.outer([1.0, *accepted_units(variable).values()], values)

@@ -54,7 +54,12 @@ def bookkeeping(sheet: Sheet) -> set[str]:
     """The columns that the program filled in, and not the athlete or the tester."""
     texts = {header: heading.text for header, heading in sheet.headings.items()}
     keys = {header: header_key(text) for header, text in texts.items()}
-    found = {header for header, key in keys.items() if _QUALTRICS.fullmatch(key)}
+    # A user's own question may have such a name too, but its text shows it.
+    found = {
+        h
+        for h, key in keys.items()
+        if _QUALTRICS.fullmatch(key) and _QUALTRICS.fullmatch(header_key(sheet.headings[h].alias or key))
+    }
     if len(found) < 3 or not {"responseid", "durationinseconds", "ipaddress"} & set(keys.values()):
         found = set()
     if any(map(_OF_REDCAP.fullmatch, texts.values())):
@@ -65,7 +70,7 @@ def bookkeeping(sheet: Sheet) -> set[str]:
 
 
 def with_repeats_completed(sheet: Sheet) -> Sheet:
-    """REDCap gives a record's own fields a row, and each use of a repeating form another. Join them."""
+    """Join each REDCap record's own row to the rows of its repeating forms."""
     headers = {header_key(header).removeprefix("redcap"): header for header in sheet.headers}
     if "repeatinstrument" not in headers:
         return sheet
@@ -97,7 +102,10 @@ def with_repeats_completed(sheet: Sheet) -> Sheet:
 
 
 def _is_redcaps(sheet: Sheet, header: str, key: str) -> bool:
-    """A form's status has three answers, whereas `rehab_complete` may be a question."""
+    """Whether REDCap wrote this column.
+
+    A form's status has three answers, whereas `rehab_complete` may be a question.
+    """
     states = {"", "0", "1", "2", "Incomplete", "Unverified", "Complete"}
     if not key.endswith("complete"):
         return True

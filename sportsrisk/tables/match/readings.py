@@ -118,7 +118,7 @@ def _absent(variable: Variable, count: int) -> Values:
 
 
 def _quantities(sheet: Sheet, variable: Variable, header: str, chosen_unit: str) -> Quantities:
-    """The user's word on a column's unit outranks its header's."""
+    """Read a column of numbers. The user's word on its unit outranks its header's."""
     cells = sheet.columns[header]
     if len(cells.numbers.unsettled):
         raise which_decimal(*_place_and_text(sheet, header, cells.numbers.unsettled[0]))
@@ -145,6 +145,8 @@ def _other_values(sheet: Sheet, variable: Variable, header: str) -> tuple[Values
     if isinstance(variable, Key) and (prefix := variable.prefix(sheet, header)):
         before, after = (pd.Series(text_values(sheet.columns[one])) for one in (prefix, header))
         return (before + " " + after).fillna(after).fillna(before).array, []
+    if isinstance(variable, Key) and variable.kind == "id":
+        return _padded_alike(text_values(cells)), []
     if variable.kind != "date":
         return text_values(cells), []
     if len(cells.dates.unsettled):
@@ -152,6 +154,16 @@ def _other_values(sheet: Sheet, variable: Variable, header: str) -> tuple[Values
         raise question(*_place_and_text(sheet, header, cells.dates.unsettled[0]))
     why = "is not a date, and was left out. Write it as 2024-01-31."
     return cells.dates.values, [Finding(cells.dates.unreadable, "unreadable", why)]
+
+
+def _padded_alike(ids: Values) -> Values:
+    """Spell 7 as 007 where a column has both, as it does when a new row lacks the others' format."""
+    column = pd.Series(ids)
+    padded = sorted(column[column.str.fullmatch(r"0\d+", na=False)].unique(), key=len)
+    if not padded:
+        return ids
+    spellings = column.str.lstrip("0").map({text.lstrip("0"): text for text in padded})
+    return spellings.astype(column.dtype).fillna(column).array
 
 
 def _levels(variable: Variable, cells: Cells) -> tuple[Values, list[Finding]]:
@@ -162,7 +174,7 @@ def _levels(variable: Variable, cells: Cells) -> tuple[Values, list[Finding]]:
 
 
 def _masks(variable: Variable, cells: Cells) -> tuple[Values, list[Finding]]:
-    """Further answers get no bits here, even if levels are open: only `describe` could name them."""
+    """Read lists of answers as bit masks. An answer outside the levels gets no bit, even if they are open."""
     mask = LevelFinder(variable).mask
 
     def why(text: str) -> str:

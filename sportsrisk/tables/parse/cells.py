@@ -128,7 +128,7 @@ class Cells:
         return as_mask(self.text.is_valid()) & ~matching(self.text, _NOTHING, ignore_case=True)
 
     def rewritten(self, texts: pa.Array) -> Cells:
-        """With these texts in place of its own, wherever they are not null."""
+        """Return the column with these texts in place of its own, wherever they are not null."""
         changed = as_mask(texts.is_valid())
         stored = None if self.stored is None else np.where(changed, np.nan, self.stored)
         typed = texts if self.typed is None else pc.coalesce(texts, self.typed)
@@ -187,7 +187,7 @@ class Cells:
         return parse_dates(*self.distinct, day_first, shown if year_first is None else year_first)
 
     def _typed_numbers(self) -> Numbers:
-        """A clean column in the table's one convention is read at once, and any other cell by cell."""
+        """Parse the text as numbers: at once if it all follows one convention, and else cell by cell."""
         if self.floats is not None:
             numbers = Numbers(self.floats)
             return numbers if self._marks_elsewhere(".") == {"."} else self._settle_marks(numbers)
@@ -212,7 +212,10 @@ class Cells:
         return replace(numbers, values=values, unsettled=unsettled)
 
     def _decimal_mark(self, doubtful: str) -> str | None:
-        """The column alone can show that a mark is decimal; to call it thousands, the table must agree."""
+        """Return the decimal mark, or None if nothing settles it.
+
+        The column alone can show that a mark is decimal; to call it thousands, the table must agree.
+        """
         if self.conventions.decimal:
             return self.conventions.decimal
         source = (self if self.whole is None else self.whole).typed

@@ -74,12 +74,12 @@ class _Calendar(parser.parserinfo):
         return name in ("de", "er") or super().jump(name)
 
     def month(self, name: str) -> int | None:
-        """By any beginning of three letters or more that only one month has."""
+        """Find the month by any beginning of three letters or more that only one has."""
         months = [n for n, names in enumerate(_MONTH_NAMES, 1) if len(name) > 2 and f" {name}" in f" {names}"]
         return months[0] if len(months) == 1 else None
 
     def convertyear(self, year: int, century_specified: bool = False) -> int:
-        """The latest such year that is not well in the future, since it may be one of birth."""
+        """Give a two-digit year the latest century that is not well in the future, since it may be one of birth."""
         if year >= 100 or century_specified:
             return year
         return year + (2000 if 2000 + year <= date.today().year + 5 else 1900)
@@ -150,7 +150,8 @@ def parse_dates(
 
 
 def _has_year_first(readings: Sequence[Candidates]) -> bool | None:
-    """True only where no other order gives dates at all. False also where this one gives unlikely ones.
+    """Whether the year comes first: True if no other order gives dates, False if this one's are unlikely, else
+    None.
 
     Days taken for years scatter a season over decades, or move one day far into the past.
     """
@@ -162,7 +163,7 @@ def _has_year_first(readings: Sequence[Candidates]) -> bool | None:
         return bool(ours)
     span, latest = min(last - first for first, last in rivals), max(last for _, last in rivals)
     is_scattered = ours[1] - ours[0] > 3 * span + _YEAR
-    is_remote = ours[1] < latest - 3 * _YEAR and ours[1] - ours[0] >= span
+    is_remote = ours[1] < latest - 3 * _YEAR and latest < datetime.now() + _YEAR and ours[1] - ours[0] >= span
     is_ahead = ours[1] > max(datetime.now() + _YEAR / 12, latest)
     return (
         False
@@ -172,7 +173,7 @@ def _has_year_first(readings: Sequence[Candidates]) -> bool | None:
 
 
 def _extent(moments: Sequence[datetime | None]) -> tuple[datetime, datetime] | None:
-    """The first and the last, if nearly all are dates: one slip must not decide the order."""
+    """Return the first and last date, if nearly all cells have one. One slip must not decide the order."""
     known = [moment for moment in moments if moment]
     return (min(known), max(known)) if len(known) >= 0.9 * len(moments) else None
 
@@ -186,7 +187,10 @@ def _clock(hours: str, minutes: str, seconds: str | None, half: str | None) -> t
 
 @lru_cache(maxsize=65536)
 def _days(text: str) -> Candidates:
-    """dateutil swaps numbers that do not fit the order asked for, so it is given only dates with a month's name."""
+    """Return a date's reading in each order.
+
+    dateutil swaps numbers that do not fit the order asked for, so it is given only dates with a month's name.
+    """
     if parts := _ANY_ORDER.fullmatch(text):
         first, _, second, third = parts.groups()
         year_first = _day(first, second, third) if len(first) == len(third) == 2 else None

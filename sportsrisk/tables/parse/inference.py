@@ -101,7 +101,7 @@ def _sample(cells: Cells) -> Cells:
 
 
 def _is_numeric(cells: Cells) -> bool:
-    """Numbers but for a few slips. Bands such as `5+`, given again and again, are not slips."""
+    """Whether a column holds numbers but for a few typos. Recurring bands such as `5+` are not typos."""
     numbers = cells.numbers
     slips = numbers.slips
     readable = int(np.count_nonzero(~np.isnan(numbers.values))) + len(numbers.unsettled)
@@ -161,7 +161,7 @@ def _worded_kind(words: str, counts: Counter[str]) -> Kind:
 
 
 def _lists_answers(words: str, counts: Counter[str]) -> bool:
-    """Cells list answers when their parts also stand alone, which the parts of `Smith, John` do not."""
+    """Whether cells list several answers. Their parts then also stand alone, unlike those of `Smith, John`."""
     listed = answers_in(counts).values()
     lists = [parts for parts in listed if len(parts) > 1]
     if not lists:
@@ -177,7 +177,7 @@ def _lists_answers(words: str, counts: Counter[str]) -> bool:
 
 
 def _is_time_of_day(words: str, counts: Counter[str]) -> bool:
-    """When the row was taken, which is no more a measurement than its date is."""
+    """Whether the column says when the row was taken, which is no measurement."""
     by_day = sum(count for text, count in counts.items() if _BY_DAY.fullmatch(text))
     return bool(CLOCK_HEADER.fullmatch(words)) and by_day > counts.total() / 2
 

@@ -50,12 +50,13 @@ class LevelFinder:
         answers = [answer for answer in self._answers(text) if not _says_none(answer)]
         codes = [self.code(answer) for answer in answers]
         unknown = [answer for answer, code in zip(answers, codes, strict=True) if code == UNKNOWN_CODE]
-        codes += [self.code(RARE)] * bool(unknown)
+        if unknown:
+            codes.append(self.code(RARE))
         bits = sum(1 << code for code in set(codes) if code >= 0)
         return float(bits) if bits or not unknown else np.nan, unknown
 
     def _answers(self, text: str) -> Iterator[str]:
-        """Commas and the like also occur inside answers, so the longest known answer goes first."""
+        """Split a cell into answers. These may hold commas themselves, so the longest known one goes first."""
         for part in [text] if self.code(text) >= 0 else split_answers(text):
             pieces = _WEAK_SEPARATOR.split(part)
             found, start = [], 0

@@ -18,7 +18,7 @@ def split_answers(text: str) -> list[str]:
 
 
 def uses_semicolons(texts: Collection[str]) -> bool:
-    """Some, in a column whose lists mostly have commas, do not count."""
+    """Whether a column's lists are separated by semicolons or bars, rather than mostly by commas."""
     return 2 * sum(";" in text or "|" in text for text in texts) > sum("," in text for text in texts)
 
 

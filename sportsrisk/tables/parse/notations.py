@@ -48,7 +48,7 @@ def notation_of(header: str, counts: Counter[str]) -> Notation:
     words, most = " ".join(header_words(header)), _CLEAN_SHARE * counts.total()
     plain = sum(count for text, count in counts.items() if (number := parse_number(text)) and not number[2])
     times = {text: count for text, count in counts.items() if _seconds(text, 60) is not None}
-    if sum(times.values()) > max(most - plain, plain / 4):
+    if sum(times.values()) > max(most - plain, plain):
         return "night" if _AT_NIGHT.search(words) else _two_fields(header, words, list(times))
     sided = {text: found for text in counts if (found := _split_side(text))}
     if not sided or sum(counts[text] for text in sided) + plain <= most:
@@ -81,7 +81,8 @@ def read_numbers(variable: Variable, cells: Cells, unit: str) -> Numbers:
 def in_notation(variable: Variable, value: float) -> str:
     """A value as the variable's column wrote it."""
     if variable.notation == "side":
-        amount = f"{abs(value):.4g}{' ' * (variable.unit not in ('', '%', '°'))}{variable.unit}"
+        gap = "" if variable.unit in ("", "%", "°") else " "
+        amount = f"{abs(value):.4g}{gap}{variable.unit}"
         return f"{amount} {'left' if value < 0 else 'right'}" if value else amount
     minutes, seconds = divmod(round(value / (factor(variable, "s") or 1.0), 2), 60)
     hours, minutes = divmod(int(minutes), 60)
@@ -105,7 +106,15 @@ def _two_fields(header: str, words: str, times: list[str]) -> Notation:
 
 def _with_times(variable: Variable, cells: Cells, unit: str) -> Numbers:
     numbers, own = cells.numbers, variable.unit or "s"
+    bare = np.setdiff1d(
+        np.flatnonzero(~np.isnan(numbers.values)), np.concatenate([[], *numbers.suffixes.values()])
+    )
+    if len(bare) and not (variable.unit or unit):
+        return numbers  # Nothing says in what unit the numbers are, so the times cannot join them.
     in_hours = variable.notation != "m:ss" if variable.notation else (unit or variable.unit) == "h"
+    if len(bare) and (unit or variable.unit) == "min":  # Beside 140, 2:20 is hours.
+        usual, small = np.median(numbers.values[bare]) * 60, cells.map(lambda text: _seconds(text, 60), float)
+        in_hours = in_hours or bool((small * np.sqrt(60) < usual).sum() > (~np.isnan(small)).sum() / 2)
     seconds = cells.map(lambda text: _seconds(text, _HOUR if in_hours else 60), float)
     if not len(rows := np.flatnonzero(~np.isnan(seconds))):
         return numbers
@@ -118,13 +127,13 @@ def _with_times(variable: Variable, cells: Cells, unit: str) -> Numbers:
     }
     suffixes[own] = np.union1d(suffixes.get(own, rows), rows)
     if own == "s" and not unit:  # Beside 11:42, a bare 12 is more likely minutes than seconds.
-        bare = np.setdiff1d(np.flatnonzero(~np.isnan(values)), np.concatenate(list(suffixes.values())))
+        bare = np.setdiff1d(bare, rows)
         values[bare], unreadable = np.nan, np.union1d(unreadable, bare)
     return replace(numbers, values=values, suffixes=suffixes, unreadable=unreadable)
 
 
 def _seconds(text: str, first_of_two: int) -> float | None:
-    """`first_of_two` is the size of the first field in the likes of `7:30`."""
+    """Return a time in seconds. `first_of_two` is the size of the first field in the likes of `7:30`."""
     if clock := _CLOCK.fullmatch(text):
         first, fraction = int(clock["first"]), float((clock["fraction"] or "0").replace(",", "."))
         if clock["half"]:
@@ -148,9 +157,9 @@ def _split_side(text: str) -> tuple[str, str] | None:
 
 
 def _signed(cells: Cells) -> Numbers:
-    """Left is negative. Where others have a side, a number without one says too little, unless it is zero."""
+    """Read values with a side, left as negative. Among them, a number other than 0 with no side is unreadable."""
     texts, codes = cells.distinct
-    signed = [found and f"{'-' * (found[1] == 'left')}{found[0]}" for found in map(_split_side, texts)]
+    signed = [found and f"{'-' if found[1] == 'left' else ''}{found[0]}" for found in map(_split_side, texts)]
     numbers = cells.rewritten(pa.array(signed, pa.string()).take(codes)).numbers
     sideless = np.array([text is None for text in signed])[codes] & (np.abs(numbers.values) > 0)
     rows = np.flatnonzero(sideless & any(signed))

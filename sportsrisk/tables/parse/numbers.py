@@ -29,7 +29,7 @@ _DOUBTFUL = rf"{_BEFORE}[1-9]\d{{0,2}}[.,]\d{{3}}([^\d.,eE].*)?$"
 
 
 def _proof_of(mark: str, other: str) -> str:
-    """Numbers that make sense only if `mark` is the decimal mark."""
+    """Return a pattern for numbers that make sense only if `mark` is the decimal mark."""
     decimals = rf"\d*[{mark}](\d{{1,2}}|\d{{4,}})|(0?|\d{{4,}})[{mark}]\d{{3}}"
     grouped = rf"\d{{1,3}}(([{other} '’\x{{a0}}\x{{202f}}]\d{{3}})+[{mark}]\d+|([{other}]\d{{3}}){{2,}})"
     return rf"{_BEFORE}({decimals}|{grouped}){_AFTER}"
@@ -90,7 +90,7 @@ def machine_numbers(text: pa.Array) -> np.ndarray | None:
 
 
 def comma_numbers(text: pa.Array) -> np.ndarray | None:
-    """The same for a program that writes decimal commas."""
+    """Return the values, if every cell is empty or a plain number with a decimal comma."""
     if pc.any(pc.match_substring(text, ".")).as_py():
         return None
     return machine_numbers(pc.replace_substring(text, ",", "."))
@@ -144,7 +144,7 @@ def _rows_by_suffix(suffixes: list[str], codes: np.ndarray, rows: np.ndarray) ->
 
 
 def _normalised(text: pa.Array) -> pa.Array:
-    """Without stray spaces, and with full-width digits and no-break spaces as their plain forms."""
+    """Remove stray spaces, and turn full-width digits and no-break spaces into their plain forms."""
     if not pc.all(pc.string_is_ascii(text), min_count=0).as_py():
         # Normalising would turn the º that people type for degrees into the letter o.
         text = pc.utf8_normalize(pc.replace_substring(text, "º", "°"), "NFKC")

@@ -57,7 +57,7 @@ _SCALES = (_AGREEMENT_RANKS, *map(_ranks, _OTHER_SCALES))
 
 
 def in_order(answers: Collection[str]) -> tuple[str, ...]:
-    """No before yes, scales and numbers rising, and anything else by the alphabet."""
+    """Sort answers: no before yes, scales and numbers rising, and anything else by the alphabet."""
     if all(answer_key(answer) in TRUTH for answer in answers):
         return tuple(sorted(answers, key=lambda answer: TRUTH[answer_key(answer)]))
     numbers = {answer: number for answer in answers if (number := parse_number(answer)) and not number[2]}
@@ -79,7 +79,7 @@ def scale_order(answers: Iterable[str]) -> tuple[str, ...] | None:
 
 
 def _without_shared_words(by_key: dict[str, str]) -> tuple[str, ...] | None:
-    """The order of `low risk` and `high risk` is that of low and high."""
+    """Drop the words that all answers share, so that `low risk` is ordered as `low`."""
     shared = set.intersection(*(set(key.split()) for key in by_key))
     rests = {" ".join(word for word in key.split() if word not in shared): one for key, one in by_key.items()}
     order = scale_order(rests) if shared and len(rests) == len(by_key) > 1 else None

@@ -149,7 +149,7 @@ def _foreign(variable: Variable, unit: str, rows: np.ndarray) -> Finding:
 
 
 def _stand_out(values: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """Among weights that name no unit, `72 kg` is one of them and `160 lb` is not."""
+    """Mark the values that are far from the `others`, as `160 lb` is among bare weights in kilograms."""
     if not len(others):
         return np.zeros(len(values), bool)
     margin = max(np.ptp(others), abs(np.median(others))) / 4
@@ -162,7 +162,7 @@ def _as_declared(variable: Variable, unit: str) -> str:
 
 
 def _stands_for_digits(variable: Variable, cells: Cells) -> bool:
-    """Yes and no stand for 1 and 0, but not in a measurement."""
+    """Whether a column of yes and no can be read as 1 and 0, which a measurement cannot."""
     could_be = not variable.unit and variable.possible in (None, (0, 1))
     return could_be and all(answer_key(text) in TRUTH for text in answer_counts(cells))
 

@@ -40,7 +40,7 @@ def text_values(cells: Cells, missing: frozenset[str] = BLANK_MARKS) -> pd.api.e
 
 
 def _with_bounds(values: np.ndarray, sides: np.ndarray | None) -> np.ndarray:
-    """A plain 2000 in place of `>2000` would hide a red flag, so such a column holds objects."""
+    """Return the numbers as objects, so that `>2000` keeps its sign. A plain 2000 would hide a red flag."""
     if sides is None or not len(rows := np.flatnonzero((sides != 0) & ~np.isnan(values))):
         return _narrowed(values)
     mixed = values.astype(object)

@@ -27,7 +27,7 @@ _YES = "yes y true 1 checked ja oui si sí sì sim wahr vrai verdadero ✓ ✔"
 _NO = "no n false 0 unchecked nein nei nej nee non não falsch faux falso ✗"
 TRUTH = dict.fromkeys(_YES.split(), True) | dict.fromkeys(_NO.split(), False)
 
-MADE_WAY = " (input)"  # Added to the header of a user's column that has the name of an answer.
+INPUT_SUFFIX = " (input)"  # Added to the header of a user's column that has the name of an answer.
 
 SIDES = {"l": "left", "lt": "left", "left": "left", "r": "right", "rt": "right", "right": "right"}
 

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from sportsrisk.messages import Message
 from sportsrisk.tables.parse.cells import Cells, Conventions
-from sportsrisk.tables.parse.numbers import as_mask, matching
+from sportsrisk.tables.parse.numbers import as_mask, matching, parse_number
 from sportsrisk.tables.parse.words import MISSING, tidy
 from sportsrisk.tables.read.layout import Layout, NoRowsError, is_value
 from sportsrisk.tables.sheet import Heading, Sheet, unique_headers, with_conventions
@@ -23,10 +23,7 @@ _FOOTNOTE = re.compile(r"[*#`†].*|\w+: .*|(\S+ ){6}.*|(\S+ ){2}.*[a-z]{3}\.|.*
 _LEGEND = re.compile(
     r"((ref(erence|\.)?|normal) (ranges?|intervals?|values?)|reference|units?):?", re.IGNORECASE
 )
-_SIGN_OFF = re.compile(
-    r"(\w+ed (by|on|at)|signed|signature|source|notes?|legend|key|page( \d+)?( of \d+)?):?|[^\W\d][\w ]*:",
-    re.IGNORECASE,
-)
+_SIGN_OFF = re.compile(r"\w+ed (by|on|at)|signed|signature|page \d+( of \d+)?|[^\W\d][\w ]*:", re.IGNORECASE)
 
 
 def build_sheet(name: str, layout: Layout, columns: list[Cells], conventions: Conventions) -> Sheet:
@@ -64,6 +61,11 @@ def build_sheet(name: str, layout: Layout, columns: list[Cells], conventions: Co
                 count=len(skipped) - _FOOT_ROWS,
             )
         )
+    footnotes = {
+        int(row) + layout.first_row + 1: " ".join(filter(None, _row(columns, row)))
+        for row in skipped
+        if row > rows[-1]
+    }
     if len(rows) < len(everything):
         columns = [cells.take(rows) for cells in columns]
     headers = unique_headers(headings, columns)
@@ -73,6 +75,7 @@ def build_sheet(name: str, layout: Layout, columns: list[Cells], conventions: Co
         dict(zip(headers, headings, strict=True)),
         rows + layout.first_row + 1,
         notes=notes,
+        footnotes=footnotes,
     )
 
 
@@ -88,7 +91,7 @@ def _empty_rows(columns: list[Cells], rows: np.ndarray) -> np.ndarray:
 
 
 def _interruptions(headings: list[Heading], columns: list[Cells]) -> np.ndarray:
-    """Subtotals, and the header again where two files were joined."""
+    """Return the rows of subtotals, and of the header repeated where two files were joined."""
     first = columns[0].typed
     if first is None or len(columns) < 2:
         return np.empty(0, np.intp)
@@ -126,7 +129,7 @@ def _summary_label(cells: list[str]) -> str:
 
 
 def _is_answer(columns: list[Cells], cells: list[str], label: str, above: np.ndarray) -> bool:
-    """`Average` can be a level of fitness: after an id, or among the likes of `Good` in its column."""
+    """Whether a label such as `Average` is an answer: after an id, or among the likes of `Good` in its column."""
     if re.fullmatch(rf"{_TOTAL}:?", label, re.IGNORECASE):
         return False
     position = cells.index(label)
@@ -138,7 +141,8 @@ def _is_footnote(cells: list[str]) -> bool:
     if not any(cells[1:]) and _FOOTNOTE.fullmatch(cells[0]):
         return True
     label, *rest = filter(None, cells) if any(cells) else [""]
-    return _is_legend(cells) or (bool(_SIGN_OFF.fullmatch(label)) and len(rest) <= 3)
+    is_sign_off = _SIGN_OFF.fullmatch(label) and len(rest) <= 3 and not any(map(parse_number, rest))
+    return _is_legend(cells) or bool(is_sign_off)
 
 
 def _is_legend(cells: list[str]) -> bool:
@@ -146,7 +150,7 @@ def _is_legend(cells: list[str]) -> bool:
 
 
 def _adds_up(columns: list[Cells], cells: list[str], row: int, above: np.ndarray) -> bool:
-    """A row of totals without a label: its first cell is empty, and each other is its column's sum."""
+    """Whether a row holds totals without a label: its first cell is empty, and each other is its column's sum."""
     if cells[0] or len(above) < 3:
         return False
     filled = [column.numbers.values for column, cell in zip(columns, cells, strict=True) if cell]

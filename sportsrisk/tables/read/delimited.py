@@ -86,7 +86,7 @@ def _long_cell(name: str) -> InputError:
 
 
 def _as_utf8(name: str, data: bytes) -> tuple[bytes, list[Message]]:
-    """With a note if the text is not Unicode, since its accents may then be wrong."""
+    """Return the text as UTF-8, with a note if it was not Unicode, since its accents may then be wrong."""
     encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
     if not encoding or _MARKUP.match(data):
         raise not_a_table(name)
@@ -180,14 +180,14 @@ def _columns(
 
 
 def _check_quotes(name: str, columns: list[pa.Array]) -> None:
-    """A lone mark may stand for inches, but not if it has swallowed the rows below it."""
+    """Refuse a quotation mark that has swallowed the rows below it. A lone one may stand for inches."""
     rows = [row for column in columns for row in np.flatnonzero(matching(column, r"[\r\n]"))[:1]]
     if rows:
         raise _open_quote(name, int(min(rows)) + 1)
 
 
 def _check_lengths(sheet: Sheet, layout: Layout, lengths: np.ndarray, data: bytes) -> list[Message]:
-    """Cells beyond the header mean that a row has slipped sideways, and none of it can be trusted."""
+    """Refuse a row that is longer than the header, as it has slipped sideways, and note those that are shorter."""
     expected, found = lengths[layout.header_row], lengths[sheet.lines - 1]
     beyond = [sheet.columns[h] for h, heading in sheet.headings.items() if heading.position >= expected]
     slipped = found > max(expected, np.bincount(found).argmax())

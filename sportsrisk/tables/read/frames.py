@@ -1,4 +1,8 @@
-"""Data frames as sheets. A frame that came from a file remembers its cells, where they are unchanged."""
+"""Data frames as sheets. A frame that came from a file remembers its cells, where they are unchanged.
+
+A float cannot say that it was typed as `95 µkat/L`, nor a NaN that it was `24,5oo`. Without the cells, the first
+would be judged in U/L and the second as not measured, and either could give Raise.
+"""
 
 import re
 from dataclasses import replace
@@ -60,7 +64,7 @@ def from_frame(frame: pd.DataFrame) -> Sheet:
 
 
 def with_named_index(frame: pd.DataFrame) -> Sheet:
-    """The same after the index's named levels, which often say whose row it is and when."""
+    """Return a frame's sheet with the index's named levels in front. They often give the athlete and the date."""
     named = [name for name in frame.index.names if name is not None and name not in frame.columns]
     sheet = from_frame(frame.reset_index(named) if named else frame)
     return replace(sheet, from_index=tuple(sheet.headers[: len(named)]))
@@ -108,9 +112,9 @@ def _restored(sheet: Sheet, index: pd.Index, source: Sheet) -> Sheet:
             heading if header == origin else replace(headings[header], position=heading.position)
         )
     if not is_traced:
-        return replace(sheet, columns=columns, headings=headings)
+        return replace(sheet, columns=columns, headings=headings, footnotes=source.footnotes)
     in_file = all(columns[header] is not sheet.columns[header] for header in columns)
-    return Sheet(source.name, columns, headings, source.lines[rows], in_file, source.notes)
+    return replace(source, columns=columns, headings=headings, lines=source.lines[rows], in_file=in_file)
 
 
 def _comparable(cells: Cells) -> np.ndarray:

@@ -124,7 +124,7 @@ def _header_row(head: list[Row]) -> int:
 
 
 def _is_preamble(head: list[Row], index: int, following: int) -> bool:
-    """Details such as `Club, Rovers` can be nearly as wide as a narrow table."""
+    """Whether a row is a detail above the header. `Club, Rovers` can be nearly as wide as a narrow table."""
     row, below = head[index], head[following]
     if any(map(is_value, below)):  # Either the first record, or more details above a wider header.
         wider = (later for later in range(following + 1, len(head)) if _width(head[later]) > _width(below))
@@ -181,7 +181,7 @@ def _is_units_row(head: list[Row], index: int) -> bool:
 
 
 def _is_data(row: Row) -> bool:
-    """Mostly numbers, and not items or years counted upwards."""
+    """Whether a row holds mostly numbers, other than item numbers or years counted upwards."""
     numbers = [number[0] for cell in row if (number := parse_number(cell)) and not number[2]]
     counts_up = len(numbers) > 1 and all(0 < later - earlier <= 1 for earlier, later in pairwise(numbers))
     return len(numbers) >= _width(row) / 2 and not counts_up
@@ -200,7 +200,7 @@ def _groups(upper: Row, names: Row) -> Row:
 
 
 def _combined(groups: Row, names: Row) -> Row:
-    """A name takes its group's only where it could not stand alone."""
+    """Join each name to its group's, where it could not stand alone."""
     counts = Counter(names)
     subheads = [name for name in names if name.casefold() in _SUBHEADS]
     if len(subheads) == 1 and len(subheads[0]) <= 2:  # A lone RT is a reaction time, not the right side.
@@ -212,7 +212,7 @@ def _combined(groups: Row, names: Row) -> Row:
 
 
 def _with_unit(header: str, cell: str, is_measured: bool) -> str:
-    """Above numbers, a unit is kept even if it is not known, so that they are not read in another."""
+    """Add a unit to a header. Above numbers even an unknown one is kept, so that they are not read in another."""
     unit = cell.strip("()[]")
     is_unit = known_unit(unit) or ((is_measured or "/" in unit) and unit.casefold() not in MISSING)
     return f"{header} ({unit})" if header and is_unit and not header.endswith(f"({unit})") else header

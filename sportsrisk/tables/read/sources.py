@@ -10,7 +10,7 @@ import pandas as pd
 
 from sportsrisk.errors import InputError
 from sportsrisk.tables.files import from_home
-from sportsrisk.tables.match.columns import check_unrivalled
+from sportsrisk.tables.match.columns import check_unique
 from sportsrisk.tables.match.exports import bookkeeping, with_repeats_completed
 from sportsrisk.tables.match.readings import read_variables
 from sportsrisk.tables.parse.cells import Conventions
@@ -18,7 +18,7 @@ from sportsrisk.tables.questions import ChoiceNeededError
 from sportsrisk.tables.read.delimited import read_delimited
 from sportsrisk.tables.read.frames import remembering, with_named_index
 from sportsrisk.tables.read.limits import MOST_BYTES, check_bytes, check_text
-from sportsrisk.tables.read.workbooks import OLE_SIGNATURE, ZIP_SIGNATURE, read_workbook
+from sportsrisk.tables.read.workbooks.reading import OLE_SIGNATURE, ZIP_SIGNATURE, read_workbook
 from sportsrisk.tables.sheet import Sheet
 
 _WARNINGS_SHOWN = 5
@@ -96,7 +96,7 @@ def read_table(
     for header, variable in table.inferred.items():
         if header in stamped:
             continue
-        check_unrivalled(table, variable, header)
+        check_unique(table, variable, header)
         if variable.kind == "number":
             measured.append(variable)
         elif variable.kind == "date":

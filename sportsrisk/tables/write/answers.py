@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from sportsrisk.errors import InputError
 from sportsrisk.progress import parallel_map
 from sportsrisk.tables.parse.cells import Cells
-from sportsrisk.tables.parse.words import MADE_WAY
+from sportsrisk.tables.parse.words import INPUT_SUFFIX
 from sportsrisk.tables.read.frames import from_frame
 from sportsrisk.tables.sheet import Sheet
 from sportsrisk.tables.write.excel import workbook_bytes
@@ -39,12 +39,12 @@ def answers_bytes(
     added = from_frame(answers).columns if len(answers.columns) else {}
     if added and len(answers) != len(sheet):
         raise ValueError(f"{len(answers)} answers for {len(sheet)} rows")
-    headers = [*_making_way([heading.typed for heading in sheet.headings.values()], list(added)), *added]
+    headers = [*_renamed_inputs([heading.typed for heading in sheet.headings.values()], list(added)), *added]
     columns = [*sheet.columns.values(), *added.values()]
     if suffix.lower() == ".csv":
         return _csv_bytes(headers, columns)
     if suffix.lower() == ".xlsx":
-        return workbook_bytes(headers, columns, len(added), about or {}, colours or {})
+        return workbook_bytes(sheet, headers, columns, len(added), about or {}, colours or {})
     raise InputError(
         "unknown_file_type",
         'A table cannot be written as "{suffix}". End the file\'s name in .csv or .xlsx.',
@@ -54,20 +54,20 @@ def answers_bytes(
 
 def with_answers(frame: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFrame:
     """The frame, with its own index, then the answers. Names that collide are treated as in a file."""
-    own = frame.set_axis(_making_way(list(frame.columns), list(answers.columns)), axis="columns")
+    own = frame.set_axis(_renamed_inputs(list(frame.columns), list(answers.columns)), axis="columns")
     joined = pd.concat([own.reset_index(drop=True), answers.reset_index(drop=True)], axis="columns")
     joined.attrs = frame.attrs
     return joined.set_axis(frame.index)
 
 
-def _making_way(own: list[str], answers: list[str]) -> list[str]:
-    """The answers keep their names, so that a file scored again never shows old answers under them."""
+def _renamed_inputs(own: list[str], answers: list[str]) -> list[str]:
+    """Rename the user's columns that have an answer's name, so that old answers never pass for new."""
     taken, headers = {*own, *answers}, []
     for header in own:
         if str(header).strip() in answers:
             header = header.strip()
             while header in taken:
-                header += MADE_WAY
+                header += INPUT_SUFFIX
             taken.add(header)
         headers.append(header)
     return headers

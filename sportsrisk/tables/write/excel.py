@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
+from functools import cache
 from textwrap import wrap
 from typing import Any
 
@@ -16,6 +17,7 @@ from sportsrisk.progress import report
 from sportsrisk.tables.parse.cells import Cells
 from sportsrisk.tables.parse.dates import ISO_DATE, parse_date
 from sportsrisk.tables.parse.numbers import matching
+from sportsrisk.tables.sheet import Sheet
 
 MOST_ROWS = 1_048_575
 HEADER = {
@@ -66,7 +68,7 @@ def write_wrapped(
 
 
 def _literal(text: str) -> str:
-    """XlsxWriter would take text between these tags for its own markup."""
+    """Keep text between `<r>` tags from being taken for XlsxWriter's own markup."""
     return f"{text} " if text.startswith("<r>") and text.endswith("</r>") else text
 
 
@@ -76,6 +78,7 @@ def header_width(header: str) -> int:
 
 
 def workbook_bytes(
+    sheet: Sheet,
     headers: list[str],
     columns: list[Cells],
     answers: int,
@@ -98,7 +101,7 @@ def workbook_bytes(
         styles = [workbook.add_format(HEADER)] * first_answer + [workbook.add_format(ANSWER_HEADER)] * answers
         write_header(worksheet, headers, widths, styles)
         worksheet.autofilter(0, 0, rows, len(columns) - 1)
-        writer = _ColumnWriter(workbook, worksheet, colours)
+        writer = _ColumnWriter(workbook, worksheet, colours, sheet.number_formats)
         for position, cells in enumerate(columns):
             report("Writing the workbook", position / len(columns))
             worksheet.set_column(position, position, widths[position])
@@ -112,9 +115,14 @@ class _ColumnWriter:
     """Writes numbers as numbers, dates as dates, and everything else as text, never as a formula."""
 
     def __init__(
-        self, workbook: xlsxwriter.Workbook, worksheet: Worksheet, colours: Mapping[str, str]
+        self,
+        workbook: xlsxwriter.Workbook,
+        worksheet: Worksheet,
+        colours: Mapping[str, str],
+        number_formats: Mapping[str, tuple[float, str | int]],
     ) -> None:
-        self.worksheet = worksheet
+        self.worksheet, self.number_formats = worksheet, number_formats
+        self.style_of = cache(lambda code: workbook.add_format({"num_format": code}))
         self.day = workbook.add_format({"num_format": "yyyy-mm-dd"})
         self.moment = workbook.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
         self.styles = {word: workbook.add_format(_COLOURS[colour]) for word, colour in colours.items()}
@@ -137,6 +145,9 @@ class _ColumnWriter:
             return self.worksheet.write_boolean, text == "TRUE", None
         if re.match(ISO_DATE, text) and (moment := parse_date(text).day_first):
             return self.worksheet.write_datetime, moment, self.moment if " " in text else self.day
+        if text in self.number_formats and not is_answer:
+            value, code = self.number_formats[text]
+            return self.worksheet.write_number, value, self.style_of(code)
         return (
             self.worksheet.write_string,
             _literal(text),

@@ -58,7 +58,7 @@ def _write_data(workbook: xlsxwriter.Workbook, variables: list[Variable]) -> Non
 
 
 def _validation(variable: Variable, column: int) -> dict[str, Any]:
-    """Checks warn and never forbid, since `>2000` and `n/a` are proper entries."""
+    """Return a column's data validation. It warns and never forbids, since `>2000` and `n/a` are proper entries."""
     entry = _what_to_enter(variable)[:_LONGEST_TIP]
     rule: dict[str, Any] = {
         "validate": "any",

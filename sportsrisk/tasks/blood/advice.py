@@ -9,31 +9,31 @@ import numpy as np
 import pandas as pd
 
 from sportsrisk.modelling.prepare.identity import ATHLETE, DATE
-from sportsrisk.tasks.blood.rules.findings import STATUSES, Finding, Level, gravest, sentences, told
+from sportsrisk.tasks.blood.rules.findings import STATUSES, Finding, Severity, gravest, sentences, told
 from sportsrisk.tasks.blood.rules.ruling import Ruling
-from sportsrisk.tasks.blood.statuses import RESTRICTED
+from sportsrisk.tasks.blood.statuses import HOLD, RAISE, REDUCE, REFER, RESTRICTED
 from sportsrisk.tasks.statuses import DOCTOR_DEADLINES
 from sportsrisk.tasks.symptoms.catalogue import EMERGENCY
 
 # Safe for a coach to read at any time, so no sentence names a marker.
 ADVICE = {
-    Level.EMERGENCY: EMERGENCY,
-    Level.REFER_TODAY: "Stop training and see the doctor today.",
-    Level.REFER: "Stop, and see the doctor before the next hard training.",
-    Level.REDUCE: "Reduce the load and allow more recovery.",
-    Level.NO_STATUS: "There is too little to judge: enter CK or urea.",
-    Level.WITHHELD: "No increase for now, as part of this result is in doubt.",
-    Level.HOLD: "Keep the load as it is until the next check.",
-    Level.RAISE: "There is room for an increase, if one is planned.",
+    Severity.EMERGENCY: EMERGENCY,
+    Severity.REFER_TODAY: "Stop training and see the doctor today.",
+    Severity.REFER: "Stop, and see the doctor before the next hard training.",
+    Severity.REDUCE: "Reduce the load and allow more recovery.",
+    Severity.NO_STATUS: "There is too little to judge: enter CK or urea.",
+    Severity.WITHHELD: "No increase for now, as part of this result is in doubt.",
+    Severity.HOLD: "Keep the load as it is until the next check.",
+    Severity.RAISE: "There is room for an increase, if one is planned.",
 }
 ASK_THE_DOCTOR = "No increase, and ask the doctor before the next hard training."
 _IF_TOLD = ADVICE | {
-    Level.REDUCE: "Reduce the load, and tell the doctor about this result.",
-    **dict.fromkeys((Level.NO_STATUS, Level.WITHHELD, Level.HOLD), ASK_THE_DOCTOR),
+    Severity.REDUCE: "Reduce the load, and tell the doctor about this result.",
+    **dict.fromkeys((Severity.NO_STATUS, Severity.WITHHELD, Severity.HOLD), ASK_THE_DOCTOR),
 }
-BANDS = {"reduce": (-1.0, -0.5), "hold": (-0.5, 0.5), "raise": (0.5, 1.0)}
+BANDS = {REDUCE: (-1.0, -0.5), HOLD: (-0.5, 0.5), RAISE: (0.5, 1.0)}
 BY_SAFETY, BY_RULES, BY_MODEL = "safety rule", "rules", "model"
-_GRAVEST_FIRST = tuple(dict.fromkeys(("refer", RESTRICTED, *STATUSES)))
+_GRAVEST_FIRST = tuple(dict.fromkeys((REFER, RESTRICTED, *STATUSES)))
 _MARGIN = 0.05  # keeps the needle visibly inside its band
 
 
@@ -61,16 +61,16 @@ def advise(
         findings = [replace(one, rows=one.rows & ~withheld) if one.private else one for one in findings]
         hidden = levels < gravest(findings, rows)
         findings.append(
-            Finding(Level.REDUCE, hidden, "Earlier results decided this; the doctor can see why.")
+            Finding(Severity.REDUCE, hidden, "Earlier results decided this; the doctor can see why.")
         )
     deciders = np.select(
-        [levels <= Level.REFER, levels == Level.NO_STATUS, levels < ruling.levels], [0, 1, 2], 3
+        [levels <= Severity.REFER, levels == Severity.NO_STATUS, levels < ruling.levels], [0, 1, 2], 3
     )
     return pd.DataFrame(
         {
             "status": _texts(STATUSES, levels),
-            "advice": _texts([*ADVICE.values(), *_IF_TOLD.values()], levels + len(Level) * tell),
-            "doctor": _texts([*DOCTOR_DEADLINES, ""], np.where(tell, np.minimum(levels, Level.REFER), -1)),
+            "advice": _texts([*ADVICE.values(), *_IF_TOLD.values()], levels + len(Severity) * tell),
+            "doctor": _texts([*DOCTOR_DEADLINES, ""], np.where(tell, np.minimum(levels, Severity.REFER), -1)),
             "decided_by": _texts([BY_SAFETY, "", BY_MODEL, BY_RULES], deciders),
             "gauge": _needles(levels, opinions),
             "note": pd.Series(sentences(findings, rows), dtype="str"),
@@ -103,7 +103,7 @@ def standing_rows(answers: pd.DataFrame) -> pd.DataFrame:
     in_order = oldest_first(answers)
     status = in_order["status"]
     judged = status.mask(status == "").groupby(in_order[ATHLETE.name]).ffill()
-    in_order = in_order[(status != "") | (judged != "reduce")]
+    in_order = in_order[(status != "") | (judged != REDUCE)]
     names = in_order[ATHLETE.name]
     return in_order[names.isna() | ~names.duplicated(keep="last")].sort_index()
 
@@ -124,10 +124,10 @@ def _model_findings(opinion: Opinion, ruled: np.ndarray) -> list[Finding]:
     return [
         Finding(
             level,
-            (opinion.classes == STATUSES[level]).to_numpy() & (ruled > level) & (ruled != Level.NO_STATUS),
+            (opinion.classes == STATUSES[level]).to_numpy() & (ruled > level) & (ruled != Severity.NO_STATUS),
             f"{who} is more cautious than the rules.",
         )
-        for level in (Level.REDUCE, Level.HOLD)
+        for level in (Severity.REDUCE, Severity.HOLD)
     ]
 
 

@@ -1,8 +1,7 @@
 """The load task, as the shared path sees it."""
 
-from sportsrisk.modelling.spec import Validation
+from sportsrisk.modelling.spec import Validation, imported_on_call
 from sportsrisk.tasks.blood import variables as v
-from sportsrisk.tasks.blood.methods import convergence, methods
 from sportsrisk.tasks.blood.report import with_plain_markers
 from sportsrisk.tasks.blood.scoring import answer, rule_classes
 from sportsrisk.tasks.blood.simulator import simulate
@@ -17,7 +16,7 @@ TASK = Task(
     title="Training load",
     variables=v.VARIABLES,
     outcome=v.OUTCOME,
-    methods=methods,
+    methods=imported_on_call("sportsrisk.tasks.blood.methods:methods"),
     simulate=simulate,
     example_rows=400,
     derived=(v.UREA, v.TC_RATIO),
@@ -28,7 +27,7 @@ TASK = Task(
     needs_every_column=False,
     scores_by_date=True,
     validation=Validation(repeats=2),
-    details=convergence,
+    details=imported_on_call("sportsrisk.tasks.blood.methods:convergence"),
     restate=with_plain_markers,
     rule_classes=rule_classes,
     answer=answer,

@@ -7,11 +7,16 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.pipeline import make_pipeline
 
 from sportsrisk import progress
+from sportsrisk.learners.ant.classifiers import PAPER_ROWS, AntColonyClassifier, BackpropClassifier
+from sportsrisk.learners.linear.ordinal import MonotoneOrdinalClassifier
+from sportsrisk.learners.shared.coding import OneHotCoder
 from sportsrisk.modelling.spec import Fitted, Method, Problem
-from sportsrisk.modelling.train.reference_methods import BASELINES
+from sportsrisk.modelling.train.reference_methods import REFERENCE_METHODS
 from sportsrisk.tasks.blood import variables as v
+from sportsrisk.tasks.blood.networks import NETWORKS
 
 CURVE_SEEDS = 10
 _CURVE_POINTS = 60
@@ -26,11 +31,6 @@ DIRECTIONS = {
     v.URINE_PROTEIN.name: -1,
     v.HAEMOGLOBIN.name: 1,
     v.TC_RATIO.name: 1,
-}
-NETWORKS = {
-    "paper": "Ant colony and back-propagation",
-    "plain": "Plain back-propagation",
-    "momentum": "Back-propagation with momentum",
 }
 
 
@@ -48,13 +48,11 @@ def methods() -> Mapping[str, Method]:
             calibrated=True,
         ),
     )
-    return {method.name: method for method in own} | BASELINES
+    return {method.name: method for method in own} | REFERENCE_METHODS
 
 
 def network(name: str, **settings: Any) -> Any:
     """One of `NETWORKS`, for standardised factors."""
-    from sportsrisk.learners import AntColonyClassifier, BackpropClassifier
-
     if name == "paper":
         return AntColonyClassifier(**settings)
     return BackpropClassifier(momentum=0.9 if name == "momentum" else 0.0, **settings)
@@ -62,9 +60,6 @@ def network(name: str, **settings: Any) -> Any:
 
 def convergence(fitted: Fitted) -> Mapping[str, pd.DataFrame]:
     """The three networks' training error by epoch over many seeds, on as many rows as the paper had."""
-    from sportsrisk.learners.ant_network.classifiers import PAPER_ROWS
-    from sportsrisk.learners.coding import OneHotCoder
-
     rows = np.random.default_rng(fitted.problem.seed).permutation(len(fitted.y))[:PAPER_ROWS]
     X, y = OneHotCoder(fitted.problem.columns).fit_transform(fitted.X[rows]), fitted.y[rows]
     X = X[:, np.sort(np.argsort(-np.abs((y - y.mean()) @ X), kind="stable")[:_CURVE_INPUTS])]
@@ -86,17 +81,11 @@ def convergence(fitted: Fitted) -> Mapping[str, pd.DataFrame]:
 
 
 def _coded_network(name: str, problem: Problem) -> Any:
-    from sklearn.pipeline import make_pipeline
-
-    from sportsrisk.learners.coding import OneHotCoder
-
     return make_pipeline(OneHotCoder(problem.columns), network(name, random_state=problem.seed))
 
 
 def _monotone(problem: Problem, **settings: Any) -> Any:
-    from sportsrisk.learners import MonotoneOrdinalClassifier
-
     # Labels in a club's own words come in no known order, so nothing can be said about direction.
     ordered = set(problem.classes) <= set(v.OUTCOME.levels)
-    directions = [DIRECTIONS.get(column.name, 0) * ordered for column in problem.columns]
+    directions = [DIRECTIONS.get(column.name, 0) if ordered else 0 for column in problem.columns]
     return MonotoneOrdinalClassifier(problem.columns, directions, random_state=problem.seed, **settings)

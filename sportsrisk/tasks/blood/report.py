@@ -18,12 +18,12 @@ from sportsrisk.tasks.blood.lab.pivot import by_sample
 from sportsrisk.tasks.blood.lab.results import Verdicts, lab_findings, plain_results, verdicts_on
 from sportsrisk.tasks.blood.lab.table import RANGE, UNIT, LabTable, with_details
 from sportsrisk.tasks.blood.lab.times import collected_at
-from sportsrisk.tasks.blood.rules.findings import Finding, Level
+from sportsrisk.tasks.blood.rules.findings import Finding, Severity
 from sportsrisk.tasks.blood.statuses import OUTPUTS
 from sportsrisk.tasks.symptoms import catalogue
 from sportsrisk.tasks.symptoms.catalogue import Triage
 from sportsrisk.tasks.symptoms.columns import Reports, is_temperature, read_reports
-from sportsrisk.tasks.unread_columns import doubtful_cells, ignored_headers, not_understood, spare_headers
+from sportsrisk.tasks.unread_columns import doubtful_cells, ignored_headers, not_understood, unclaimed_headers
 
 _SYMPTOM_COLUMNS = {
     v.DARK_URINE.name: catalogue.DARK_URINE,
@@ -71,29 +71,29 @@ class Blood:
         return np.any([self.reports.elsewhere, *flagged], axis=0)
 
     def findings(self) -> Iterator[Finding]:
-        """From symptoms, and from the laboratory's ranges and flags."""
+        """Yield the findings from symptoms, and from the laboratory's ranges and flags."""
         reports = self.reports
         reported = reports.map(lambda report: report.reported)
         urgency = reports.map(lambda report: report.urgency if report.symptoms else -1, int)
-        yield Finding(Level.EMERGENCY, urgency == Triage.NOW, reported)
-        yield Finding(Level.REFER_TODAY, urgency == Triage.TODAY, reported)
-        yield Finding(Level.HOLD, urgency == Triage.SOON, reported, tell=True)
+        yield Finding(Severity.EMERGENCY, urgency == Triage.NOW, reported)
+        yield Finding(Severity.REFER_TODAY, urgency == Triage.TODAY, reported)
+        yield Finding(Severity.HOLD, urgency == Triage.SOON, reported, tell=True)
         others = reports.map(lambda report: bool(report.others), bool)
-        yield Finding(Level.HOLD, others, reports.map(lambda report: report.for_the_doctor), tell=True)
+        yield Finding(Severity.HOLD, others, reports.map(lambda report: report.for_the_doctor), tell=True)
         markers = _markers_by_header(self.readings.headers)
         for header, verdicts in self.verdicts.items():
             yield from lab_findings(verdicts, header, markers.get(header))
 
     def doubts(self) -> Iterator[Finding]:
-        """What was not understood never supports `raise`."""
+        """Yield a finding for whatever was not understood, which withholds `raise`."""
         unknown = self.reports.map(lambda report: bool(report.unknown), bool)
-        yield Finding(Level.WITHHELD, unknown, self.reports.map(lambda report: report.not_known))
+        yield Finding(Severity.WITHHELD, unknown, self.reports.map(lambda report: report.not_known))
         read = [h for name, h in self.readings.headers.items() if name not in _SYMPTOM_COLUMNS]
         for texts in (
             doubtful_cells(self.sheet, self.readings, read),
             not_understood(self.reports.unread_rows() | dict(self.unjudged), len(self.sheet)),
         ):
-            yield Finding(Level.WITHHELD, texts != "", texts)
+            yield Finding(Severity.WITHHELD, texts != "", texts)
 
 
 def read_blood(
@@ -121,7 +121,7 @@ def read_blood(
     readings.values[DATE.name] = collected_at(table.sheet, readings)
 
     ignored = ignored_headers(table.sheet, choices)
-    spare = spare_headers(table.sheet, headers.values(), OUTPUTS, dated=DATE.name in headers)
+    spare = unclaimed_headers(table.sheet, headers.values(), OUTPUTS, dated=DATE.name in headers)
     declared = {headers[name]: symptom for name, symptom in _SYMPTOM_COLUMNS.items() if name in headers}
     measured = [header for header in spare if _is_measured(given, header)]
     reports = read_reports(
@@ -140,7 +140,7 @@ def read_blood(
 
 
 def with_plain_markers(sheet: Sheet, choices: Choices) -> Sheet:
-    """For a model: the same rows, with each marker's unit and flag taken into account.
+    """Restate a sheet for a model, with each marker's unit and flag taken into account.
 
     With one test a row, each row holds its whole sample.
     """
@@ -154,7 +154,7 @@ def with_plain_markers(sheet: Sheet, choices: Choices) -> Sheet:
 
 
 def _plain(table: LabTable) -> Sheet:
-    """A marker under a laboratory's long name also goes by its short one."""
+    """Return the sheet with plain results, and each marker's short name as an alias of its column."""
     markers = _markers_by_header(_find_columns(table))
     headings = {
         header: replace(heading, alias=markers[header].name) if header in markers else heading
@@ -164,7 +164,7 @@ def _plain(table: LabTable) -> Sheet:
 
 
 def _find_columns(table: LabTable) -> dict[str, str]:
-    """A laboratory's long name for a marker serves as one more alias. The outcome is known, and not read."""
+    """Match the columns, taking a laboratory's long name for a marker as one more alias."""
     named = [(header, marker_named(heading.text)) for header, heading in table.sheet.headings.items()]
     variables = [
         replace(variable, aliases=(*variable.aliases, *(h for h, marker in named if marker is variable)))
@@ -178,7 +178,7 @@ def _markers_by_header(headers: Mapping[str, str]) -> dict[str, Variable]:
 
 
 def _is_measured(table: LabTable, header: str) -> bool:
-    """A test with a unit or a range is no question about symptoms, unless it is a temperature."""
+    """Whether a column has a unit or a range, and so is no question about symptoms. A temperature is both."""
     details = table.details.get(header, {})
     is_stated = any(details[kind].filled.any() for kind in (UNIT, RANGE) if kind in details)
     return is_stated and not is_temperature(table.sheet, header)

@@ -10,7 +10,7 @@ from sportsrisk.modelling.trained import TrainedModel
 from sportsrisk.tables import Choices, Sheet
 from sportsrisk.tasks.blood.check import Checked, Request, check_sheet
 from sportsrisk.tasks.blood.report import read_blood
-from sportsrisk.tasks.blood.rules.findings import STATUSES, Level
+from sportsrisk.tasks.blood.rules.findings import STATUSES, Severity
 from sportsrisk.tasks.blood.rules.ruling import apply_rules
 from sportsrisk.tasks.blood.rules.thresholds import complete_limits
 from sportsrisk.tasks.blood.statuses import REFER, RESTRICTED
@@ -21,7 +21,7 @@ def rule_classes(sheet: Sheet, choices: Choices) -> pd.Series:
     """The class that the default rules give each row, with no doubt held against them. A referral is `reduce`."""
     blood = read_blood(sheet, choices)
     levels = apply_rules(blood.readings, complete_limits(), blood.findings()).levels
-    return pd.Series(STATUSES[np.maximum(levels, Level.REDUCE)])
+    return pd.Series(STATUSES[np.maximum(levels, Severity.REDUCE)])
 
 
 def answer(predictions: pd.DataFrame, inputs: Inputs, model: TrainedModel) -> Answers:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from sportsrisk.tables.variables import Variable
+from sportsrisk.tasks.blood.statuses import HOLD, RAISE, REDUCE
 
 # From molar masses. Urea nitrogen weighs the molecule's two nitrogen atoms only, hence the factor of 2.14.
 UREA_PER_BUN = 10 / 28.014
@@ -216,11 +217,11 @@ OUTCOME = Variable(
     "load_advice",
     "Load advice",
     "ordinal",
-    levels=("reduce", "hold", "raise"),
+    levels=(REDUCE, HOLD, RAISE),
     level_aliases={
-        **dict.fromkeys(("-1", "decrease", "lower"), "reduce"),
-        **dict.fromkeys(("0", "maintain", "keep"), "hold"),
-        **dict.fromkeys(("1", "+1", "increase"), "raise"),
+        **dict.fromkeys(("-1", "decrease", "lower"), REDUCE),
+        **dict.fromkeys(("0", "maintain", "keep"), HOLD),
+        **dict.fromkeys(("1", "+1", "increase"), RAISE),
     },
     help="What the staff decided: reduce, hold or raise, or -1, 0 or 1.",
 )

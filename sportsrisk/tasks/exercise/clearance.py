@@ -112,12 +112,14 @@ def _doubtful_pressure(answers: Screening) -> Clearance | None:
 
 
 def _unclear(answers: Screening) -> Clearance | None:
-    said = [
-        answers.symptoms.for_the_doctor,
-        f"Check before any exercise: {'; '.join(answers.unclear)}." * bool(answers.unclear),
-        f"The doctor has to say whether this counts as cardiovascular, metabolic or renal disease: "
-        f"{'; '.join(answers.unlisted)}." * bool(answers.unlisted),
-    ]
+    said = [answers.symptoms.for_the_doctor]
+    if answers.unclear:
+        said.append(f"Check before any exercise: {'; '.join(answers.unclear)}.")
+    if answers.unlisted:
+        unlisted = "; ".join(answers.unlisted)
+        said.append(
+            f"The doctor has to say whether this counts as cardiovascular, metabolic or renal disease: {unlisted}."
+        )
     return Clearance(ClearanceStatus.UNCLEAR, " ".join(filter(None, said))) if any(said) else None
 
 

@@ -21,7 +21,7 @@ from sportsrisk.tasks.symptoms.answers import Report
 from sportsrisk.tasks.symptoms.catalogue import Symptom
 from sportsrisk.tasks.symptoms.columns import read_reports
 from sportsrisk.tasks.symptoms.text import read_text
-from sportsrisk.tasks.unread_columns import doubtful_cells, ignored_headers, not_understood, spare_headers
+from sportsrisk.tasks.unread_columns import doubtful_cells, ignored_headers, not_understood, unclaimed_headers
 
 SCREENED = {variable.name: variable for variable in (*v.QUESTIONS, v.MEDICAL_HISTORY, v.INTENSITY)}
 
@@ -52,7 +52,7 @@ class Questionnaires:
         self.sheet, self.readings = sheet, read_variables(sheet, v.VARIABLES, choices)
         headers, ignored = self.readings.headers, ignored_headers(sheet, choices)
         known = [*headers.values(), *outcomes, *match_columns(sheet, (*IDENTITY, v.EVENT), choices).values()]
-        spare = spare_headers(sheet, known, OUTPUTS)
+        spare = unclaimed_headers(sheet, known, OUTPUTS)
         self.factors = [h for name, h in headers.items() if name not in SCREENED and h not in ignored]
         searched = [headers[name] for name in _MAY_HOLD_A_SYMPTOM if name in headers]
         listed = {headers[v.SYMPTOMS.name]: None} if v.SYMPTOMS.name in headers else {}

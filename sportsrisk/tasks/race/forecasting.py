@@ -9,10 +9,12 @@ import pandas as pd
 from sportsrisk.errors import InputError
 from sportsrisk.progress import parallel_map
 from sportsrisk.tables import Choices, Sheet, as_sheet
+from sportsrisk.tasks.race import paper
 from sportsrisk.tasks.race.geometry import turn
 from sportsrisk.tasks.race.history import history
 from sportsrisk.tasks.race.logs.log import Log, read_log
 from sportsrisk.tasks.race.logs.tracks import open_log
+from sportsrisk.tasks.race.recommended import forecast_changes
 from sportsrisk.tasks.race.results import METHODS, Forecast, Outlook
 
 TESTED_SHARE = 0.2
@@ -58,7 +60,7 @@ def forecast(
 
 
 def forecast_log(log: Log, method: str = "recommended") -> Forecast:
-    """The same, for a log that has been read."""
+    """Forecast from a log that has been read. See `forecast`."""
     if method not in METHODS:
         raise InputError(
             "unknown_forecast_method",
@@ -70,13 +72,9 @@ def forecast_log(log: Log, method: str = "recommended") -> Forecast:
     for target in UNITS:
         _check_pairs(log, target, first)
     if method == "paper":
-        from sportsrisk.tasks.race import paper
-
         changes = [paper.forecast_changes(log, target, first) for target in UNITS]
         kernels = paper.kernel_table(log, first)
     else:
-        from sportsrisk.tasks.race.recommended import forecast_changes
-
         known, kernels = history(log), None
         changes = parallel_map(
             lambda target: forecast_changes(known, log.change(target), first), UNITS, "Learning the boat"

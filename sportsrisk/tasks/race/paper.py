@@ -7,7 +7,7 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import MinMaxScaler
 from sklearn.svm import SVR
 
-from sportsrisk.learners.svm import SVMSearchRegressor
+from sportsrisk.learners.svm.search import SVMSearchRegressor
 from sportsrisk.progress import parallel_map, report
 from sportsrisk.tasks.race.geometry import turn
 from sportsrisk.tasks.race.logs.log import Log

@@ -9,7 +9,7 @@ from sklearn.linear_model import RidgeCV
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVR
 
-from sportsrisk.learners.boosting import one_thread
+from sportsrisk.learners.standard.boosting import one_thread
 from sportsrisk.tasks.race.results import COVERAGE
 
 _TRIAL_SHARE, _LONGEST_TRIAL = 0.3, 2000

@@ -53,7 +53,7 @@ class Outlook:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """A heading's runs clockwise, so from 355 to 3 it crosses north."""
+        """The next value's interval. A heading's runs clockwise, so from 355 to 3 it crosses north."""
         if self.name == "speed":
             return max(self.next - self.margin, 0.0), self.next + self.margin
         return (self.next - self.margin) % 360, (self.next + self.margin) % 360
@@ -114,7 +114,7 @@ class Forecast:
 
     @property
     def next_vmg(self) -> float:
-        """At the forecast speed and heading, if the wind holds. NaN without a fresh wind reading."""
+        """The VMG at the forecast speed and heading, if the wind holds. NaN without a fresh wind reading."""
         readings = self.log.readings
         wind = (readings["heading"] + readings["wind_angle"]).tail(5).ffill().iloc[-1]
         return float(self.speed.next * np.cos(np.radians(wind - self.heading.next)))

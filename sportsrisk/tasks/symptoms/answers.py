@@ -107,7 +107,7 @@ def ticked(text: str) -> bool | None:
 
 
 def in_symptoms(header: str, text: str) -> Report:
-    """A column that asks for symptoms: anything but an all-clear is one."""
+    """Read an answer in a column that asks for symptoms, where anything but an all-clear is one."""
     if (gap := _gap(header, text)) is not None:
         return gap
     answer, said = ticked(text), read_text(text)
@@ -119,7 +119,7 @@ def in_symptoms(header: str, text: str) -> Report:
 
 
 def in_remarks(header: str, ignored: bool, text: str) -> Report:
-    """A remark that is not understood goes to the doctor, unless the column is `ignored`."""
+    """Read a remark. One that is not understood goes to the doctor, unless the column is `ignored`."""
     said = read_text(text)
     if said.symptoms or said.clear or answer_key(text) in NOT_GIVEN:
         return Report(said.symptoms)
@@ -129,7 +129,7 @@ def in_remarks(header: str, ignored: bool, text: str) -> Report:
 
 
 def to_question(header: str, asked: tuple[Symptom, ...], ignored: bool, text: str) -> Report:
-    """A question or tick box about listed symptoms. Whatever is not a clear no counts."""
+    """Read an answer to a question or tick box about listed symptoms. Whatever is not a clear no counts."""
     if (gap := _gap(header, text)) is not None:
         return gap
     answer, said = ticked(text), read_text(text)
@@ -148,7 +148,7 @@ def to_question(header: str, asked: tuple[Symptom, ...], ignored: bool, text: st
 
 
 def to_other_question(header: str, healthy: bool, text: str) -> Report:
-    """A question about a complaint that is not on the list, or about being well. `healthy` is the good answer."""
+    """Read an answer about an unlisted complaint, or about being well. `healthy` is the good answer."""
     answer = ticked(text)
     if answer is None:
         return in_symptoms(header, text) if not read_text(text).clear else NOTHING
@@ -156,7 +156,7 @@ def to_other_question(header: str, healthy: bool, text: str) -> Report:
 
 
 def to_none_box(header: str, text: str) -> Report:
-    """The box that says there are no symptoms. Unticked, it says that there are some."""
+    """Read the box that says there are no symptoms. Unticked, it says that there are some."""
     answer = ticked(text)
     if answer is None:
         return Report(read_text(text).symptoms, unknown=(header,))
@@ -164,7 +164,7 @@ def to_none_box(header: str, text: str) -> Report:
 
 
 def as_temperature(header: str, ignored: bool, text: str) -> Report:
-    """A number that no body could have, such as the air's temperature, is not understood."""
+    """Read a body temperature. A number that no body could have, such as the air's, is not understood."""
     if answer_key(text) in NOT_GIVEN or ticked(text) is False:
         return NOTHING
     said = read_text("fever" if ticked(text) else f"temp {text}")
@@ -172,7 +172,7 @@ def as_temperature(header: str, ignored: bool, text: str) -> Report:
 
 
 def in_unknown(header: str, text: str) -> Report:
-    """Any other column is still searched. Its header may be half of the symptom: Urine colour, dark."""
+    """Search any other column's cell for symptoms. Its header may be half of one: Urine colour, dark."""
     if not _WORDS.search(text) or (said := read_text(text)).clear:
         return NOTHING
     if said.symptoms or read_text(header).symptoms:
@@ -181,7 +181,7 @@ def in_unknown(header: str, text: str) -> Report:
 
 
 def _gap(header: str, text: str) -> Report | None:
-    """An empty box is an unticked one, whereas a question mark leaves the question open."""
+    """Report on a cell with no answer. An empty box is unticked, whereas a question mark leaves the question open."""
     key = answer_key(text)
     if key not in MISSING:
         return None
@@ -189,7 +189,7 @@ def _gap(header: str, text: str) -> Report | None:
 
 
 def _affirmed(header: str, asked: tuple[Symptom, ...]) -> tuple[Symptom, ...]:
-    """A yes to "any of these" or "have you ever" stops the athlete, but does not show an emergency."""
+    """Report a yes. To "any of these" or "have you ever" it stops the athlete, but shows no emergency."""
     is_loose = len(asked) > 1 or "ever" in header.casefold().split()
     if is_loose and any(symptom.urgency is Triage.NOW for symptom in asked):
         return (Symptom(f"yes to “{header}”"),)

@@ -104,7 +104,7 @@ def is_temperature(sheet: Sheet, header: str) -> bool:
 
 
 def _read_column(cells: Cells, reader: Reader) -> tuple[list[Report], np.ndarray]:
-    """The cells as they were typed, since a line break ends a denial."""
+    """Return a column's distinct reports and each row's index. Line breaks are kept, since one ends a denial."""
     coded = cells.text.fill_null("").dictionary_encode()
     places: dict[Report, int] = {}
     reports = [places.setdefault(reader(text), len(places)) for text in coded.dictionary.to_pylist()]
@@ -141,7 +141,7 @@ def _by_title(text: str, header: str, cells: Cells, ignored: bool) -> Reader | N
 
 
 def _is_a_measurement(header: str) -> bool:
-    """A share or a concentration, unlike a question about the last few days."""
+    """Whether a header's unit is a share or a concentration, unlike that of a question about the last few days."""
     unit = split_unit(header)[1]
     return unit == "%" or "/" in unit
 

@@ -12,7 +12,7 @@ from sportsrisk.tasks.symptoms.catalogue import Symptom
 
 
 def _near(first: str, second: str, words: int = 4) -> str:
-    """Both within one clause, in either order, with at most so many words between."""
+    """Return a pattern for both within one clause, in either order, with at most so many words between."""
     gap = rf"(?: [^\s.,;]+){{0,{words}}} "
     return rf"(?:(?:{first}){gap}(?:{second})|(?:{second}){gap}(?:{first}))"
 
@@ -217,7 +217,7 @@ _WORDINGS: Mapping[Symptom, tuple[tuple[str, ...], ...]] = {
 
 @cache
 def _compiled() -> dict[Symptom, list[list[re.Pattern[str]]]]:
-    """On first use, since most commands read no symptom."""
+    """Compile the patterns on first use, since most commands read no symptom."""
     return {
         symptom: [[re.compile(rf"\b(?:{pattern})\b") for pattern in entry] for entry in entries]
         for symptom, entries in _WORDINGS.items()

@@ -4,10 +4,11 @@ import openpyxl
 import pytest
 
 from benchmarks.study_reassurance import NHANES, nhanes
-from sportsrisk import Choices, InputError, check_load
+from sportsrisk import Choices, check_load
 from sportsrisk.tables import read_sheet
 from sportsrisk.tasks.blood.lab.names import marker_named
 from tests.blood import WELL_CELLS, WELL_HEADERS, beside_normal_blood, checked, outcomes
+from tests.messages import refused
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -211,10 +212,10 @@ def test_an_empty_flag_vouches_for_nothing_and_namesakes_stay_apart():
 
 
 def test_no_remedy_reads_every_test_as_one_marker():
-    with pytest.raises(InputError, match="holds every test"):
+    with refused("result_column_mapped"):
         checked(REPORT, *report(*PANEL), choices=Choices({"haemoglobin": "Result"}))
     lines = ["Name,What,Reading", "A,CK,6200", "A,Urea,5"]
-    with pytest.raises(InputError, match="--map result=HEADER"):
+    with refused("no_result_column"):
         checked(*lines)
     assert outcomes(checked(*lines, choices=Choices({"result": "Reading"}))) == ["refer today"] * 2
 

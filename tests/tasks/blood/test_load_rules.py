@@ -9,6 +9,7 @@ from sportsrisk.tasks.blood.report import read_blood
 from sportsrisk.tasks.blood.rules.baselines import baselines
 from sportsrisk.tasks.blood.rules.samples import read_samples
 from sportsrisk.tasks.blood.rules.thresholds import reference_change
+from tests.messages import refused
 
 CK, UREA, HB, LDH = "CK (U/L)", "Urea (mmol/L)", "Hb (g/L)", "LDH (U/L)"
 WELL = {"sex": "male", CK: 200, UREA: 5, HB: 150}
@@ -260,5 +261,5 @@ def test_haemoglobin_alone_never_gives_raise(public_data):
 def test_python_is_told_what_was_assumed_and_what_a_model_is():
     with pytest.warns(UserWarning, match="read as typed: Hb in g/L"):
         check({"Hb": 150}, without=[HB])
-    with pytest.raises(InputError, match="second argument is a model"):
+    with refused("not_a_model"):
         check({}, model="load.model")

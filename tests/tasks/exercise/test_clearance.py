@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from sportsrisk.tables import Choices, as_sheet, read_variables, template_bytes
-from sportsrisk.tasks.exercise.definition import TASK, finish
+from sportsrisk.tasks.exercise.definition import TASK
 from sportsrisk.tasks.exercise.person import clearance_by_intensity
 from sportsrisk.tasks.exercise.screening import clearances
 from sportsrisk.tasks.exercise.statuses import ClearanceStatus
@@ -243,7 +243,7 @@ def test_the_template_asks_every_question():
 def finished(prediction, probability, classes, **change):
     answers = pd.DataFrame({"prediction": [prediction], "probability": [probability], "note": [""]})
     model = SimpleNamespace(classes=classes, source=SimpleNamespace(label="event"))
-    return finish(answers, SimpleNamespace(sheet=people(change), choices=Choices()), model)
+    return TASK.answer(answers, SimpleNamespace(sheet=people(change), choices=Choices()), model).table
 
 
 def test_clearance_leads_the_answers_even_when_the_model_abstains():

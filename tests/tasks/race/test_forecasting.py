@@ -5,6 +5,7 @@ import pytest
 import sportsrisk
 from sportsrisk.tasks.race import paper
 from sportsrisk.tasks.race.simulator import simulate
+from tests.messages import refused
 
 SPEED, HEADING, WIND = "Boat speed (kn)", "Heading (°)", "True wind direction (°)"
 LOG = simulate(500, seed=1)
@@ -87,7 +88,7 @@ def test_the_paper_compares_four_kernels_and_needs_no_wind():
 
 
 def test_a_sensor_that_died_before_the_test_is_named():
-    with pytest.raises(sportsrisk.InputError, match=r"speed has 379 pairs .* and 0 to test on"):
+    with refused("too_few_pairs", r"speed has 379 pairs .* and 0 to test on"):
         sportsrisk.forecast(LOG.assign(**{SPEED: LOG[SPEED][:380]}))
 
 

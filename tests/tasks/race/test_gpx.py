@@ -8,6 +8,7 @@ import pytest
 from sportsrisk.errors import InputError
 from sportsrisk.tasks.race.logs import tracks
 from tests.boats import ROWS, moments, read
+from tests.messages import refused
 
 
 def gpx(prologue="", name="", timed=True):
@@ -44,7 +45,7 @@ def test_an_unusable_track_is_refused(data, message):
 
 def test_a_track_over_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(tracks, "MOST_TRACK_BYTES", 1000)
-    with pytest.raises(InputError, match="over the limit"):
+    with refused("track_too_large"):
         read(gpx())
 
 

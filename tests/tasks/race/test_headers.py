@@ -2,10 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from sportsrisk.errors import InputError
 from sportsrisk.tables import as_sheet
 from sportsrisk.tasks.race.logs.columns import find_columns
 from tests.boats import TICKS, read, table
+from tests.messages import fields, refused
 
 PER_KNOT = {
     1: ["kn", "kts", "knots"],
@@ -51,7 +51,7 @@ def test_a_unit_may_run_on_or_follow_a_name_that_is_not_known(header):
 )
 def test_a_unit_that_is_not_understood_is_asked_for(header):
     log, mapping = with_speed(header, 1.852), {"speed": header}
-    with pytest.raises(InputError, match=r"not a known unit of speed.*--unit"):
+    with refused("unknown_speed_unit"):
         read(log, mapping=mapping)
     assert read(log, mapping=mapping, units={header: "km/h"}).readings["speed"][0] == pytest.approx(5)
 
@@ -59,7 +59,7 @@ def test_a_unit_that_is_not_understood_is_asked_for(header):
 def test_a_wind_speed_in_such_a_unit_is_left_out():
     log = read(table(**{"Wind speed (Bft)": 4}))
     assert log.readings["wind_speed"].isna().all()
-    assert any('"Bft"' in note for note in log.notes)
+    assert fields(log.notes, "unknown_speed_unit")["unit"] == "Bft"
 
 
 def test_a_sensors_name_is_passed_over_and_another_meaning_is_not():
@@ -76,4 +76,4 @@ def test_a_sensors_name_is_passed_over_and_another_meaning_is_not():
     }
     frame = pd.DataFrame(dict.fromkeys([*decoys, *wanted.values()], TICKS / 100)).assign(TIME_LOCAL_unk=TICKS)
     assert {name: header for name, header in find_columns(as_sheet(frame), {}).items() if header} == wanted
-    assert any('"xq" was taken to name a sensor' in note for note in read(frame).notes)
+    assert fields(read(frame).notes, "sensor_tag")["tag"] == "xq"

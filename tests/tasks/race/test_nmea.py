@@ -8,6 +8,7 @@ import pytest
 
 from sportsrisk.errors import InputError
 from tests.boats import ROWS, moments, read
+from tests.messages import codes, fields, refused
 
 TIMES = moments("23:58").strftime("%H%M%S")
 TRUE_WIND = "WIMWD,30,T,,M,12,N,,M"
@@ -69,7 +70,7 @@ def test_magnetic_bearings_become_true(name):
 def test_without_a_variation_two_norths_give_no_wind_angle(variation):
     log = read(stream(lambda t: [f"HCHDM,{heading(t, -15)},M", TRUE_WIND, rmc(t, variation=variation)]))
     assert log.readings["wind_angle"].isna().all()
-    assert any("no variation" in note for note in log.notes)
+    assert "norths_differ" in codes(log.notes)
 
 
 def spare_gps(tick, time=None):
@@ -149,7 +150,7 @@ def test_what_is_damaged_cut_short_or_void_is_skipped():
         [25],
     ]
     assert log.pace.follows[1:].all()
-    assert "Damaged sentences, left out: 2." in log.notes
+    assert fields(log.notes, "damaged_sentences") == {"count": 2}
 
 
 def test_a_fix_marked_not_valid_gives_no_speed():
@@ -158,7 +159,7 @@ def test_a_fix_marked_not_valid_gives_no_speed():
 
 
 def test_a_stream_without_times_is_refused():
-    with pytest.raises(InputError, match="has no times"):
+    with refused("no_times"):
         read(stream(lambda t: plain(t)[:2]))
 
 

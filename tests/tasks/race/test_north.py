@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from tests.boats import TICKS, read, table
+from tests.messages import codes
 
 CLEAN = table(twd=30)
 
@@ -19,6 +20,8 @@ def magnetic(header="HDM", by=-12, **columns):
         magnetic("hdg_mag", twd=30, variation="12.0°W"),
         magnetic("Compass", twd=30, mag_var=12, mag_var_dir="W"),
         magnetic(twd=30, **{"Variation (W)": 12}),
+        magnetic(twd=30, **{"Variation (deg W)": 12}),
+        magnetic(twd=30, **{"Variation west": 12}),
         magnetic(twd=30, declination=np.where(TICKS % 50 == 20, -12, np.nan)),
         magnetic(**{"TWD (M)": 42, "Magnetic variation": -12}),
         magnetic("Heading magnetic", twd=30, heading_true=CLEAN["heading"]),
@@ -40,17 +43,17 @@ def test_any_variation_gives_the_same_wind_angle():
 def test_without_a_variation_the_wind_that_suits_the_heading_is_taken(wind):
     log = read(magnetic(twd=30, **wind))
     np.testing.assert_allclose(log.readings["wind_angle"], 40 - TICKS / 10, atol=1e-6)
-    assert "Headings are magnetic: the log gives no variation." in log.notes
+    assert "magnetic_headings" in codes(log.notes)
 
 
 @pytest.mark.parametrize("log", [magnetic(twd=30), table(twd_mag=42).rename(columns={"heading": "COG"})])
 def test_two_norths_are_never_mixed(log):
     log = read(log)
     assert log.readings["wind_angle"].isna().all()
-    assert any("Add a column Variation" in note for note in log.notes)
+    assert "norths_differ" in codes(log.notes)
 
 
 def test_a_heading_that_names_no_north_is_not_turned_and_the_notes_say_so():
     log = read(table(twd=30, variation=-12))
     pd.testing.assert_frame_equal(log.readings, read(CLEAN).readings)
-    assert any("does not say which north" in note for note in log.notes)
+    assert "north_assumed" in codes(log.notes)

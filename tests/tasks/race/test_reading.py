@@ -6,6 +6,7 @@ from sportsrisk.errors import InputError
 from sportsrisk.tables import as_sheet
 from sportsrisk.tasks.race.logs.columns import find_columns
 from tests.boats import ROWS, TICKS, moments, read, table
+from tests.messages import codes, fields
 
 
 @pytest.mark.parametrize(
@@ -87,7 +88,7 @@ def test_impossible_values_and_spikes_go_and_a_lasting_change_stays():
 
     assert np.flatnonzero(log.readings["speed"].isna()).tolist() == [50, 100, 101, 200, 201, 202]
     assert np.flatnonzero(log.readings["heading"].isna()).tolist() == [150]
-    assert any('Row 51, column "speed"' in note for note in log.notes)
+    assert fields(log.notes, "impossible")["row"] == 50
 
 
 @pytest.mark.parametrize(
@@ -127,7 +128,7 @@ def test_units_are_converted_when_stated_and_named_when_assumed():
 
     assert assumed.readings["speed"][0] == pytest.approx(5 * 3600 / 1852)
     assert assumed.sources["Heading"] == '"heading", taken to be in degrees'
-    assert any("radians" in note for note in assumed.notes)
+    assert "maybe_radians" in codes(assumed.notes)
     assert stated.readings["heading"][0] == pytest.approx(90)
 
 
@@ -153,7 +154,7 @@ def test_positions_alone_give_speed_and_course(latitude, longitude):
 @pytest.mark.parametrize(
     ("log", "message"),
     [
-        (table().drop(columns="heading"), "no column was found for heading.*--heading"),
+        (table().drop(columns="heading"), "no column was found for heading.*heading='COL'"),
         (table()[:40], "has 40"),
         (table(time=TICKS / 10), "30 different times"),
         (table().sample(frac=1, random_state=0), "not in time order"),

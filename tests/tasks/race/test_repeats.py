@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from tests.boats import ROWS, TICKS, moments, read, table
+from tests.messages import fields
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -17,7 +18,7 @@ def test_overlapping_exports_and_doubled_rows_read_as_the_clean_log(seed):
 
     log = read(clean.iloc[rows])
     pd.testing.assert_frame_equal(log.readings, read(clean).readings)
-    assert f"Rows that repeat earlier ones, left out: {len(rows) - ROWS:,}." in log.notes
+    assert fields(log.notes, "repeated_rows") == {"count": len(rows) - ROWS}
 
 
 def test_a_jittery_clock_keeps_two_readings_that_happen_to_agree():

@@ -69,9 +69,9 @@ def _number(tokens: list[str]) -> Meaning | None:
     bound = before.strip() if before.strip() in ("<", ">", "<=", ">=", "≤", "≥") else ""
     thousands = codes[digits[-1] : end].count(",")
     unit = _unit(after) or (len(before.strip()) > 1 and _unit(before))
-    if thousands and after.strip() and (not unit or (thousands == 2 and unit == "m")):
-        return _plain  # 12.5k and 1.2M say how they were scaled.
-    if unit or thousands or bound or "%" in codes:
+    if not unit or (thousands == 2 and unit == "m"):
+        unit, thousands = "", 0  # 24.5 and 24.5k only shorten 24,500.
+    if unit or bound or "%" in codes:
         scale, unit = (100.0, "%") if "%" in codes else (1.0, f" {unit}" if unit else "")
         scale *= 0.001**thousands
         return lambda value, _: f"{bound}{value * scale + 0.0:.15g}{unit}"  # Excel keeps 15 digits.
@@ -87,7 +87,7 @@ def _plain(value: float, epoch: datetime) -> None:
 
 
 def _words(text: str) -> Meaning | None:
-    """No digits at all, as in `"Yes";;"No"`."""
+    """Return the meaning of a format with no digits, such as `"Yes";;"No"`."""
     return (lambda value, epoch: text) if any(map(str.isalnum, text)) else None
 
 

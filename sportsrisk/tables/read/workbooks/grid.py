@@ -26,6 +26,7 @@ class Grid:
         rows, columns = np.flatnonzero(filled.any(axis=1)), np.flatnonzero(filled.any(axis=0))
         self.height, self.width = (int(np.ptp(each)) + 1 if len(each) else 0 for each in (rows, columns))
         self.top = rows[0] if len(rows) else 0
+        self.number_formats: dict[str, tuple[float, str | int]] = {}
         for code, pairs in formats.items():
             self._format(code, np.asarray(pairs).reshape(-1, 2))
         self.texts = pa.array(self.texts, pa.string())
@@ -42,17 +43,20 @@ class Grid:
                 # Seconds that h:mm only rounds away are kept, and then their whole column is written alike.
                 has_seconds = np.round(self.numbers.flat[chosen] % 1 * 86_400) % 60 != 0
                 finer = np.isin(chosen % width, chosen[has_seconds] % width)
-                self._show(clock, chosen[finer])
+                self._show(code, clock, chosen[finer])
                 chosen = chosen[~finer]
-            self._show(meaning, chosen)
+            self._show(code, meaning, chosen)
 
-    def _show(self, meaning: Meaning, cells: np.ndarray) -> None:
+    def _show(self, code: str | int, meaning: Meaning, cells: np.ndarray) -> None:
         values, inverse = np.unique(self.numbers.flat[cells], return_inverse=True)
         shown = [meaning(value, self.epoch) for value in values.tolist()]
         changed = np.array([text is not None for text in shown], bool)[inverse]
         self.numbers.flat[cells[changed]] = np.nan
         self.words.flat[cells[changed]] = len(self.texts) + inverse[changed]
         self.texts += shown
+        self.number_formats |= {
+            text: (value, code) for text, value in zip(shown, values.tolist(), strict=True) if text
+        }
 
     def head(self) -> list[list[str]]:
         """The first rows as text, from any empty ones above the table."""

@@ -1,5 +1,6 @@
 """From a workbook's bytes to its table."""
 
+from dataclasses import replace
 from functools import cache
 
 from sportsrisk.messages import Message
@@ -11,8 +12,11 @@ from sportsrisk.tables.read.workbooks.choice import named_sheet, only_table
 from sportsrisk.tables.read.workbooks.grid import Grid
 from sportsrisk.tables.sheet import Sheet
 
+ZIP_SIGNATURE, OLE_SIGNATURE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
-def table_in(name: str, data: bytes, wanted: str | None, conventions: Conventions) -> Sheet:
+
+def read_workbook(name: str, data: bytes, wanted: str | None, conventions: Conventions) -> Sheet:
+    """Read the table on the sheet that is `wanted`, or on the only one that plausibly holds it."""
     with opened(name, data) as (tabs, load):
         grid_of = cache(lambda title: Grid(**load(title)))
         title = named_sheet(name, tabs, wanted) if wanted else only_table(name, tabs, grid_of)
@@ -34,4 +38,4 @@ def table_in(name: str, data: bytes, wanted: str | None, conventions: Convention
                 cell=merged,
             )
         )
-    return sheet
+    return replace(sheet, number_formats=grid.number_formats)

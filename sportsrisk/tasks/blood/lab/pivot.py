@@ -25,7 +25,7 @@ from sportsrisk.tasks.blood.lab.names import marker_named
 from sportsrisk.tasks.blood.lab.table import DETAILS, RANGE, STATUS, UNIT, LabTable
 from sportsrisk.tasks.blood.lab.times import clock_header, collected_at
 from sportsrisk.tasks.blood.statuses import OUTPUTS
-from sportsrisk.tasks.unread_columns import PERSON, SAMPLE, spare_headers
+from sportsrisk.tasks.unread_columns import PERSON, SAMPLE, unclaimed_headers
 
 _NOT_BLOOD = re.compile(r"urin|saliva|sweat|stool|fa?ec|csf", re.IGNORECASE)
 
@@ -61,7 +61,7 @@ def by_sample(sheet: Sheet, columns: Mapping[str, str], choices: Choices) -> Lab
         mapping |= {tests.markers[test]: header} if tests.markers[test] else {}
 
     headings = {header: Heading(header, position, header) for position, header in enumerate(cells)}
-    pivoted = Sheet(sheet.name, cells, headings, sheet.lines[first], in_file=False)
+    pivoted = Sheet(sheet.name, cells, headings, sheet.lines[first], in_file=False, footnotes=sheet.footnotes)
     return LabTable(
         pivoted, details, replace(choices, mapping=mapping, units={}), (sample_of_line, samples.codes)
     )
@@ -148,7 +148,7 @@ class _Samples:
         # A date that cannot be read must not be hidden by one that can.
         unreadable = np.isin(np.arange(len(sheet)), self.readings.problems["row"])
         latest = self._best(self.moments.rank().fillna(0).to_numpy() + len(sheet) * unreadable)
-        joined = spare_headers(sheet, [*self.naming, *self.readings.headers.values()], OUTPUTS)
+        joined = unclaimed_headers(sheet, [*self.naming, *self.readings.headers.values()], OUTPUTS)
         timing, columns = (dated, clock_header(sheet)), {}
         for header, cells in sheet.columns.items():
             if header in timing:
@@ -187,7 +187,7 @@ class _Samples:
 
 
 def _with_awaited(results: Cells, details: Mapping[str, Cells]) -> Cells:
-    """A test with a unit or a range and no result is still to come, unlike a row that only heads a panel."""
+    """Mark the tests that have a unit or a range and no result as still to come. A panel's heading has neither."""
     awaited = np.zeros(len(results), bool)
     for kind in {UNIT, RANGE}.intersection(details):
         awaited |= details[kind].filled & results.blank(np.arange(len(results)))
@@ -199,7 +199,7 @@ def _with_awaited(results: Cells, details: Mapping[str, Cells]) -> Cells:
 
 
 def _among(choices: Choices, headers: Iterable[str]) -> Choices:
-    """Only what the choices say of these columns, since a report need not have every test."""
+    """Keep only what the choices say of these columns, since a report need not have every test."""
     keys = {"", *map(header_key, headers)}
     mapping = {name: header for name, header in choices.mapping.items() if header_key(header) in keys}
     return replace(choices, mapping=mapping, units={})

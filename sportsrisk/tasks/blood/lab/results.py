@@ -18,7 +18,7 @@ from sportsrisk.tasks.blood import variables as v
 from sportsrisk.tasks.blood.lab.flags import Grade, Judgement, Result, judge, range_of, split_flag
 from sportsrisk.tasks.blood.lab.names import URGENT_IF_ABNORMAL
 from sportsrisk.tasks.blood.lab.table import Details, LabTable
-from sportsrisk.tasks.blood.rules.findings import Finding, Level
+from sportsrisk.tasks.blood.rules.findings import Finding, Severity
 
 _MAY_BE_FLAGGED = r"\d.*[HLhil*!↑↓)\]cwo]\s*$|^\s*[^\d<>\s].*\d"
 _THREE_DECIMALS = r"^([<>≤≥]? ?[1-9]\d{0,2})[.,](\d{3})( ?[iI]?[uU][iI]?/[lL])?$"
@@ -50,7 +50,7 @@ def plain_results(table: LabTable, markers: Mapping[str, Variable]) -> Sheet:
 
 
 def verdicts_on(table: LabTable, header: str) -> Verdicts | None:
-    """None for a column with no range or flag."""
+    """Judge a column by the laboratory's range and flag. Return None if it has neither."""
     cells, details = table.sheet.columns[header], table.details.get(header, {})
     if not details and not _may_be_flagged(cells):
         return None
@@ -62,17 +62,20 @@ def verdicts_on(table: LabTable, header: str) -> Verdicts | None:
 
 
 def lab_findings(verdicts: Verdicts, header: str, marker: Variable | None) -> Iterator[Finding]:
-    """Critical refers, and abnormal reaches the doctor. A laboratory's range for CK is not an athlete's."""
+    """Yield the laboratory's findings: critical refers, and abnormal reaches the doctor.
+
+    Its range for CK is not an athlete's.
+    """
     grades, sentences = verdicts.grades, verdicts.sentences
-    yield Finding(Level.REFER_TODAY, grades == Grade.CRITICAL, sentences)
+    yield Finding(Severity.REFER_TODAY, grades == Grade.CRITICAL, sentences)
     if marker not in (v.CK, v.CRP, *v.TROPONINS):  # of these, too little to detect is good news
-        yield Finding(Level.REFER_TODAY, grades == Grade.BELOW_SCALE, sentences)
+        yield Finding(Severity.REFER_TODAY, grades == Grade.BELOW_SCALE, sentences)
     if marker is not v.CK:
         is_urgent = marker in v.TROPONINS or (marker is None and URGENT_IF_ABNORMAL.search(header))
         yield Finding(
-            Level.REFER_TODAY if is_urgent else Level.HOLD, grades == Grade.ABNORMAL, sentences, True
+            Severity.REFER_TODAY if is_urgent else Severity.HOLD, grades == Grade.ABNORMAL, sentences, True
         )
-    yield Finding(Level.HOLD, grades == Grade.UNKNOWN_FLAG, sentences, tell=True)
+    yield Finding(Severity.HOLD, grades == Grade.UNKNOWN_FLAG, sentences, tell=True)
 
 
 def _may_be_flagged(cells: Cells) -> bool:
@@ -91,7 +94,7 @@ def _distinct(cells: Cells, details: Details) -> tuple[list[Result], np.ndarray]
 
 
 def _plain(result: Result, variable: Variable, has_unit: bool) -> str | None:
-    """None leaves the cell as it is. Where nothing else states the unit, the range may."""
+    """Return a result with its unit and without its flag, or None to leave it. The range may state the unit."""
     text, unit = split_flag(result.text)[0], result.unit or ""
     if unit.casefold() in NOT_GIVEN and not has_unit:
         top, unit = range_of(result)
@@ -103,7 +106,7 @@ def _plain(result: Result, variable: Variable, has_unit: bool) -> str | None:
 
 
 def _in_thousands(cells: Cells) -> Cells:
-    """No laboratory gives an enzyme to a thousandth of a U/L, so `24,500` is 24500 even beside decimal commas."""
+    """Read an enzyme's `24,500` as 24500 even beside decimal commas: no laboratory gives thousandths of a U/L."""
     if cells.typed is None or not matching(cells.typed, r"[.,]\d{3}(\D|$)").any():
         return cells
     has_decimals = bool(decimal_marks(cells.typed))

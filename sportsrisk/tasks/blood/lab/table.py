@@ -13,7 +13,7 @@ from sportsrisk.tables.parse.units import known_unit, split_unit
 from sportsrisk.tables.parse.words import NOT_GIVEN, header_key
 from sportsrisk.tasks.blood.lab.names import marker_named
 from sportsrisk.tasks.blood.statuses import OUTPUTS
-from sportsrisk.tasks.unread_columns import spare_headers
+from sportsrisk.tasks.unread_columns import unclaimed_headers
 
 UNIT, RANGE, LOW, HIGH, FLAG, STATUS = "unit", "range", "range_low", "range_high", "flag", "result_status"
 _REFERENCE = r"(?:ref|reference|normal)(?: range| interval)?"
@@ -57,7 +57,7 @@ class LabTable:
 def with_details(sheet: Sheet, choices: Choices) -> LabTable:
     """Take the columns of units, ranges and flags out of a table that has a column for each test."""
     mapped = {header_key(header) for header in choices.mapping.values()}
-    spare = spare_headers(sheet, (), OUTPUTS)
+    spare = unclaimed_headers(sheet, (), OUTPUTS)
     by_name = {name: header for header in reversed(spare) for name in _names(split_unit(header)[0])}
     details: dict[str, dict[str, Cells]] = {}
     taken, last = set(), None
@@ -81,7 +81,7 @@ def with_details(sheet: Sheet, choices: Choices) -> LabTable:
 
 
 def _fits(kind: str, words: str, cells: Cells) -> bool:
-    """A bare `Unit` may be a team, a bare `Max` a lift, and a bare `Flag` a remark on the whole row."""
+    """Whether a bare header's cells suit that kind of detail. `Unit` may be a team, and `Max` a lift."""
     entries = [text for text in cells.distinct[0] if text.casefold() not in NOT_GIVEN]
     if kind == UNIT:
         return not entries or any(known_unit(text) or "/" in text for text in entries)

@@ -7,8 +7,10 @@ from enum import IntEnum
 import numpy as np
 import pandas as pd
 
+from sportsrisk.tasks.blood.statuses import HOLD, RAISE, REDUCE, REFER
 
-class Level(IntEnum):
+
+class Severity(IntEnum):
     """The rows of the rules table. The lowest that applies wins. `WITHHELD` is a hold for what was not understood."""
 
     EMERGENCY = 0
@@ -21,7 +23,7 @@ class Level(IntEnum):
     RAISE = 7
 
 
-STATUSES = np.array(["refer", "refer", "refer", "reduce", "", "hold", "hold", "raise"], dtype=object)
+STATUSES = np.array([REFER, REFER, REFER, REDUCE, "", HOLD, HOLD, RAISE], dtype=object)
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,7 @@ class Finding:
     doctor may know about. One that `needs_sex` used the more cautious limit, as the sex is not known.
     """
 
-    level: Level
+    level: Severity
     rows: np.ndarray
     text: str | np.ndarray
     tell: bool = False
@@ -42,12 +44,12 @@ class Finding:
 
     @property
     def reaches_the_doctor(self) -> bool:
-        return self.tell or self.level <= Level.REFER
+        return self.tell or self.level <= Severity.REFER
 
 
 def gravest(findings: Sequence[Finding], rows: int) -> np.ndarray:
     """Each row's level."""
-    levels = np.full(rows, Level.RAISE, dtype=np.int8)
+    levels = np.full(rows, Severity.RAISE, dtype=np.int8)
     for finding in findings:
         np.minimum(levels, np.int8(finding.level), out=levels, where=finding.rows)
     return levels
@@ -68,7 +70,9 @@ def sentences(findings: Sequence[Finding], rows: int) -> np.ndarray:
     Rows that share their findings share the work.
     """
     kinds, texts = np.zeros(rows, dtype=np.intp), [""]
-    for finding in sorted(findings, key=lambda one: min(one.level, Level.REDUCE) if one.tell else one.level):
+    for finding in sorted(
+        findings, key=lambda one: min(one.level, Severity.REDUCE) if one.tell else one.level
+    ):
         if not finding.rows.any():
             continue
         which, said = (

@@ -12,7 +12,7 @@ from sportsrisk.tables import Readings
 from sportsrisk.tables.variables import Variable
 from sportsrisk.tasks.blood import variables as v
 from sportsrisk.tasks.blood.rules.amounts import Scale
-from sportsrisk.tasks.blood.rules.findings import Finding, Level
+from sportsrisk.tasks.blood.rules.findings import Finding, Severity
 from sportsrisk.tasks.blood.rules.samples import Marker
 from sportsrisk.tasks.blood.rules.thresholds import Limits
 
@@ -30,23 +30,25 @@ class Rung:
 
     beyond: str
     threshold: str
-    level: Level
+    level: Severity
     tell: bool = False
     by_sex: bool = False
 
 
 def _salt(name: str) -> tuple[Rung, ...]:
     return (
-        Rung("<=", f"{name}_emergency_low", Level.EMERGENCY),
-        Rung(">=", f"{name}_emergency_high", Level.EMERGENCY),
-        Rung("<", f"{name}_refer_low", Level.REFER_TODAY),
-        Rung(">", f"{name}_refer_high", Level.REFER_TODAY),
+        Rung("<=", f"{name}_emergency_low", Severity.EMERGENCY),
+        Rung(">=", f"{name}_emergency_high", Severity.EMERGENCY),
+        Rung("<", f"{name}_refer_low", Severity.REFER_TODAY),
+        Rung(">", f"{name}_refer_high", Severity.REFER_TODAY),
         *_usual(name),
     )
 
 
 def _usual(name: str) -> tuple[Rung, ...]:
-    return Rung("<", f"{name}_low", Level.HOLD, tell=True), Rung(">", f"{name}_high", Level.HOLD, tell=True)
+    return Rung("<", f"{name}_low", Severity.HOLD, tell=True), Rung(
+        ">", f"{name}_high", Severity.HOLD, tell=True
+    )
 
 
 # A row is told only of the first rung that it reaches.
@@ -54,51 +56,51 @@ _LADDERS: tuple[tuple[Variable, tuple[Rung, ...]], ...] = (
     (
         v.CK,
         (
-            Rung(">=", "ck_emergency", Level.EMERGENCY),
-            Rung(">=", "ck_refer", Level.REFER_TODAY),
-            Rung(">", "ck_reduce", Level.REDUCE, by_sex=True),
-            Rung(">", "ck_hold", Level.HOLD, by_sex=True),
+            Rung(">=", "ck_emergency", Severity.EMERGENCY),
+            Rung(">=", "ck_refer", Severity.REFER_TODAY),
+            Rung(">", "ck_reduce", Severity.REDUCE, by_sex=True),
+            Rung(">", "ck_hold", Severity.HOLD, by_sex=True),
         ),
     ),
     (
         v.UREA,
         (
-            Rung(">=", "urea_refer", Level.REFER_TODAY),
-            Rung(">=", "urea_reduce", Level.REDUCE),
-            Rung(">=", "urea_hold", Level.HOLD),
+            Rung(">=", "urea_refer", Severity.REFER_TODAY),
+            Rung(">=", "urea_reduce", Severity.REDUCE),
+            Rung(">=", "urea_hold", Severity.HOLD),
         ),
     ),
     (
         v.HAEMOGLOBIN,
         (
-            Rung("<", "haemoglobin_today", Level.REFER_TODAY),
-            Rung(">", "haemoglobin_today_high", Level.REFER_TODAY),
-            Rung("<", "haemoglobin_refer", Level.REFER),
-            Rung("<", "haemoglobin_reduce", Level.REDUCE, tell=True, by_sex=True),
-            Rung(">", "haemoglobin_high", Level.HOLD, tell=True, by_sex=True),
+            Rung("<", "haemoglobin_today", Severity.REFER_TODAY),
+            Rung(">", "haemoglobin_today_high", Severity.REFER_TODAY),
+            Rung("<", "haemoglobin_refer", Severity.REFER),
+            Rung("<", "haemoglobin_reduce", Severity.REDUCE, tell=True, by_sex=True),
+            Rung(">", "haemoglobin_high", Severity.HOLD, tell=True, by_sex=True),
         ),
     ),
-    (v.LDH, (Rung(">", "ldh_hold", Level.HOLD, by_sex=True),)),
+    (v.LDH, (Rung(">", "ldh_hold", Severity.HOLD, by_sex=True),)),
     (v.FERRITIN, _usual("ferritin")),
-    (v.CRP, (Rung(">=", "crp_refer", Level.REFER_TODAY), Rung(">", "crp_high", Level.HOLD, tell=True))),
+    (v.CRP, (Rung(">=", "crp_refer", Severity.REFER_TODAY), Rung(">", "crp_high", Severity.HOLD, tell=True))),
     (v.VITAMIN_D, _usual("vitamin_d")),
-    (v.TROPONIN_T, (Rung(">", "troponin_t", Level.REFER_TODAY),)),
-    (v.TROPONIN_I, (Rung(">", "troponin_i", Level.REFER_TODAY, by_sex=True),)),
-    (v.TROPONIN, (Rung(">", "troponin_t", Level.REFER_TODAY),)),
+    (v.TROPONIN_T, (Rung(">", "troponin_t", Severity.REFER_TODAY),)),
+    (v.TROPONIN_I, (Rung(">", "troponin_i", Severity.REFER_TODAY, by_sex=True),)),
+    (v.TROPONIN, (Rung(">", "troponin_t", Severity.REFER_TODAY),)),
     (v.SODIUM, _salt("sodium")),
     (v.POTASSIUM, _salt("potassium")),
     (
         v.CREATININE,
         (
-            Rung(">", "creatinine_refer", Level.REFER_TODAY),
-            Rung(">", "creatinine_high", Level.HOLD, tell=True, by_sex=True),
+            Rung(">", "creatinine_refer", Severity.REFER_TODAY),
+            Rung(">", "creatinine_high", Severity.HOLD, tell=True, by_sex=True),
         ),
     ),
 )
 
 
 def limit_findings(markers: Mapping[str, Marker], readings: Readings, limits: Limits) -> Iterator[Finding]:
-    """What the doctor has to hear of is found at the worst that a value could mean, except an emergency."""
+    """Yield each limit's finding. A doubtful value counts at the worst that it could mean, except for an emergency."""
     limits = _with_derived(limits)
     men, women = ((readings.values[v.SEX.name] == sex).to_numpy() for sex in ("male", "female"))
     for variable, rungs in _LADDERS:
@@ -139,7 +141,7 @@ def _with_derived(limits: Limits) -> Limits:
 
 
 def _as_judged(variable: Variable, marker: Marker) -> Marker:
-    """Without the high readings that nobody means."""
+    """Return a marker's values without the high readings that nobody can have meant."""
     if variable is v.HAEMOGLOBIN:  # an ordinary 14 g/dL would be very high in mmol/L
         return replace(marker, high=np.where(np.isinf(marker.high), np.inf, marker.low))
     if variable in (*v.TROPONINS, v.CRP):  # "<40" is under what the assay can detect
@@ -154,7 +156,7 @@ def _reached(marker: Marker, rung: Rung, limit: float, scale: Scale) -> Iterator
     compare, words = _COMPARISONS[rung.beyond]
     worst, beyond = marker.high if ">" in rung.beyond else marker.low, words.format(scale(limit))
     yield compare(marker.value, limit), f"{scale.name} is {beyond}"
-    if rung.level is not Level.EMERGENCY:
+    if rung.level is not Severity.EMERGENCY:
         yield np.isinf(worst), f"{scale.name} is above the analyser's scale"
-    if rung.tell or rung.level in (Level.REFER_TODAY, Level.REFER):
+    if rung.tell or rung.level in (Severity.REFER_TODAY, Severity.REFER):
         yield compare(worst, limit), f"{scale.name} may be {beyond}"

@@ -12,7 +12,7 @@ from sportsrisk.modelling.prepare.identity import ATHLETE, DATE
 from sportsrisk.tables import Readings
 from sportsrisk.tasks.blood import variables as v
 from sportsrisk.tasks.blood.rules.baselines import baselines
-from sportsrisk.tasks.blood.rules.findings import Finding, Level, gravest
+from sportsrisk.tasks.blood.rules.findings import Finding, Severity, gravest
 from sportsrisk.tasks.blood.rules.limits import limit_findings
 from sportsrisk.tasks.blood.rules.samples import Marker, read_samples
 from sportsrisk.tasks.blood.rules.thresholds import Limits
@@ -66,7 +66,7 @@ def apply_rules(
         *_gaps(markers),
         *samples.doubts,
     ]
-    results = baseline_results(readings.values, markers, gravest(findings, rows) <= Level.REFER)
+    results = baseline_results(readings.values, markers, gravest(findings, rows) <= Severity.REFER)
     usual = baselines(pd.concat([results, earlier], ignore_index=True), limits["baseline_results"]).head(rows)
     findings += _changes(markers, usual, limits)
     return Ruling(tuple(findings), gravest(findings, rows), markers, usual)
@@ -84,17 +84,17 @@ def _urine(values: pd.DataFrame, limits: Limits) -> Finding:
     plus_signs = values[v.URINE_PROTEIN.name].cat.codes.to_numpy() - v.URINE_PROTEIN.levels.index("trace")
     least = limits["urine_protein_hold"]
     return Finding(
-        Level.HOLD, plus_signs >= least, f"Urine protein is {least:g}+ or more: retest after rest."
+        Severity.HOLD, plus_signs >= least, f"Urine protein is {least:g}+ or more: retest after rest."
     )
 
 
 def _gaps(markers: Mapping[str, Marker]) -> Iterator[Finding]:
-    """What is missing is never taken for normal."""
+    """Yield a finding for each thing that is missing, which is never taken for normal."""
     missing = {name: np.isnan(markers[name].value) for name in ("ck", "urea", "haemoglobin")}
     neither = missing["ck"] & missing["urea"]
-    yield Finding(Level.NO_STATUS, neither, "Neither CK nor urea is known.")
+    yield Finding(Severity.NO_STATUS, neither, "Neither CK nor urea is known.")
     for name, rows in missing.items():
-        yield Finding(Level.HOLD, rows & ~neither, f"{TRACKED[name].label} is not known.")
+        yield Finding(Severity.HOLD, rows & ~neither, f"{TRACKED[name].label} is not known.")
 
 
 def _changes(markers: Mapping[str, Marker], usual: pd.DataFrame, limits: Limits) -> Iterator[Finding]:
@@ -107,8 +107,8 @@ def _changes(markers: Mapping[str, Marker], usual: pd.DataFrame, limits: Limits)
             retest |= percent >= limits["tc_retest"]
 
     several = np.sum(list(worse.values()), axis=0) >= 2
-    yield Finding(Level.REDUCE, several, "Two or more markers have worsened.", private=True)
+    yield Finding(Severity.REDUCE, several, "Two or more markers have worsened.", private=True)
     for label, rows in worse.items():
-        yield Finding(Level.HOLD, rows, f"{label} is worse than the athlete's baseline.", private=True)
+        yield Finding(Severity.HOLD, rows, f"{label} is worse than the athlete's baseline.", private=True)
     text = f"T/C is {limits['tc_retest']:g}% or more under the athlete's baseline: retest."
-    yield Finding(Level.HOLD, retest & ~worse["T/C"], text, private=True)
+    yield Finding(Severity.HOLD, retest & ~worse["T/C"], text, private=True)

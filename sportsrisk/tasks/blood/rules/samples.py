@@ -15,7 +15,7 @@ import numpy as np
 from sportsrisk.tables import Readings
 from sportsrisk.tables.variables import Variable
 from sportsrisk.tasks.blood import variables as v
-from sportsrisk.tasks.blood.rules.findings import Finding, Level
+from sportsrisk.tasks.blood.rules.findings import Finding, Severity
 
 # Outside these ranges another unit is a likelier story than the value.
 _USUAL = {
@@ -80,7 +80,9 @@ def read_samples(readings: Readings) -> Samples:
     markers = {one.name: read[one.name] for one in (v.CK, v.HAEMOGLOBIN, v.LDH, v.TC_RATIO, *health)}
     markers |= {"urea": urea, "tc_hormones": _ratio(read[v.TESTOSTERONE.name], read[v.CORTISOL.name])}
     doubts = [
-        Finding(Level.WITHHELD, conflict, "Urea and BUN disagree, so the higher counts: check their units."),
+        Finding(
+            Severity.WITHHELD, conflict, "Urea and BUN disagree, so the higher counts: check their units."
+        ),
         *(doubt for variable in variables for doubt in _doubts(readings, variable, read[variable.name])),
     ]
     return Samples(markers, tuple(doubts))
@@ -154,7 +156,7 @@ def _agree(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 
 
 def _without_repeats(bun: Marker, urea: Marker, unstated: np.ndarray) -> Marker:
-    """A BUN with no unit that, in either unit, repeats the row's urea adds nothing and leaves no doubt."""
+    """Drop a BUN with no unit that, in either unit, only repeats the row's urea."""
     repeats = _agree(bun.value, urea.value) | _agree(bun.value * v.UREA_PER_BUN, urea.value)
     repeats &= unstated & ~bun.bounded
     value, low, high = (np.where(repeats, np.nan, numbers) for numbers in (bun.value, bun.low, bun.high))
@@ -180,10 +182,10 @@ def _doubts(readings: Readings, variable: Variable, marker: Marker) -> Iterator[
     doubted = marker.doubted & readings.values[variable.name].notna().to_numpy()
     units = " or ".join(v.distinct_units(variable))
     yield Finding(
-        Level.WITHHELD,
+        Severity.WITHHELD,
         doubted & unstated,
         f"{variable.label} has no stated unit and was read as {variable.unit}: say if it is in {units}.",
     )
     yield Finding(
-        Level.WITHHELD, doubted & ~unstated, f"{variable.label} is unusual for its unit: check the unit."
+        Severity.WITHHELD, doubted & ~unstated, f"{variable.label} is unusual for its unit: check the unit."
     )

@@ -86,7 +86,7 @@ def _unwrap(seconds: np.ndarray, period: float) -> np.ndarray:
 
 
 def measure_pace(seconds: np.ndarray) -> Pace:
-    """`seconds` has no NaN, mostly rises, and does so at least once."""
+    """Measure how often a log has a row. `seconds` has no NaN, mostly rises, and does so at least once."""
     elapsed = np.diff(seconds, prepend=-np.inf)
     forward = elapsed[1:][elapsed[1:] > 0]
     tick = float(np.median(forward))

@@ -127,7 +127,7 @@ def unit_in_doubt(sheet: Sheet, header: str, variable: Variable) -> str:
 
 
 def _spare_wind(found: Mapping[str, str], given: Mapping[str, str]) -> list[str]:
-    """One source of the wind's bearing is enough: the user's, else the first of these that suits the heading."""
+    """Drop all but one source of the wind's bearing: the user's, else the first that suits the heading."""
     sources = [name for name in ("wind_direction", "wind_angle", "apparent_angle") if found[name]]
     sources.sort(key=lambda name: (name not in given, name == "wind_direction" and at_odds(found)))
     return sources[1:] + ([] if sources[:1] == ["apparent_angle"] else ["apparent_speed"])

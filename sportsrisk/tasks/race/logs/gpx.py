@@ -69,7 +69,7 @@ def _points(text: str) -> list[dict[str, str]]:
 
 
 def _moment(text: str) -> str | None:
-    """In UTC, so that a change of zone is no leap of the clock."""
+    """Parse a time into UTC, so that a change of zone is no leap of the clock."""
     try:
         moment = datetime.fromisoformat(text)
         return (

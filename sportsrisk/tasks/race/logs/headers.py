@@ -26,7 +26,7 @@ _OTHER_MEANINGS = _words(
     "target targ tgt trg polar pol perf opt best goal tide tidal current cur curr set drift mark mk wp wpt "
     "waypoint dest next prev last line pin gun lay layline axis leg ap auto steer ref max min top peak gust "
     "lull avg ave mean std sd var err error acc accuracy diff delta rate off offset corr dev loss gain vmg "
-    "vmc wave app apparent relative x y z g %"
+    "vmc wave app apparent rel relative x y z g %"
 )
 # Too common to be sure of beside a word that is not known.
 _LOOSE_NAMES = _words("direction course bearing long velocity bs var")
@@ -52,7 +52,7 @@ class Naming:
 
 
 def naming(header: str, variable: Variable) -> Naming | None:
-    """None unless the header names the variable, as a whole or on one side of a bracket or dash."""
+    """Say how a header names a variable, as a whole or on one side of a bracket or dash. None if it does not."""
     words = _split(header, variable)[0]
     if len(words) > _MOST_WORDS:
         return None
@@ -104,7 +104,7 @@ def _split(header: str, variable: Variable) -> tuple[tuple[str, ...], str]:
 
 @lru_cache(maxsize=4096)
 def _words_and_unit(header: str, own_unit: str) -> tuple[tuple[str, ...], str]:
-    """The longest unit goes first, or `m_s_1` would leave a 1 behind."""
+    """Split a header into its words and its unit. The longest unit goes first, or `m_s_1` would leave a 1."""
     header = _RUN_ON_UNIT.sub(" ", header) if own_unit == "kn" else header
     words, units = header_words(header)[: _MOST_WORDS + _LONGEST_UNIT + 1], _UNITS[own_unit]
     for length in range(_LONGEST_UNIT, 0, -1):

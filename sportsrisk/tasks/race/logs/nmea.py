@@ -8,6 +8,7 @@ from datetime import time
 
 import numpy as np
 import pandas as pd
+import pynmea2
 
 from sportsrisk.errors import InputError
 from sportsrisk.messages import Message
@@ -61,8 +62,6 @@ def read_nmea(name: str, text: str) -> tuple[pd.DataFrame, list[Message]]:
 
 
 def _listen(text: str) -> _Heard:
-    import pynmea2
-
     heard, previous = _Heard(), ""
     checksums: Counter[_Source] = Counter()
     for number, found in enumerate(SENTENCE.finditer(text)):

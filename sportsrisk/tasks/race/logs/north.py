@@ -7,13 +7,14 @@ import pandas as pd
 
 from sportsrisk.messages import Message
 from sportsrisk.tables import Sheet
+from sportsrisk.tables.parse.words import header_words
 from sportsrisk.tasks.race.logs.headers import north
 
 _BEARINGS = {"heading": "heading", "wind_direction": "wind direction"}
 
 
 def norths(headers: Mapping[str, str]) -> tuple[str, str]:
-    """Those of the heading and of the wind direction. A course from positions is true, as a TWD is."""
+    """Return the north of the heading and of the wind direction. A course from positions is true, as a TWD is."""
     return north(headers["heading"]) if headers["heading"] else "true", north(
         headers["wind_direction"]
     ) or "true"
@@ -26,7 +27,10 @@ def at_odds(headers: Mapping[str, str]) -> bool:
 
 
 def variation_signs(sheet: Sheet, header: str) -> np.ndarray:
-    """-1 where the next column says W, as in a table made from NMEA."""
+    """Return -1 where the variation is west by its header, or by the next column as in a table made from NMEA."""
+    words = set(header_words(header))
+    if words & {"w", "west"} and not words & {"e", "east"}:
+        return np.where(sheet.columns[header].numbers.values > 0, -1, 1)
     for following in sheet.headers[sheet.headers.index(header) + 1 :][:1]:
         sides = sheet.cells[following].str.strip().str.upper()
         if sides.isin(["E", "W", "EAST", "WEST", ""]).all():
@@ -35,7 +39,7 @@ def variation_signs(sheet: Sheet, header: str) -> np.ndarray:
 
 
 def to_one_north(readings: pd.DataFrame, headers: Mapping[str, str], notes: list[Message]) -> None:
-    """A wind direction that cannot be brought to the heading's north is left out."""
+    """Bring heading and wind direction to one north, or else leave the wind direction out."""
     heading, wind = norths(headers)
     magnetic = [name for name, kind in zip(_BEARINGS, (heading, wind), strict=True) if kind == "magnetic"]
     # It changes little across a race course, and loggers send it seldom.

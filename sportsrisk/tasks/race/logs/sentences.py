@@ -37,7 +37,7 @@ _LARGEST = 10_000
 
 
 def values_in(sentence: Any) -> dict[str, float]:
-    """Nothing if the sentence calls itself void. ValueError or KeyError if a field is damaged."""
+    """Return a sentence's values, or none if it calls itself void. A damaged field raises ValueError or KeyError."""
     kind, fields = sentence.sentence_type, sentence.data + [""] * _MOST_FIELDS
     if _is_void(kind, fields):
         return {}
@@ -73,12 +73,15 @@ def values_in(sentence: Any) -> dict[str, float]:
 
 
 def _sided(header: str, size: str, side: str) -> dict[str, float]:
-    """East is positive. A size without its side says nothing, and many devices send 0 for "unknown"."""
+    """Sign a variation, east positive. One without its side says nothing, and many devices send 0 for unknown."""
     return {header: abs(float(size)) * _SIGNS[side]} if size and side and float(size) else {}
 
 
 def _is_void(kind: str, fields: list[str]) -> bool:
-    """pynmea2's own test fails an RMC that ends in V, which in NMEA 4.1 only means "no integrity check"."""
+    """Whether a sentence calls itself void.
+
+    pynmea2's own test fails an RMC that ends in V, which in NMEA 4.1 only means "no integrity check".
+    """
     match kind:
         case "RMC":
             return fields[1] != "A" or fields[11] == "N"

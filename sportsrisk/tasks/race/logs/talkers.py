@@ -15,7 +15,7 @@ _MOST_SOURCES = 64
 
 
 def ranked(sources: Sequence[np.ndarray]) -> list[np.ndarray]:
-    """The fullest first, but in the given order among those that are nearly as full as it."""
+    """Rank the sources: the fullest first, but in the given order among those that are nearly as full."""
     enough = _NEARLY_AS_OFTEN * max(map(len, sources))
     return sorted(sources, key=lambda source: -min(len(source), enough))[:_MOST_SOURCES]
 

@@ -39,7 +39,7 @@ def open_log(source: str | Path | bytes, *, name: str | None = None, **options: 
 
 
 def _first_bytes(source: str | Path | bytes, count: int) -> bytes:
-    """Nothing from a pipe, which reads only once, or a missing file, which `read_sheet` explains."""
+    """Return a file's start, or nothing for a pipe, which reads only once, and for a missing file."""
     if isinstance(source, bytes):
         return source[:count]
     try:

@@ -90,7 +90,7 @@ def _code(kind: str, cell: Element) -> str | None:
 
 
 def _in_days(value: Any) -> Any:
-    """calamine gives a time as such up to a day, and beyond that as it is written."""
+    """Return a time as a number of days. calamine gives one beyond a day as text."""
     if isinstance(value, time):
         return (value.hour * 3600 + value.minute * 60 + value.second + value.microsecond / 1e6) / 86_400
     if isinstance(value, str) and (found := _DURATION.fullmatch(value)):
