@@ -8,7 +8,6 @@ from sportsrisk.club.dossier import get_dossier
 from sportsrisk.club.squad.athletes import list_athletes
 from sportsrisk.club.squad.cells import COLUMNS
 from sportsrisk.dashboard.components import widgets
-from sportsrisk.dashboard.paths import ASSETS
 from sportsrisk.dashboard.screens.features import FEATURES
 from sportsrisk.dashboard.screens.squad import athlete as parts
 from sportsrisk.dashboard.server import session
@@ -50,7 +49,6 @@ if dossier.board_row.out_since:
         f"Out injured since {dossier.board_row.out_since:%d %B %Y}.", icon=":material/personal_injury:"
     )
 
-st.html(ASSETS / "board.css")
 with st.container(horizontal=True, key="statuses"):
     for task in COLUMNS:
         with st.container(border=True, height="stretch"):

@@ -1,6 +1,16 @@
 """Driving a page without a browser. The `open_page` fixture makes the `app`."""
 
 
+import hashlib
+
+from sportsrisk.dashboard.components.uploads import Upload
+
+
+def uploaded(key, table):
+    data = table.to_csv(index=False).encode()
+    return {"uploads": {key: Upload("sheet.csv", data, hashlib.sha256(data).hexdigest())}}
+
+
 def run(app):
     for key, label in app.tab.items():
         app.session_state[key] = label

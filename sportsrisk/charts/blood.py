@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 
 from sportsrisk.charts.common import theme
 from sportsrisk.tasks.blood.advice import BANDS
-from sportsrisk.tasks.blood.methods import NETWORKS
+from sportsrisk.tasks.blood.networks import NETWORKS
 from sportsrisk.tasks.blood.rules.ruling import TRACKED
 from sportsrisk.tasks.blood.statuses import HOLD, RAISE, REDUCE, REFER
 from sportsrisk.tasks.model import Model

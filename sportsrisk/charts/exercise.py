@@ -8,7 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from sportsrisk.charts.common import theme
-from sportsrisk.tasks.exercise.methods import PAPER_FACTORS
+from sportsrisk.tasks.exercise.variables import PAPER_FACTORS
 from sportsrisk.tasks.model import Model
 
 _MOST_BARS = 40

@@ -1,6 +1,5 @@
 """Upload and train, Results and Score a spreadsheet, clicked through without a browser."""
 
-import hashlib
 import threading
 
 import pandas as pd
@@ -10,16 +9,10 @@ import sportsrisk
 from sportsrisk.club.injuries.log import get_log
 from sportsrisk.club.squad.models import active_model, save_model
 from sportsrisk.dashboard.components import jobs, training
-from sportsrisk.dashboard.components.uploads import Upload
-from tests.pages import press, run, text, the
+from tests.pages import press, run, text, the, uploaded
 from tests.squad import CLUB, DEMO, history, screening, small_model, store
 
 LATER = {"results.tab": "Later season"}
-
-
-def uploaded(key, table):
-    data = table.to_csv(index=False).encode()
-    return {"uploads": {key: Upload("sheet.csv", data, hashlib.sha256(data).hexdigest())}}
 
 
 def test_an_answer_about_the_file_keeps_the_chosen_outcome_and_can_be_taken_back(open_page):
@@ -148,3 +141,39 @@ def test_a_referral_at_the_end_of_a_sheet_is_counted_and_listed_first(open_page)
     referred = listed.index[listed["status"] == "refer"]
     assert f"#### Refer: {len(referred)}," in text(app)
     assert 29 in listed.index[: len(referred)] and listed["row"].is_unique
+
+
+def test_a_question_from_a_job_is_put_with_its_answers(open_page):
+    save_model(CLUB, small_model(), "first")
+    later = screening(80, seed=1).assign(Date="03/04/2021")
+    app = open_page("results", tab=LATER, state=uploaded("new season", later))
+    assert the(press(app, r"Day first\: 31\/01\/2024").button, "Keep this check on record")
+
+
+def test_the_date_column_that_is_chosen_for_saving_is_asked_about(open_page):
+    save_model(CLUB, small_model(), "first")
+    squad = screening(6, seed=1).iloc[:, :-1].assign(Seen="03/04/2021")
+    app = open_page("score", state=uploaded("score", squad))
+    the(app.selectbox, "Column with the date of measurement").select("Seen")
+    press(run(app), r"Day first\: 31\/01\/2024")
+    press(app, "Save to the squad")
+    assert set(history(CLUB, "injury")["date"]) == {pd.Timestamp("2021-04-03")}
+
+
+def test_a_races_corrections_are_remembered_for_the_next_log_of_that_layout(open_page):
+    def opened(seed):
+        log = sportsrisk.example("race", 150, seed).iloc[:, 1:4].rename(columns={"Boat speed (kn)": "Fahrt"})
+        return open_page("race", state=uploaded("race", log))
+
+    app = opened(0)
+    assert not app.metric
+    the(app.selectbox, "Boat speed").select("Fahrt")
+    assert run(app).metric and opened(1).metric
+
+
+def test_a_races_ambiguous_decimal_mark_is_asked_about(open_page):
+    rows = range(150)
+    log = pd.DataFrame({"time": rows, "speed": [f"6,{100 + n * 37 % 800}" for n in rows], "heading": 90})
+    app = open_page("race", state=uploaded("race", log))
+    the(app.selectbox, "Boat speed").select("speed")
+    assert press(run(app), r"Decimal comma\: 1\.234\,5").metric

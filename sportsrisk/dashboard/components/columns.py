@@ -11,7 +11,7 @@ from sportsrisk.club.store.settings import get_setting, set_setting
 from sportsrisk.dashboard.components import uploads, widgets
 from sportsrisk.dashboard.server import session
 from sportsrisk.modelling.prepare.identity import ORIGIN
-from sportsrisk.modelling.score.unit_slips import AS_TRAINED, ScaleDoubt
+from sportsrisk.modelling.score.unit_slips import AS_TRAINED, UnitDoubt
 from sportsrisk.tables import Choices, Sheet, Variable, accepted_units, match_columns, nearest, read_variables
 
 LISTED_AT_ONCE = 16
@@ -112,7 +112,7 @@ def offer_corrections(
             _edit_columns(sheet, [v for v in variables if v != ORIGIN], found, corrections)
 
 
-def ask_units(sheet: Sheet, purpose: str, doubts: Sequence[ScaleDoubt]) -> None:
+def ask_units(sheet: Sheet, purpose: str, doubts: Sequence[UnitDoubt]) -> None:
     """Ask for the unit of each column that seems to be on another scale than the model knows."""
     for doubt in doubts:
         remedy = (

@@ -35,7 +35,7 @@ def save_to_squad(task: str, sheet: Sheet, choices: Choices, upload: ScoredUploa
     if not section.open:
         return
     with section:
-        choices, day = _ask_whose_and_when(sheet, choices, key)
+        choices, day = _ask_whose_and_when(sheet, choices, f"save:{uploads.table_identity(sheet)}")
         if not choices.mapping[ATHLETE.name]:
             st.caption("To keep results, the sheet needs a column that names each athlete.")
             return

@@ -13,8 +13,7 @@ from sportsrisk.modelling.score.inputs import read_inputs
 from sportsrisk.modelling.score.predictions import RISK_WORDS
 from sportsrisk.modelling.summary import chance_in_words
 from sportsrisk.tables import as_sheet
-from sportsrisk.tasks.injury.schemes import PAPER
-from sportsrisk.tasks.injury.walk import HIGH_RISK, TreeWalk, WalkThrough, walk_cells
+from sportsrisk.tasks.injury.walk import HIGH_RISK, PAPER_METHOD, TreeWalk, WalkThrough, walk_cells
 from sportsrisk.tasks.injury.wording import points
 
 NARROW_AT_MOST = 420
@@ -23,7 +22,7 @@ NARROW_AT_MOST = 420
 def show_votes(case: Case) -> None:
     """Show the trees' vote, whether the athlete's result agrees, and each tree."""
     with st.spinner("Opening the trees"):
-        found = model_of_same_rows(session.actor(), case.model_id, PAPER.name)
+        found = model_of_same_rows(session.actor(), case.model_id, PAPER_METHOD)
     if found is None:
         st.info(
             "The paper's ten trees were not trained beside this model. Train it again on the Upload and "

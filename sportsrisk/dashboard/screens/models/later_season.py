@@ -10,7 +10,7 @@ from sportsrisk.dashboard.components.columns import ask_units, confirm_columns
 from sportsrisk.dashboard.components.model_picker import select_model, show_verdict
 from sportsrisk.dashboard.screens.models import evidence
 from sportsrisk.dashboard.server import session
-from sportsrisk.modelling.score.unit_slips import ScaleDoubt
+from sportsrisk.modelling.score.unit_slips import UnitDoubt
 from sportsrisk.tables import Sheet
 from sportsrisk.tasks.model import Model
 
@@ -40,7 +40,7 @@ def _check_on(sheet: Sheet, model_id: int, model: Model) -> Model | None:
     known = sheet.headers.index(model.source.label) if model.source.label in sheet.headers else None
     label = st.selectbox("Outcome", sheet.headers, known)
 
-    def work() -> tuple[Sequence[ScaleDoubt], Model | None]:
+    def work() -> tuple[Sequence[UnitDoubt], Model | None]:
         doubts = model.inputs(sheet, choices).doubts
         return doubts, model.check(sheet, label, choices) if label and not doubts else None
 

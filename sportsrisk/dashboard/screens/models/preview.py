@@ -61,7 +61,7 @@ def review_table(task: Task, sheet: Sheet) -> Dataset | None:
     if real := _ask_about_codes(dataset, key):
         settings["choices"] = replace(choices, missing=real)
         dataset, columns = _prepared("with real numbers", task, sheet, label, settings)
-    if suspects := [*dataset.leaks, *dataset.akin]:
+    if suspects := [*dataset.leaks, *dataset.leak_parts]:
         keep = _ask_about_leaks(dataset, f"{key}:{label}")
         settings |= {"keep": keep, "ignore": [*ignore, *(one for one in suspects if one not in keep)]}
         dataset, columns = _prepared("without leaks", task, sheet, label, settings)
@@ -190,7 +190,10 @@ def _ask_about_codes(dataset: Dataset, key: str) -> dict[str, list[float]]:
 
 def _ask_about_leaks(dataset: Dataset, key: str) -> list[str]:
     """Ask which suspect columns were known beforehand, and return those."""
-    findings = (("nearly give the outcome away", dataset.leaks), ("look like parts of it", dataset.akin))
+    findings = (
+        ("nearly give the outcome away", dataset.leaks),
+        ("look like parts of it", dataset.leak_parts),
+    )
     found = " ".join(
         f"These {what}: {widgets.plain(', '.join(headers))}." for what, headers in findings if headers
     )
@@ -200,7 +203,7 @@ def _ask_about_leaks(dataset: Dataset, key: str) -> list[str]:
     )
     return st.multiselect(
         "Use these after all: they were known beforehand",
-        [*dataset.leaks, *dataset.akin],
+        [*dataset.leaks, *dataset.leak_parts],
         key=f"{key}:keep",
         placeholder="None",
         persist_state="session",
