@@ -7,7 +7,7 @@ DEPENDENCIES := pyproject.toml requirements.txt constraints.txt
 GPU = $(shell nvidia-smi --list-gpus >/dev/null 2>&1 && echo '[gpu]')
 WORKERS ?= 2
 
-.PHONY: run test install bench lint constraints test-wheel
+.PHONY: run test install bench lint constraints test-wheel test-floors
 
 run: install
 	$(BIN)/sportsrisk serve $(ARGS)
@@ -34,6 +34,15 @@ test-wheel: $(VENV)/.installed-dev
 	$(BIN)/uv pip install --quiet --python "$$folder/venv" --constraint constraints.txt "$$folder"/*.whl pytest playwright && \
 	cp -R tests "$$folder" && cd "$$folder" && \
 	venv/bin/python -m pytest -ra tests/from_the_wheel.py tests/browser/test_pages.py $(ARGS)
+
+# The tests, with the lowest version of each direct dependency that requirements.txt allows.
+test-floors: $(VENV)/.installed-dev
+	folder=$$(mktemp -d) && trap 'rm -rf "$$folder"' EXIT && \
+	$(BIN)/uv venv --python $(PYTHON) "$$folder" && \
+	$(BIN)/uv pip install --quiet --python "$$folder" --resolution lowest-direct --requirement requirements.txt && \
+	$(BIN)/uv pip install --quiet --python "$$folder" --editable . hypothesis playwright psutil pytest pytest-xdist && \
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 "$$folder/bin/pytest" -n $(WORKERS) --dist loadfile \
+		--ignore tests/test_packaging.py $(ARGS)
 
 # Pins new dependencies and keeps the other pins. ARGS=--upgrade moves them all.
 # h5py is left to TensorFlow, whose wheels for different Pythons ask for different versions of it.

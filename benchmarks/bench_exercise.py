@@ -33,11 +33,11 @@ def run() -> Iterator[Ratio]:
 
     everyone = dataset.sample
     rows = everyone.take(grouped_holdout(everyone.y, everyone.groups, 0.2, seed=0)[0].train)
-    contest = dataset.task.method("recommended").build(dataset.problem(0))
-    whole = best_of(lambda: contest.fit(rows.X, rows.y), runs=2, warm_up=False)
+    selection = dataset.task.method("recommended").build(dataset.problem(0))
+    whole = best_of(lambda: selection.fit(rows.X, rows.y), runs=2, warm_up=False)
 
-    network = contest.network_.estimator_
-    coded = network.coder_.transform(contest.network_.selector_.transform(rows.X)).astype(np.float32)
+    network = selection.network_.estimator_
+    coded = network.coder_.transform(selection.network_.selector_.transform(rows.X)).astype(np.float32)
     layout = network.classifier_.network_.layout
     mirrored = Layout(layout.inputs, (*layout.dense, *layout.dense[-2::-1], layout.inputs), linear_end=True)
     loss = load_keras().losses.SparseCategoricalCrossentropy(from_logits=True)
@@ -55,7 +55,7 @@ def run() -> Iterator[Ratio]:
     yield Ratio(
         "Its autoencoder and classifier alone",
         f"The classifier alone under Keras's defaults ({EXTRAPOLATED})",
-        best_of(lambda: contest.network_.fit(*training, validation), runs=2, warm_up=False),
+        best_of(lambda: selection.network_.fit(*training, validation), runs=2, warm_up=False),
         classifier,
         5,
     )

@@ -9,7 +9,7 @@ from sklearn.neural_network import MLPRegressor
 from benchmarks.study_load import HIDDEN, hidden_strain
 from benchmarks.timing import Ratio, best_of
 from sportsrisk.learners import AntColonyClassifier
-from sportsrisk.learners.coding import OneHotCoder
+from sportsrisk.learners.shared.coding import OneHotCoder
 
 EPOCHS = 12_000
 

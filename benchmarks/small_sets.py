@@ -9,7 +9,7 @@ import pandas as pd
 from sklearn import datasets
 
 from benchmarks import weka
-from sportsrisk.learners.columns import Column
+from sportsrisk.learners.shared.columns import Column
 from sportsrisk.learners.trees.frames import find_levels, frame_columns, frame_matrix
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"

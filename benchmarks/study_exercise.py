@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.bench_exercise import BODY_PERFORMANCE
-from sportsrisk.learners.contest import ContestClassifier
+from sportsrisk.learners.meta.model_selection import ModelSelectionClassifier
 from sportsrisk.learners.networks.backend import device_name
 from sportsrisk.modelling.prepare.dataset import Dataset, prepare
 from sportsrisk.modelling.train.training import compare_methods
@@ -37,7 +37,7 @@ def by_table_size(dataset: Dataset) -> pd.DataFrame:
         for size in SIZES:
             rows, columns = sample.take(shuffled[:size]), dataset.problem(seed).columns
             always, never = (
-                ContestClassifier(columns, network_from, seed).fit(rows.X, rows.y)
+                ModelSelectionClassifier(columns, network_from, seed).fit(rows.X, rows.y)
                 for network_from in (0, sys.maxsize)
             )
             methods = {"network alone": always.network_, "no network": never, "network entered": always}

@@ -18,9 +18,9 @@ from sklearn.pipeline import make_pipeline
 
 from benchmarks import weka
 from benchmarks.small_sets import DATA, SmallSet, development_sets, untouched_sets
-from sportsrisk.learners.coding import OneHotCoder
+from sportsrisk.learners.shared.coding import OneHotCoder
 from sportsrisk.modelling.spec import Method, Problem
-from sportsrisk.modelling.train.training import recipe_for
+from sportsrisk.modelling.train.training import fit_config
 from sportsrisk.progress import parallel_map
 from sportsrisk.tasks.injury.definition import TASK
 from sportsrisk.validation.fitting import fit_predictor
@@ -52,7 +52,7 @@ def fold_results(table: SmallSet) -> list[tuple[str, str, float, float]]:
         for split in grouped_folds(sample.y, sample.groups, TASK.splits, seed):
             X, y = sample.X[split.test], sample.y[split.test]
             for method in METHODS:
-                predictor, _ = fit_predictor(recipe_for(TASK, method, problem), sample.take(split.train))
+                predictor, _ = fit_predictor(fit_config(TASK, method, problem), sample.take(split.train))
                 chance = predictor.probabilities(X)[:, 1]
                 results.append(
                     (table.name, method.name, roc_auc_score(y, chance), brier_score_loss(y, chance))

@@ -16,13 +16,13 @@ from sklearn.metrics import log_loss, roc_auc_score
 
 from benchmarks.small_sets import DATA
 from sportsrisk.learners import AntColonyClassifier, BackpropClassifier
-from sportsrisk.learners.ant_network import colony
-from sportsrisk.learners.ant_network.kernels import errors_of
-from sportsrisk.learners.coding import OneHotCoder
-from sportsrisk.learners.columns import Column
+from sportsrisk.learners.ant import colony
+from sportsrisk.learners.ant.kernels import errors_of
+from sportsrisk.learners.shared.coding import OneHotCoder
+from sportsrisk.learners.shared.columns import Column
 from sportsrisk.modelling.prepare.factors import Schema, to_matrix, with_derived
 from sportsrisk.modelling.spec import Problem
-from sportsrisk.modelling.train.training import recipe_for
+from sportsrisk.modelling.train.training import fit_config
 from sportsrisk.progress import parallel_map
 from sportsrisk.tables import as_sheet, read_variables
 from sportsrisk.tasks.blood import variables as v
@@ -127,7 +127,7 @@ def _contest(world: Callable[[int, int], Rows], rows: int, seed: int) -> pd.Data
     sample = Sample(X[:rows], y[:rows], np.arange(rows) // 10, y.max() + 1)
     problem, scores = Problem(columns, v.OUTCOME.levels, rows, seed), {}
     for name, method in TASK.methods().items():
-        recipe = recipe_for(TASK, method, problem)
+        recipe = fit_config(TASK, method, problem)
         predictor = fit_predictor(recipe, sample)[0]
         chances = predictor.probabilities(X[rows:])
         scores[name] = {

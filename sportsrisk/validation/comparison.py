@@ -1,4 +1,4 @@
-"""Many methods on the same folds, and what picking the best of them is really worth."""
+"""Many methods on the same folds, and an unbiased estimate for picking the best of them."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from sportsrisk.progress import parallel_map, process_map, quietly
-from sportsrisk.validation.fitting import Recipe, judge_split
+from sportsrisk.validation.fitting import FitConfig, evaluate_split
 from sportsrisk.validation.folds import Split
 from sportsrisk.validation.held_out import Fold, Sample
 from sportsrisk.validation.performance import fold_metrics, mean_confusion
@@ -19,7 +19,7 @@ _MANY_JOBS, _SMALL_TABLE_CELLS = 200, 500_000
 
 @dataclass(frozen=True)
 class Winner:
-    """The best of `candidates` methods looks better than it is, because the same rows chose and judged it.
+    """The best of `candidates` methods. Its `apparent_auc` is optimistic, as the same rows chose and tested it.
 
     `nested` is what choosing on inner folds alone achieves on the held-out rows.
     """
@@ -52,17 +52,17 @@ class Comparison:
         return "\n".join([*self.cautions, table, *([str(self.winner)] if self.winner else [])])
 
 
-def compare_recipes(
-    recipes: Mapping[str, Recipe],
+def compare_configs(
+    configs: Mapping[str, FitConfig],
     sample: Sample,
     splits: Sequence[Split],
     candidates: Collection[str] = (),
     workers: int = -1,
 ) -> Comparison:
-    """Judge every recipe on `splits`, and the choice of a winner among `candidates`."""
-    judged = iter(_judge_all(recipes.values(), sample, splits, workers))
-    folds = {name: [next(judged) for _ in splits] for name in recipes}
-    metrics = {name: fold_metrics(folds[name], sample, len(splits) > 1) for name in recipes}
+    """Evaluate every method on `splits`, and also the choice of a winner among `candidates`."""
+    judged = iter(_evaluate_all(configs.values(), sample, splits, workers))
+    folds = {name: [next(judged) for _ in splits] for name in configs}
+    metrics = {name: fold_metrics(folds[name], sample, len(splits) > 1) for name in configs}
     table = pd.DataFrame([{"name": name, **figures} for name, figures in metrics.items()])
     winner = None
     if len(candidates) > 1:
@@ -71,25 +71,22 @@ def compare_recipes(
         winner = Winner(len(candidates), best, metrics[best]["auc"], nested)
     return Comparison(
         table.sort_values("auc", ascending=False, kind="stable", ignore_index=True),
-        {name: mean_confusion(folds[name], sample).tolist() for name in recipes},
+        {name: mean_confusion(folds[name], sample).tolist() for name in configs},
         winner,
     )
 
 
-def _judge_all(
-    recipes: Collection[Recipe], sample: Sample, splits: Sequence[Split], workers: int
+def _evaluate_all(
+    configs: Collection[FitConfig], sample: Sample, splits: Sequence[Split], workers: int
 ) -> list[Fold]:
-    def judge(job: tuple[Recipe, Split]) -> Fold:
+    def evaluate(job: tuple[FitConfig, Split]) -> Fold:
         with quietly():
-            return judge_split(job[0], sample, job[1])
+            return evaluate_split(job[0], sample, job[1])
 
-    jobs, message = list(product(recipes, splits)), f"Comparing {len(recipes)} methods"
+    jobs, message = list(product(configs, splits)), f"Comparing {len(configs)} methods"
     if len(jobs) >= _MANY_JOBS and sample.X.size <= _SMALL_TABLE_CELLS:
-        return process_map(judge, jobs, message)
-    # Building imports the learners. Threads that import one package from different ends can get it half made.
-    for recipe in recipes:
-        recipe.build()
-    return parallel_map(judge, jobs, message, workers)
+        return process_map(evaluate, jobs, message)
+    return parallel_map(evaluate, jobs, message, workers)
 
 
 def _inner_winners(folds_by_method: Sequence[Sequence[Fold]]) -> list[Fold]:

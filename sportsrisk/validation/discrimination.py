@@ -73,7 +73,7 @@ def placements(scores: np.ndarray, is_case: np.ndarray) -> np.ndarray:
 def _mean_placement(
     scores: Sequence[np.ndarray], tests: Sequence[np.ndarray], is_case: np.ndarray
 ) -> np.ndarray:
-    """Averaged over repeats; NaN for a row that never shared a fold with the other class."""
+    """Return `placements` averaged over repeats; NaN for a row that never shared a fold with the other class."""
     total, times = np.zeros(len(is_case)), np.zeros(len(is_case))
     for fold_scores, rows in zip(scores, tests, strict=True):
         if 0 < is_case[rows].sum() < len(rows):
@@ -83,7 +83,7 @@ def _mean_placement(
 
 
 def _interval(area: float, error: float, chance_error: float) -> tuple[float, float]:
-    """On the logit scale. A perfect area has no DeLong variance, so it is drawn in by about one error."""
+    """Return the 95% interval, on the logit scale. A perfect area has no variance, so it is drawn in first."""
     centre = float(np.clip(area, min(0.25, 4 * chance_error**2), max(0.75, 1 - 4 * chance_error**2)))
     if centre != area:
         error = max(error, 2 * chance_error * np.sqrt(centre * (1 - centre)))

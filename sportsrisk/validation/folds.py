@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from sportsrisk.learners.dealing import deal_folds, queue_places
+from sportsrisk.learners.shared.folds import assign_folds, stratified_order
 
 # A season's screenings, late signings included, fall within nine months.
 SEASON = np.timedelta64(270, "D")
@@ -37,14 +37,14 @@ def grouped_folds(y: np.ndarray, groups: np.ndarray, splits: int, seed: int, rep
     random = np.random.default_rng(seed)
     folds = []
     for _ in range(repeats):
-        fold_of_row = deal_folds(y, groups, splits, random)
+        fold_of_row = assign_folds(y, groups, splits, random)
         folds += [_split(fold_of_row == fold) for fold in np.unique(fold_of_row)]
     return folds
 
 
 def grouped_holdout(y: np.ndarray, groups: np.ndarray, share: float, seed: int) -> list[Split]:
     """One stratified split that holds out `share` of the athletes."""
-    places = queue_places(y, groups, np.random.default_rng(seed))
+    places = stratified_order(y, groups, np.random.default_rng(seed))
     return [_split(np.floor((places + 1) * share) > np.floor(places * share))]
 
 

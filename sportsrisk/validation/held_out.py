@@ -1,4 +1,4 @@
-"""The rows that validation works on, and what a fold says about those that it held out."""
+"""The rows that validation works on, and a fold's predictions for those that it held out."""
 
 from dataclasses import dataclass
 
@@ -23,7 +23,7 @@ class Sample:
 
 @dataclass(frozen=True)
 class Fold:
-    """Answers for `rows` from a model that never saw them, and that model's AUC on its inner folds."""
+    """Predictions for `rows` from a model that never saw them, and that model's AUC on its inner folds."""
 
     rows: np.ndarray
     probabilities: np.ndarray

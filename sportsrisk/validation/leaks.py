@@ -1,8 +1,9 @@
 """Find a column that alone nearly gives the outcome away."""
 
 import numpy as np
+from scipy.stats import hypergeom, mannwhitneyu
 
-from sportsrisk.learners.columns import Column
+from sportsrisk.learners.shared.columns import Column
 from sportsrisk.validation.discrimination import placements
 
 NEAR_PERFECT_AUC = 0.95
@@ -33,10 +34,8 @@ def is_part_of(values: np.ndarray, whole: np.ndarray, columns_tried: int) -> boo
     """Whether a yes-or-no column is never yes unless `whole` is, as "injured in pre-season" is of "injured"."""
     if not np.isin(values, (0, 1)).all() or not np.isin(whole, (0, 1)).all() or (values > whole).any():
         return False
-    from scipy.stats import hypergeom
-
-    by_luck = hypergeom.pmf(values.sum(), len(whole), whole.sum(), values.sum())
-    return bool(by_luck < 10 * FALSE_ALARM_RATE / columns_tried)
+    p_value = hypergeom.pmf(values.sum(), len(whole), whole.sum(), values.sum())
+    return bool(p_value < 10 * FALSE_ALARM_RATE / columns_tried)
 
 
 def _has_telltale_answer(values: np.ndarray, is_case: np.ndarray, level: float) -> bool:
@@ -51,10 +50,8 @@ def _has_telltale_answer(values: np.ndarray, is_case: np.ndarray, level: float) 
     telling = (cases >= SHARE_OF_CLASS * total_cases) & (others <= SHARE_OF_OTHERS * total_others)
     if not telling.any():
         return False
-    from scipy.stats import hypergeom
-
-    by_luck = hypergeom.sf(cases[telling] - 1, len(is_case), total_cases, (cases + others)[telling])
-    return bool(by_luck.min() < level)
+    p_value = hypergeom.sf(cases[telling] - 1, len(is_case), total_cases, (cases + others)[telling])
+    return bool(p_value.min() < level)
 
 
 def _orders_class(values: np.ndarray, is_case: np.ndarray, level: float) -> bool:
@@ -65,8 +62,6 @@ def _orders_class(values: np.ndarray, is_case: np.ndarray, level: float) -> bool
     area = placements(values, is_case)[is_case].mean()
     if max(area, 1 - area) < NEAR_PERFECT_AUC:
         return False
-    from scipy.stats import mannwhitneyu
-
     return bool(mannwhitneyu(values[is_case], values[~is_case]).pvalue < level)
 
 

@@ -1,9 +1,13 @@
-"""Figures of merit, as formulas on counts and on held-out probabilities."""
+"""Metrics, as formulas on counts and on held-out probabilities.
+
+scikit-learn's would add half a second to scoring, by their import, and as much to a squad's comparison of
+73 methods, by their checks. The tests compare the two.
+"""
 
 import numpy as np
 from scipy.special import logit
 
-from sportsrisk.learners.platt import logistic_fit
+from sportsrisk.learners.shared.calibration import logistic_fit
 from sportsrisk.validation.discrimination import Z_95
 
 
@@ -32,14 +36,14 @@ def brier_score(probabilities: np.ndarray, y: np.ndarray) -> float:
     return float(np.square(probabilities - np.eye(probabilities.shape[1])[y]).sum(axis=1).mean() / 2)
 
 
-def calibration_line(chance: np.ndarray, happened: np.ndarray) -> tuple[float, float]:
+def calibration_line(probability: np.ndarray, observed: np.ndarray) -> tuple[float, float]:
     """Calibration slope (ideal 1), and the intercept (ideal 0) from a separate fit with an offset."""
-    log_odds = logit(np.clip(chance, 1e-6, 1 - 1e-6))
-    ones = np.ones((len(chance), 1))
-    (intercept,) = logistic_fit(ones, happened, offset=log_odds)
+    log_odds = logit(np.clip(probability, 1e-6, 1 - 1e-6))
+    ones = np.ones((len(probability), 1))
+    (intercept,) = logistic_fit(ones, observed, offset=log_odds)
     if log_odds.std() < 0.05:
         return np.nan, float(intercept)
-    return float(logistic_fit(np.column_stack([log_odds, ones]), happened)[0]), float(intercept)
+    return float(logistic_fit(np.column_stack([log_odds, ones]), observed)[0]), float(intercept)
 
 
 def net_benefit(found: np.ndarray, false_alarms: np.ndarray, threshold: np.ndarray) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Held-out answers, summed up so that no athlete's row remains."""
+"""Metrics and curves from held-out predictions. No athlete's row remains in them."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -44,16 +44,16 @@ def summarise(folds: Sequence[Fold], sample: Sample, cross_validated: bool) -> P
     probabilities, y = np.concatenate([fold.probabilities for fold in folds]), sample.y[rows]
     repeats = len(rows) / len(np.unique(rows))
     binary = sample.class_count == 2
-    chance = probabilities[:, 1] if binary else probabilities.max(axis=1)
-    happened = y if binary else (probabilities.argmax(axis=1) == y).astype(int)
-    slope, intercept = calibration_line(chance, happened)
+    probability = probabilities[:, 1] if binary else probabilities.max(axis=1)
+    observed = y if binary else (probabilities.argmax(axis=1) == y).astype(int)
+    slope, intercept = calibration_line(probability, observed)
     return Performance(
         fold_metrics(folds, sample, cross_validated)
         | {"calibration_slope": slope, "calibration_intercept": intercept},
         mean_confusion(folds, sample).tolist(),
         _roc(folds, sample),
-        _calibration_bins(chance, happened, repeats),
-        _thresholds(chance, y) if binary else pd.DataFrame(),
+        _calibration_bins(probability, observed, repeats),
+        _thresholds(probability, y) if binary else pd.DataFrame(),
     )
 
 
@@ -92,7 +92,7 @@ def subgroup_areas(
 
 
 def mean_confusion(folds: Sequence[Fold], sample: Sample) -> np.ndarray:
-    """Averaged over repeats, and rounded so that each class keeps its true number of rows."""
+    """Return the confusion matrix averaged over repeats, rounded so that each class keeps its number of rows."""
     rows = np.concatenate([fold.rows for fold in folds])
     counts = np.zeros((sample.class_count, sample.class_count))
     np.add.at(counts, (sample.y[rows], np.concatenate([fold.decisions for fold in folds])), 1)
@@ -101,7 +101,7 @@ def mean_confusion(folds: Sequence[Fold], sample: Sample) -> np.ndarray:
 
 
 def _roc(folds: Sequence[Fold], sample: Sample) -> pd.DataFrame:
-    """Each case's curve within its fold, averaged, so that the area drawn is the AUC reported."""
+    """Return the ROC curve within each fold, averaged over cases, so that the area drawn is the AUC reported."""
     curves = []
     for code in [1] if sample.class_count == 2 else range(sample.class_count):
         found, cases = np.zeros(len(GRID)), 0
@@ -118,25 +118,26 @@ def _roc(folds: Sequence[Fold], sample: Sample) -> pd.DataFrame:
 
 
 def _cases_found(scores: np.ndarray, is_case: np.ndarray) -> np.ndarray:
+    # Scoring loads this module, and would pay 0.4 s for the import.
     from sklearn.metrics import roc_curve
 
     false_alarm_rate, sensitivity, _ = roc_curve(is_case, scores)
     return np.interp(GRID, false_alarm_rate, sensitivity) * is_case.sum()
 
 
-def _calibration_bins(chance: np.ndarray, happened: np.ndarray, repeats: float) -> pd.DataFrame:
-    count = int(np.clip(len(chance) / repeats // ROWS_PER_CALIBRATION_BIN, 2, 10))
-    bins = np.searchsorted(np.quantile(chance, np.arange(1, count) / count), chance)
-    table = pd.DataFrame({"predicted": chance, "observed": happened}).groupby(bins)
+def _calibration_bins(probability: np.ndarray, observed: np.ndarray, repeats: float) -> pd.DataFrame:
+    count = int(np.clip(len(probability) / repeats // ROWS_PER_CALIBRATION_BIN, 2, 10))
+    bins = np.searchsorted(np.quantile(probability, np.arange(1, count) / count), probability)
+    table = pd.DataFrame({"predicted": probability, "observed": observed}).groupby(bins)
     means, rows = table.mean(), table.size().to_numpy() / repeats
     low, high = wilson_interval(means["observed"].to_numpy(), rows)
     return means.assign(ci_low=low, ci_high=high, n=rows.round()).reset_index(drop=True)
 
 
-def _thresholds(chance: np.ndarray, y: np.ndarray) -> pd.DataFrame:
+def _thresholds(probability: np.ndarray, y: np.ndarray) -> pd.DataFrame:
     threshold, prevalence = GRID[1:-1], y.mean()
     found, false_alarms = (
-        (np.sum(y == code) - np.sort(chance[y == code]).searchsorted(threshold, "right")) / len(y)
+        (np.sum(y == code) - np.sort(probability[y == code]).searchsorted(threshold, "right")) / len(y)
         for code in (1, 0)
     )
     return pd.DataFrame(

@@ -4,18 +4,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.special import softmax
+
+from sportsrisk.learners.shared.calibration import Calibration
 
 # Keeps the log of a tree's 0 or 1 finite without changing any ranking.
 SMOOTHING = 1e-3
-
-
-@dataclass(frozen=True)
-class Calibration:
-    """A line through an estimator's scores: one offset for two classes, else one a class."""
-
-    slope: float
-    offsets: tuple[float, ...]
 
 
 @dataclass(frozen=True)
@@ -36,11 +29,7 @@ class Predictor:
         """A column for every class, even those that training lacked."""
         if self.calibration is None:
             return _own_probabilities(self.estimator, X, self.class_count)
-        scores = raw_scores(self.estimator, X, self.class_count)
-        scores = self.calibration.slope * scores + np.array(self.calibration.offsets)
-        if self.class_count == 2:
-            scores = np.column_stack([np.zeros(len(X)), scores])
-        return softmax(scores, axis=1)
+        return self.calibration.probabilities(raw_scores(self.estimator, X, self.class_count))
 
     def decisions(self, X: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
         if self.decides:
@@ -59,7 +48,9 @@ class Predictor:
         base, values = self.estimator.shapley(X)
         if self.calibration is None:
             return float(base), values
-        return self.calibration.slope * base + self.calibration.offsets[0], self.calibration.slope * values
+        return float(
+            self.calibration.slope * base + self.calibration.offsets[0]
+        ), self.calibration.slope * values
 
 
 def raw_scores(estimator: Any, X: np.ndarray, class_count: int) -> np.ndarray:

@@ -5,8 +5,8 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from sportsrisk import progress
 from sportsrisk.learners import AntColonyClassifier, BackpropClassifier
-from sportsrisk.learners.ant_network import colony
-from sportsrisk.learners.ant_network.kernels import as_inputs, descend, outputs_of, weight_count
+from sportsrisk.learners.ant import colony
+from sportsrisk.learners.ant.kernels import as_inputs, descend, outputs_of, weight_count
 
 
 def textbook_output(X, weights):

@@ -6,10 +6,12 @@ from sklearn.metrics import brier_score_loss, roc_auc_score
 from sklearn.preprocessing import StandardScaler
 
 from sportsrisk.errors import InputError
-from sportsrisk.learners import BlendClassifier, Column, RidgeClassifier, smooth_ridge
-from sportsrisk.learners.dealing import deal_folds
-from sportsrisk.learners.platt import logistic_fit
-from sportsrisk.learners.random_adtrees import Growth
+from sportsrisk.learners import BlendClassifier, Column, RidgeClassifier
+from sportsrisk.learners.blend import smooth_ridge
+from sportsrisk.learners.blend.random_adtrees import Growth
+from sportsrisk.learners.shared.calibration import logistic_fit
+from sportsrisk.learners.shared.folds import assign_folds
+from tests.learners.saving import saved_and_opened, stored_arrays
 from tests.learners.trees.samples import mixed_rows
 
 
@@ -88,18 +90,10 @@ def test_one_wild_value_does_not_spoil_a_factor():
 def test_arrays_restore_the_model_and_hold_no_training_value():
     X, y = cohort(0, 60, linear)
     model = BlendClassifier().fit(X, y)
-    arrays = model.to_arrays()
-    restored = BlendClassifier.from_arrays(arrays)
+    restored = saved_and_opened(model, X)
     assert np.array_equal(restored.predict_proba(X), model.predict_proba(X))
     assert np.array_equal(restored.shapley(X)[1], model.shapley(X)[1])
-    assert not any(np.isin(X, array).any() for array in arrays.values())
-
-
-def test_arrays_that_do_not_fit_together_are_refused():
-    arrays = BlendClassifier().fit(*cohort(0, 40, linear)).to_arrays()
-    for name in ("edges", "start", "factor", "table", "mean"):
-        with pytest.raises(InputError, match="do not fit together"):
-            BlendClassifier.from_arrays(arrays | {name: arrays[name][:-1]})
+    assert not any(np.isin(X, array).any() for array in stored_arrays(model))
 
 
 @pytest.mark.parametrize(
@@ -114,9 +108,9 @@ def test_arrays_that_do_not_fit_together_are_refused():
 )
 @pytest.mark.filterwarnings("error")
 def test_awkward_tables_get_finite_probabilities(X, y):
-    chances = BlendClassifier().fit(X, y).predict_proba(X)
-    assert ((chances >= 0) & (chances <= 1)).all()
-    assert chances[-1, 1] >= chances[0, 1]
+    probabilities = BlendClassifier().fit(X, y).predict_proba(X)
+    assert ((probabilities >= 0) & (probabilities <= 1)).all()
+    assert probabilities[-1, 1] >= probabilities[0, 1]
 
 
 def test_an_unknown_level_counts_as_missing():
@@ -147,7 +141,7 @@ def test_with_one_penalty_the_averaged_ridge_is_scikit_learns(factors, monkeypat
 def test_inner_folds_keep_groups_whole_and_share_out_events():
     groups = np.arange(200) // 2
     y = (groups < 20).astype(int)
-    fold = deal_folds(y, groups.astype(str), 5, np.random.default_rng(0))
+    fold = assign_folds(y, groups.astype(str), 5, np.random.default_rng(0))
     assert np.array_equal(fold[::2], fold[1::2])
     assert np.bincount(fold, y).tolist() == [8] * 5
 

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from imblearn.under_sampling import TomekLinks
 
-from sportsrisk.learners.bsl import BorderlineTomek, tomek_links
-from sportsrisk.learners.columns import Column
-from sportsrisk.learners.holdout import held_out_masks
-from sportsrisk.learners.selection import GainSelector
+from sportsrisk.learners.meta.bsl import BorderlineTomek, tomek_links
+from sportsrisk.learners.meta.feature_selection import GainSelector
+from sportsrisk.learners.meta.holdout import held_out_masks
+from sportsrisk.learners.shared.columns import Column
 
 COLUMNS = (
     Column("size"),

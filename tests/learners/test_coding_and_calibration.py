@@ -5,9 +5,9 @@ from sklearn.linear_model import LogisticRegression
 
 from benchmarks.weka import example
 from sportsrisk.learners import Column
-from sportsrisk.learners.coding import OneHotCoder
-from sportsrisk.learners.information import information_gain
-from sportsrisk.learners.platt import fit_platt, fit_temperature
+from sportsrisk.learners.shared.calibration import Calibration
+from sportsrisk.learners.shared.coding import OneHotCoder
+from sportsrisk.learners.shared.information import information_gain
 from tests.weka import needs_weka, weka  # noqa: F401
 
 
@@ -24,16 +24,19 @@ def test_platt_scaling_agrees_with_logistic_regression():
     scores = random.normal(3, 10, 3000)
     y = (random.random(3000) < expit(0.1 * scores - 1)).astype(int)
     reference = LogisticRegression(C=np.inf).fit(scores[:, None], y)
-    assert fit_platt(scores, y) == pytest.approx((reference.coef_[0, 0], reference.intercept_[0]), rel=0.01)
+    fitted = Calibration.fit(scores, y)
+    assert (fitted.slope, *fitted.offsets) == pytest.approx(
+        (reference.coef_[0, 0], reference.intercept_[0]), rel=0.01
+    )
 
 
 def test_temperature_recovers_a_known_slope_and_offsets():
     random = np.random.default_rng(0)
     scores = random.normal(0, 3, (6000, 3))
     y = random.multinomial(1, softmax(0.5 * scores + [1, 0, -1], axis=1)).argmax(axis=1)
-    slope, offsets = fit_temperature(scores, y)
-    assert [slope, *offsets] == pytest.approx([0.5, 1, 0, -1], abs=0.06)
-    assert 0 < fit_temperature(-scores, y)[0] < 0.001
+    fitted = Calibration.fit(scores, y)
+    assert [fitted.slope, *fitted.offsets] == pytest.approx([0.5, 1, 0, -1], abs=0.06)
+    assert 0 < Calibration.fit(-scores, y).slope < 0.001
 
 
 def test_information_gain_of_a_hand_calculation():

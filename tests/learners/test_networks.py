@@ -44,13 +44,14 @@ def test_the_head_is_the_papers_and_loses_no_input(width):
         )
         signal = signal.reshape(5, -1, 2, 32).max(axis=2)
     logits = np.maximum(signal.reshape(5, -1) @ arrays[4] + arrays[5], 0) @ arrays[6] + arrays[7]
-    assert Network.of(layout, arrays)(X) == pytest.approx(logits, abs=2e-3)
+    assert [array.shape for array in arrays] == layout.weight_shapes()
+    assert Network(layout, tuple(arrays))(X) == pytest.approx(logits, abs=2e-3)
 
 
 def test_fine_tuning_starts_from_the_encoder_and_moves_it():
     network = brief_network(fine_tune=True).set_params(classifier__schedule=Schedule(epochs=1, rate=0.001))
     network.fit(*table())
-    before, after = network.autoencoder_.encoder_.arrays()[0], network.classifier_.network_.arrays()[0]
+    before, after = network.autoencoder_.encoder_.weights[0], network.classifier_.network_.weights[0]
     assert 0 < np.abs(after - before).max() < 0.01
 
 
@@ -94,7 +95,8 @@ def test_ten_trainings_give_one_result_and_do_not_grow_memory():
     X, y = table()
     results, megabytes, models = set(), [], []
     for _ in range(10):
-        results.add(brief_network(fine_tune=False).fit(X, y).classifier_.network_)
+        network = brief_network(fine_tune=False).fit(X, y).classifier_.network_
+        results.add(b"".join(array.tobytes() for array in network.weights))
         megabytes.append(int(Path("/proc/self/statm").read_text().split()[1]) / 256)
         models.append(sum(type(thing) is load_keras().Sequential for thing in gc.get_objects()))
     assert len(results) == 1

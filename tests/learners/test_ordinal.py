@@ -6,7 +6,8 @@ from sklearn.preprocessing import scale
 from sklearn.utils.estimator_checks import check_estimator
 
 from sportsrisk.learners import Column, MonotoneOrdinalClassifier
-from sportsrisk.learners.ordinal import _loss, _Network
+from sportsrisk.learners.linear.ordinal import _loss, _Network
+from tests.learners.saving import saved_and_opened
 
 
 def test_gradients_agree_with_finite_differences():
@@ -55,7 +56,7 @@ def test_it_survives_as_plain_arrays():
     X = np.column_stack([rng.lognormal(size=60), rng.integers(0, 3, 60), np.full(60, np.nan)])
     columns = (Column("a"), Column("b", "category", 3), Column("c"))
     model = MonotoneOrdinalClassifier(columns, random_state=0).fit(X, rng.integers(0, 3, 60))
-    restored = MonotoneOrdinalClassifier.from_arrays(model.to_arrays())
+    restored = saved_and_opened(model, X)
     assert np.array_equal(restored.predict_proba(X), model.predict_proba(X))
 
 

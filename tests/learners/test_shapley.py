@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from sportsrisk.learners import ADTreeClassifier, BlendClassifier, Column, RidgeClassifier, TreeCommittee
-from sportsrisk.learners.terms import merge_trees
-from sportsrisk.learners.trees.adtree import ADTree
+from sportsrisk.learners.trees.alternating.adtree import ADTree
+from sportsrisk.learners.trees.alternating.terms import merge_trees
 from tests.learners.trees.samples import mixed_rows
 
 COLUMNS = (Column("a"), Column("b"), Column("c", "category", 3), Column("d", "ordinal", 2), Column("e"))

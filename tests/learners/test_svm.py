@@ -14,9 +14,9 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from sportsrisk.errors import InputError
 from sportsrisk.learners import SVMSearchClassifier, SVMSearchRegressor
-from sportsrisk.learners.smo import held_out_path
-from sportsrisk.learners.svm_contests import pair_decisions
-from sportsrisk.learners.svm_strategies import MOST_GENERATIONS, STRATEGIES, Lattice
+from sportsrisk.learners.svm.pairwise import PairwiseSVM
+from sportsrisk.learners.svm.smo import held_out_path
+from sportsrisk.learners.svm.strategies import MOST_GENERATIONS, STRATEGIES, Lattice
 from sportsrisk.progress import Cancelled, listening
 
 BOX = {"log2_c": (-3, 5), "log2_gamma": (-8, 0), "step": 4}
@@ -63,7 +63,8 @@ def test_pair_decisions_are_libsvms(classes):
     X, y = make_classification(700, 8, n_informative=5, n_classes=classes, random_state=classes)
     machine = SVC(gamma=0.2, decision_function_shape="ovo").fit(X[:150], y[:150])
     expected = machine.decision_function(X)
-    np.testing.assert_allclose(pair_decisions(machine, X), -expected[:, None] if classes == 2 else expected)
+    found = PairwiseSVM.of(machine, machine.gamma).pair_decisions(X)
+    np.testing.assert_allclose(found, -expected[:, None] if classes == 2 else expected)
 
 
 @pytest.mark.parametrize("load", [load_wine, load_breast_cancer])

@@ -3,8 +3,8 @@ import pytest
 from sklearn.base import BaseEstimator
 from sklearn.linear_model import LogisticRegression
 
-from sportsrisk.validation.comparison import compare_recipes
-from sportsrisk.validation.fitting import Recipe, fit_predictor, judge_split
+from sportsrisk.validation.comparison import compare_configs
+from sportsrisk.validation.fitting import FitConfig, evaluate_split, fit_predictor
 from sportsrisk.validation.folds import grouped_folds, grouped_holdout, later_season, link_rows
 from sportsrisk.validation.held_out import Sample
 
@@ -69,7 +69,7 @@ def test_neither_fit_nor_calibration_sees_a_held_out_row_and_a_ranking_is_never_
     sample, seen = noise(1), set()
     sample.X[:, 1] -= 3 * sample.y
     split = grouped_folds(sample.y, sample.groups, 5, 0)[0]
-    fold = judge_split(Recipe(lambda: Column(1, seen)), sample, split)
+    fold = evaluate_split(FitConfig(lambda: Column(1, seen)), sample, split)
     assert seen == set(split.train)
     assert (np.argsort(fold.probabilities[:, 1]) == np.argsort(sample.X[split.test, 1])).all()
     assert fold.probabilities[:, 1] == pytest.approx(0.25, abs=0.01)
@@ -79,9 +79,9 @@ def test_the_best_of_many_useless_methods_looks_good_but_its_nested_figure_does_
     winners = []
     for seed in range(5):
         sample = noise(30, seed)
-        recipes = {str(column): Recipe(lambda column=column: Column(column)) for column in range(1, 31)}
+        configs = {str(column): FitConfig(lambda column=column: Column(column)) for column in range(1, 31)}
         winners.append(
-            compare_recipes(recipes, sample, grouped_folds(sample.y, sample.groups, 5, 0), recipes, 1).winner
+            compare_configs(configs, sample, grouped_folds(sample.y, sample.groups, 5, 0), configs, 1).winner
         )
     assert np.mean([winner.apparent_auc for winner in winners]) > 0.62
     assert np.mean([winner.nested["auc"] for winner in winners]) == pytest.approx(0.5, abs=0.07)
@@ -98,6 +98,6 @@ def test_one_inner_fold_calibrates_once_it_holds_200_rows_of_each_class(rows, fi
 
     y = np.arange(rows) % 2
     X = np.random.default_rng(0).normal(y)[:, None]
-    predictor, _ = fit_predictor(Recipe(Counted), Sample(X, y, np.arange(rows), 2))
+    predictor, _ = fit_predictor(FitConfig(Counted), Sample(X, y, np.arange(rows), 2))
     assert sizes == [rows * 2 // 3] * (fits - 1) + [rows]
     assert predictor.probabilities(np.array([[0.5]]))[0, 1] == pytest.approx(0.5, abs=0.05)

@@ -42,10 +42,10 @@ def device_name() -> str:
 
 
 class _Session:
-    """Each training leaves graphs and kernels behind. Clearing them is safe only while no thread is in Keras."""
+    """Counts the threads in Keras, since what a training leaves behind can be cleared only while none is."""
 
     def __init__(self) -> None:
-        self.lock, self.users, self.littered = Lock(), 0, False
+        self.lock, self.users, self.needs_clearing = Lock(), 0, False
 
     @contextmanager
     def use(self, training: bool = False) -> Iterator[None]:
@@ -53,15 +53,15 @@ class _Session:
         keras = load_keras()
         with self.lock:
             self.users += 1
-            self.littered |= training
+            self.needs_clearing |= training
         try:
             yield
         finally:
             with self.lock:
                 self.users -= 1
-                if self.littered and not self.users:
+                if self.needs_clearing and not self.users:
                     keras.backend.clear_session()
-                    self.littered = False
+                    self.needs_clearing = False
 
 
 using_keras = _Session().use

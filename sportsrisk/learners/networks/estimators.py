@@ -8,13 +8,13 @@ import numpy as np
 from scipy.special import log_softmax, softmax
 from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin, clone
 
-from sportsrisk.learners.coding import OneHotCoder
-from sportsrisk.learners.columns import Column
 from sportsrisk.learners.networks.backend import device_name, load_keras, using_keras
 from sportsrisk.learners.networks.layout import Layout, Network, outputs
 from sportsrisk.learners.networks.training import Schedule, train
+from sportsrisk.learners.shared.coding import OneHotCoder
+from sportsrisk.learners.shared.columns import Column
 
-Validation = tuple[np.ndarray, np.ndarray]
+ValidationRows = tuple[np.ndarray, np.ndarray]
 # In standard deviations. One mistyped number must not swamp a gradient or an answer.
 INPUT_LIMIT = 4.0
 _AS_PUBLISHED = Schedule(epochs=50, rate=0.001)
@@ -63,7 +63,7 @@ class Autoencoder(TransformerMixin, BaseEstimator):
             schedule=self.encoding.schedule,
             seed=self.random_state,
         )
-        self.encoder_ = Network.of(encoder, weights[: 2 * len(encoder.dense)])
+        self.encoder_ = Network(encoder, tuple(weights[: 2 * len(encoder.dense)]))
         return self
 
     def transform(self, X: np.ndarray) -> np.ndarray:
@@ -96,7 +96,7 @@ class ConvClassifier(ClassifierMixin, BaseEstimator):
         self,
         X: np.ndarray,
         y: np.ndarray,
-        validation: Validation | None = None,
+        validation: ValidationRows | None = None,
         encoder: Network | None = None,
     ) -> Self:
         """Stop early on `validation` rows. An `encoder` becomes the first layers, and is trained on."""
@@ -105,7 +105,7 @@ class ConvClassifier(ClassifierMixin, BaseEstimator):
         layout = replace(below, classes=len(self.classes_), channels=self.channels, dropout=self.dropout)
         model = layout.build(self.random_state)
         if encoder:
-            start = encoder.arrays()
+            start = list(encoder.weights)
             model.set_weights(start + model.get_weights()[len(start) :])
 
         def cross_entropy(rows: np.ndarray, labels: np.ndarray) -> float:
@@ -122,7 +122,7 @@ class ConvClassifier(ClassifierMixin, BaseEstimator):
             seed=self.random_state,
             validation_loss=(lambda: cross_entropy(*validation)) if validation else None,
         )
-        self.network_ = Network.of(layout, weights)
+        self.network_ = Network(layout, tuple(weights))
         return self
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
@@ -155,7 +155,7 @@ class AECNNClassifier(ClassifierMixin, BaseEstimator):
         self.fine_tune = fine_tune
 
     @using_keras(training=True)
-    def fit(self, X: np.ndarray, y: np.ndarray, validation: Validation | None = None) -> Self:
+    def fit(self, X: np.ndarray, y: np.ndarray, validation: ValidationRows | None = None) -> Self:
         """`validation` rows only stop the classifier early; the autoencoder never sees them."""
         self.coder_ = OneHotCoder(self.columns).fit(X)
         self.autoencoder_ = clone(self.autoencoder).fit(self._coded(X)) if self.autoencoder else None
@@ -184,7 +184,7 @@ class AECNNClassifier(ClassifierMixin, BaseEstimator):
 
 
 def fine_tuned_network(random_state: int = 0) -> AECNNClassifier:
-    """A wide encoder, a short code and a light head: encoding is cheap for each row, convolving is not."""
+    """Return the recommended AE-CNN. Its code is short, since convolving costs far more than encoding."""
     encoding = Encoding((128, 64, 11), linear_code=True, schedule=Schedule(epochs=2, rate=0.003, steps=28))
     schedule = Schedule(epochs=20, rate=0.02, steps=28, anneal=True, beta_2=0.99, weight_decay=0.2)
     classifier = ConvClassifier(channels=16, dropout=0.05, schedule=schedule, random_state=random_state)

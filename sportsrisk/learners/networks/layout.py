@@ -2,10 +2,8 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import count
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any, Self
+from itertools import count, pairwise
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +11,6 @@ from sportsrisk.learners.networks.backend import load_keras, using_keras
 
 DENSE_UNITS = 64
 _ROWS_AT_ONCE = 4096
-_FILE = "network.weights.h5"
 
 
 @dataclass(frozen=True)
@@ -30,6 +27,25 @@ class Layout:
     channels: int = 0
     dropout: float = 0.0
 
+    @property
+    def code_size(self) -> int:
+        """How many values leave the dense layers."""
+        return (self.inputs, *self.dense)[-1]
+
+    @property
+    def _padding(self) -> int:
+        """Only lengths of 7, 11, 15 and so on pass two convolutions and poolings with no input lost."""
+        return max(7 - self.code_size, (3 - self.code_size) % 4)
+
+    def weight_shapes(self) -> list[tuple[int, ...]]:
+        """Return the shape of each layer's kernel and bias, in order, without importing Keras."""
+        kernels: list[tuple[int, ...]] = list(pairwise((self.inputs, *self.dense)))
+        if self.classes:
+            pooled = (self.code_size + self._padding - 3) // 4
+            kernels += [(2, 1, self.channels), (2, self.channels, self.channels)]
+            kernels += [(pooled * self.channels, DENSE_UNITS), (DENSE_UNITS, self.classes)]
+        return [shape for kernel in kernels for shape in (kernel, kernel[-1:])]
+
     def build(self, seed: int = 0) -> Any:
         """A fresh Keras model. Every layer has its own seed, so no global random state is touched."""
         keras = load_keras()
@@ -44,49 +60,31 @@ class Layout:
             for depth, units in enumerate(self.dense, start=1)
         ]
         if self.classes:
-            length = (self.inputs, *self.dense)[-1]
-            stack.append(layers.Reshape((length, 1)))
-            # Only lengths of 7, 11, 15 and so on pass two convolutions and poolings with no input lost.
-            if padding := max(7 - length, (3 - length) % 4):
-                stack.append(layers.ZeroPadding1D((0, padding)))
+            stack.append(layers.Reshape((self.code_size, 1)))
+            if self._padding:
+                stack.append(layers.ZeroPadding1D((0, self._padding)))
             for _ in range(2):
                 stack += [weighted(layers.Conv1D, self.channels, 2), layers.MaxPooling1D(2)]
                 stack.append(layers.Dropout(self.dropout, seed=next(seeds)))
             stack += [layers.Flatten(), weighted(layers.Dense, DENSE_UNITS)]
             stack.append(weighted(layers.Dense, self.classes, linear=True))
-        # Keras numbers unnamed layers across the process, and writes those names into the weights file.
-        for depth, layer in enumerate(stack):
-            layer.name = f"layer_{depth}"
         return keras.Sequential([keras.Input((self.inputs,)), *stack], name="network")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Network:
-    """A layout and its weights in Keras's own format. It holds no code, and is tied to no device."""
+    """A layout with each layer's kernel and bias. It holds no code, and is tied to no device."""
 
     layout: Layout
-    weights: bytes
-
-    @classmethod
-    def of(cls, layout: Layout, arrays: list[np.ndarray]) -> Self:
-        """Store `arrays` through a model that was never compiled, to leave the optimiser's state out."""
-        model = layout.build()
-        model.set_weights(arrays)
-        with TemporaryDirectory() as folder:
-            model.save_weights(Path(folder, _FILE))
-            return cls(layout, Path(folder, _FILE).read_bytes())
+    weights: tuple[np.ndarray, ...]
 
     @using_keras()
     def __call__(self, X: np.ndarray) -> np.ndarray:
-        return outputs(_revive(self), X)
-
-    def arrays(self) -> list[np.ndarray]:
-        """Each layer's kernel and bias, in order."""
-        return _revive(self).get_weights()
+        return outputs(_keras_model(self), X)
 
 
 def outputs(model: Any, X: np.ndarray) -> np.ndarray:
-    """Call the model directly: `predict` would spend longer tracing and batching than computing."""
+    """Return the model's outputs. `predict` would spend longer tracing and batching than computing."""
     to_numpy = load_keras().ops.convert_to_numpy
     X = np.asarray(X, dtype=np.float32)
     parts = [to_numpy(model(X[start : start + _ROWS_AT_ONCE])) for start in range(0, len(X), _ROWS_AT_ONCE)]
@@ -94,9 +92,7 @@ def outputs(model: Any, X: np.ndarray) -> np.ndarray:
 
 
 @lru_cache(maxsize=8)
-def _revive(network: Network) -> Any:
+def _keras_model(network: Network) -> Any:
     model = network.layout.build()
-    with TemporaryDirectory() as folder:
-        Path(folder, _FILE).write_bytes(network.weights)
-        model.load_weights(Path(folder, _FILE))
+    model.set_weights(list(network.weights))
     return model

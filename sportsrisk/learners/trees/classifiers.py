@@ -12,11 +12,12 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from sportsrisk.errors import InputError
-from sportsrisk.learners.columns import FLOATS_OR_NAN, Column, checked_columns
-from sportsrisk.learners.mixins import LikeliestMixin, LogOddsMixin, check_two_classes
-from sportsrisk.learners.trees.adtree import Step
-from sportsrisk.learners.trees.adtree_shapley import tree_background, tree_shapley
-from sportsrisk.learners.trees.codes import Codes, from_values, split_columns, split_sets, sum_by_source
+from sportsrisk.learners.shared.columns import FLOATS_OR_NAN, Column, checked_columns, sum_by_source
+from sportsrisk.learners.shared.mixins import LikeliestMixin, LogOddsMixin, check_two_classes
+from sportsrisk.learners.trees.alternating.adtree import Step
+from sportsrisk.learners.trees.alternating.search import fit_adtree
+from sportsrisk.learners.trees.alternating.shapley import tree_background, tree_shapley
+from sportsrisk.learners.trees.codes import Codes, from_values, split_columns, split_sets
 from sportsrisk.learners.trees.frames import find_levels, frame_columns, frame_matrix
 
 
@@ -90,8 +91,6 @@ class ADTreeClassifier(LogOddsMixin, TreeClassifier):
         self.columns = columns
 
     def _grow(self, X: np.ndarray, data: Codes, y: np.ndarray, weights: np.ndarray) -> None:
-        from sportsrisk.learners.trees.adtree_search import fit_adtree
-
         check_scalar(self.rounds, "rounds", Integral, min_val=1)
         check_two_classes(self.classes_)
         self.tree_ = fit_adtree(data, y == 1, weights, rounds=int(self.rounds))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sportsrisk.errors import InputError
-from sportsrisk.learners.columns import Column
+from sportsrisk.learners.shared.columns import Column
 
 MISSING = -1
 
@@ -85,12 +85,6 @@ def bin_shares(binned: np.ndarray, bins: int) -> np.ndarray:
     return np.bincount(slots.ravel(), minlength=factors * (bins + 1)).reshape(factors, bins + 1)[:, 1:] / rows
 
 
-def midpoints(below: np.ndarray, above: np.ndarray) -> np.ndarray:
-    """Thresholds with `below < threshold <= above`, even for neighbouring floats."""
-    middle = below / 2 + above / 2
-    return np.where(middle > below, middle, above)
-
-
 def split_sets(X: np.ndarray, columns: Sequence[Column]) -> np.ndarray:
     """Replace each `multi` column, where it stands, by a 0 or 1 for each of its levels."""
     if all(column.kind != "multi" for column in columns):
@@ -118,12 +112,3 @@ def pick_bits(X: np.ndarray, source: np.ndarray, bits: np.ndarray) -> np.ndarray
     split, is_set = X.take(source, axis=1).astype(float, copy=False), bits >= 0
     split[:, is_set] = split[:, is_set] // 2.0 ** bits[is_set] % 2
     return split
-
-
-def sum_by_source(values: np.ndarray, source: np.ndarray, factors: int) -> np.ndarray:
-    """Add up (rows, split columns) into (rows, factors)."""
-    if np.array_equal(source, np.arange(factors)):
-        return values
-    sums = np.zeros((len(values), factors))
-    np.add.at(sums.T, source, values.T)
-    return sums

@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from sportsrisk.learners.columns import Column
-from sportsrisk.learners.trees.c45 import fit_c45
-from sportsrisk.learners.trees.cart import fit_cart
+from sportsrisk.learners.shared.columns import Column
 from sportsrisk.learners.trees.classifiers import TreeClassifier
 from sportsrisk.learners.trees.codes import Codes
-from sportsrisk.learners.trees.decision_growth import fit_random_tree
-from sportsrisk.learners.trees.decision_tree import DecisionTree
+from sportsrisk.learners.trees.decision.c45 import fit_c45
+from sportsrisk.learners.trees.decision.cart import fit_cart
+from sportsrisk.learners.trees.decision.growth import fit_random_tree
+from sportsrisk.learners.trees.decision.tree import DecisionTree
 
 
 class _DecisionTreeClassifier(TreeClassifier):

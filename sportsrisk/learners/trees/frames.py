@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from sportsrisk.errors import InputError
-from sportsrisk.learners.columns import Column
+from sportsrisk.learners.shared.columns import Column
 
 _NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "boolean", "empty"}
 

@@ -1,38 +1,34 @@
-"""The plain methods that stand beside every task's own."""
+"""The standard methods that every task's own are compared with."""
 
 from typing import Any
 
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.pipeline import make_pipeline
+
+from sportsrisk.learners.linear.ridge import RidgeClassifier
+from sportsrisk.learners.shared.coding import OneHotCoder
+from sportsrisk.learners.standard.boosting import SerialBoosting
 from sportsrisk.modelling.spec import Method, Problem
 
 
 def _ridge(problem: Problem) -> Any:
-    from sportsrisk.learners.linear import RidgeClassifier
-
     return RidgeClassifier(problem.columns)
 
 
 def _random_forest(problem: Problem) -> Any:
-    from sklearn.ensemble import RandomForestClassifier
-
     return on_coded_factors(problem, RandomForestClassifier(random_state=problem.seed))
 
 
 def _gradient_boosting(problem: Problem) -> Any:
-    from sportsrisk.learners.boosting import SerialBoosting
-
     # Early stopping splits by class, which fails on a class of one row.
     return on_coded_factors(problem, SerialBoosting(early_stopping=False, random_state=problem.seed))
 
 
 def on_coded_factors(problem: Problem, classifier: Any) -> Any:
-    from sklearn.pipeline import make_pipeline
-
-    from sportsrisk.learners.coding import OneHotCoder
-
     return make_pipeline(OneHotCoder(problem.columns), classifier)
 
 
-BASELINES = {
+REFERENCE_METHODS = {
     method.name: method
     for method in (
         Method("ridge", "Logistic regression (ridge)", _ridge),

@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sportsrisk.learners.information import bin_factors, binned_gain, gain_by_chance
+from sportsrisk.learners.shared.information import bin_factors, binned_gain, gain_by_chance
 from sportsrisk.modelling.evidence import Evidence, Source
 from sportsrisk.modelling.prepare.dataset import Dataset
 from sportsrisk.modelling.profile import profile_training
 from sportsrisk.modelling.spec import Fitted, Method, Problem, Spec
 from sportsrisk.modelling.trained import TrainedModel
 from sportsrisk.progress import parallel_map, quietly, report
-from sportsrisk.validation.comparison import Comparison, compare_recipes
-from sportsrisk.validation.fitting import Recipe, fit_predictor, judge_split
+from sportsrisk.validation.comparison import Comparison, compare_configs
+from sportsrisk.validation.fitting import FitConfig, evaluate_split, fit_predictor
 from sportsrisk.validation.folds import Split, grouped_folds, grouped_holdout, later_season
 from sportsrisk.validation.held_out import Fold
 from sportsrisk.validation.performance import subgroup_areas, summarise
@@ -29,20 +29,20 @@ SUBGROUP_FACTORS = ("sex", "gender", "sport")
 def fit_model(dataset: Dataset, method: str = "recommended", seed: int = 0) -> TrainedModel:
     task, sample, problem = dataset.task, dataset.sample, dataset.problem(seed)
     chosen = task.method(method)
-    recipe = recipe_for(task, chosen, problem)
-    splits, scheme = _plan(dataset, task.validation.repeats, seed)
+    config = fit_config(task, chosen, problem)
+    splits, scheme = _splits(dataset, task.validation.repeats, seed)
     later_splits = later_season(
         sample.y, sample.groups, dataset.dates, min(task.validation.splits, len(splits) + 1), seed
     )
 
     def fit(split: Split | None) -> Any:
         if split is None:
-            return fit_predictor(recipe, sample)[0]
+            return fit_predictor(config, sample)[0]
         with quietly():
-            return judge_split(recipe, sample, split)
+            return evaluate_split(config, sample, split)
 
     message = f"Training and testing the {chosen.name} model"
-    predictor, *judged = parallel_map(fit, [None, *splits, *later_splits], message, task.validation.workers)
+    predictor, *folds = parallel_map(fit, [None, *splits, *later_splits], message, task.validation.workers)
     report("Summing up the results")
     fitted = Fitted(chosen.name, problem, predictor.estimator, sample.X, sample.y, sample.groups)
     return TrainedModel(
@@ -57,20 +57,20 @@ def fit_model(dataset: Dataset, method: str = "recommended", seed: int = 0) -> T
         predictor=predictor,
         profile=profile_training(dataset.readings.values, dataset.schema, sample.X, predictor, seed),
         source=_source(dataset),
-        evidence=_evidence(dataset, scheme, judged[: len(splits)], judged[len(splits) :], seed),
+        evidence=_evidence(dataset, scheme, folds[: len(splits)], folds[len(splits) :], seed),
         details=dict(task.details(fitted)) if task.details else {},
     )
 
 
 def compare_methods(dataset: Dataset, methods: Iterable[str] | None = None, seed: int = 0) -> Comparison:
-    """One pass of folds, the first of those that `fit_model` repeats."""
+    """Compare methods on one pass of folds, the first of those that `fit_model` repeats."""
     task, problem = dataset.task, dataset.problem(seed)
     listed = [task.method(name) for name in methods] if methods else task.all_methods().values()
     chosen = {method.name: method for method in listed}
-    comparison = compare_recipes(
-        {name: recipe_for(task, method, problem) for name, method in chosen.items()},
+    comparison = compare_configs(
+        {name: fit_config(task, method, problem) for name, method in chosen.items()},
         dataset.sample,
-        _plan(dataset, 1, seed)[0],
+        _splits(dataset, 1, seed)[0],
         [name for name, method in chosen.items() if method.family],
         task.validation.workers,
     )
@@ -81,14 +81,14 @@ def compare_methods(dataset: Dataset, methods: Iterable[str] | None = None, seed
     return replace(comparison, table=comparison.table.merge(described), cautions=dataset.cautions)
 
 
-def recipe_for(task: Spec, method: Method, problem: Problem) -> Recipe:
-    return Recipe(
+def fit_config(task: Spec, method: Method, problem: Problem) -> FitConfig:
+    return FitConfig(
         lambda: method.build(problem), method.calibrated, method.decides, task.flags_risk, problem.seed
     )
 
 
-def _plan(dataset: Dataset, repeats: int, seed: int) -> tuple[list[Split], str]:
-    """The splits to judge on, and their description."""
+def _splits(dataset: Dataset, repeats: int, seed: int) -> tuple[list[Split], str]:
+    """Return the splits to test on, and their description."""
     task, y, groups = dataset.task, dataset.sample.y, dataset.sample.groups
     if len(y) >= task.validation.holdout_from and groups.max() >= 100:
         return grouped_holdout(
@@ -151,7 +151,7 @@ def _evidence(
 
 
 def _rarest(dataset: Dataset) -> tuple[str, int]:
-    """An event is counted once for each athlete; other outcomes, once for each result."""
+    """Return the rarest class in words, and its size: in athletes for an event, and otherwise in rows."""
     sample = dataset.sample
     if dataset.task.flags_risk:
         counts, event = sample.athletes_by_class(), dataset.task.outcome.label.lower()

@@ -8,10 +8,8 @@ import pandas as pd
 
 from sportsrisk.modelling.score.inputs import Inputs
 from sportsrisk.modelling.score.reasons import Reasons, ScoreScale, reasons_for_row
-from sportsrisk.modelling.spec import Validation
+from sportsrisk.modelling.spec import Validation, imported_on_call
 from sportsrisk.modelling.trained import TrainedModel
-from sportsrisk.tasks.exercise.details import details
-from sportsrisk.tasks.exercise.methods import METHODS
 from sportsrisk.tasks.exercise.screening import Questionnaires
 from sportsrisk.tasks.exercise.simulator import PAPER_ROWS, simulate
 from sportsrisk.tasks.exercise.statuses import BOARD, OUTPUTS
@@ -57,7 +55,7 @@ TASK = Task(
     title="Exercise risk",
     variables=VARIABLES,
     outcome=EVENT,
-    methods=lambda: METHODS,
+    methods=imported_on_call("sportsrisk.tasks.exercise.methods:methods"),
     simulate=simulate,
     example_rows=PAPER_ROWS,
     derived=(BMI,),
@@ -66,7 +64,7 @@ TASK = Task(
     has_safety_rules=True,
     needs_every_column=False,
     validation=Validation(repeats=1, workers=2),
-    details=details,
+    details=imported_on_call("sportsrisk.tasks.exercise.details:details"),
     answer=answer,
     output_columns=OUTPUTS,
     board=BOARD,

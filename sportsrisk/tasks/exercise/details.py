@@ -1,13 +1,12 @@
 """What a fitted exercise model records about itself, for the Results page and the model card."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from sportsrisk.learners.contest import ContestClassifier
+from sportsrisk.learners.meta.bsl import BorderlineTomek
+from sportsrisk.learners.meta.model_selection import NETWORK, ModelSelectionClassifier
 from sportsrisk.learners.networks.estimators import AECNNClassifier
 from sportsrisk.modelling.spec import Fitted
 
@@ -16,7 +15,7 @@ _MOST_ROWS_TO_SHOW_BSL = 20_000
 
 
 def details(fitted: Fitted) -> dict[str, pd.DataFrame]:
-    """`summary`, `gain`, `counts`, and where they apply `curves` and `contest`. Empty without selection."""
+    """Return `summary`, `gain`, `counts`, and where they apply `curves` and `contest`, the candidates tried."""
     if fitted.method == "recommended":
         return _recommended(fitted)
     if fitted.method in ("paper", "cnn"):
@@ -33,18 +32,15 @@ def details(fitted: Fitted) -> dict[str, pd.DataFrame]:
 
 
 def _recommended(fitted: Fitted) -> dict[str, pd.DataFrame]:
-    from sportsrisk.learners.bsl import BorderlineTomek
-    from sportsrisk.learners.contest import NETWORK
-
-    contest = fitted.estimator
-    network = contest.network_.estimator_ if contest.network_ else None
+    selection = fitted.estimator
+    network = selection.network_.estimator_ if selection.network_ else None
     tables = {
-        "summary": _summary(_why(contest, len(fitted.y)), network, NETWORK in contest.winner_.methods),
-        "gain": _gain(fitted, contest.members_[0].selector_),
+        "summary": _summary(_why(selection, len(fitted.y)), network, NETWORK in selection.best_.methods),
+        "gain": _gain(fitted, selection.members_[0].selector_),
         "contest": pd.DataFrame(
             [
-                (_title(entry.methods), entry.factors, entry.loss, entry == contest.winner_)
-                for entry in contest.entries_
+                (_title(candidate.methods), candidate.factors, candidate.loss, candidate == selection.best_)
+                for candidate in selection.candidates_
             ],
             columns=["method", "factors", "log_loss", "chosen"],
         ),
@@ -56,19 +52,17 @@ def _recommended(fitted: Fitted) -> dict[str, pd.DataFrame]:
     return tables | ({"curves": _curves(network)} if network else {})
 
 
-def _why(contest: ContestClassifier, rows: int) -> str:
-    from sportsrisk.learners.contest import NETWORK
-
-    winner = contest.winner_
-    choice = f"Uses {_title(winner.methods)} on {winner.factors} of {len(contest.columns or ())} factors."
-    if not contest.network_:
+def _why(selection: ModelSelectionClassifier, rows: int) -> str:
+    winner = selection.best_
+    choice = f"Uses {_title(winner.methods)} on {winner.factors} of {len(selection.columns or ())} factors."
+    if not selection.network_:
         return (
             f"{choice} A table of {rows:,} rows is too small for a network to win; "
-            f"one is tried from {contest.network_from:,} rows."
+            f"one is tried from {selection.network_from:,} rows."
         )
     if winner.methods == (NETWORK,):
         return f"{choice} It had the least log loss on validation rows, {winner.loss:.3f}."
-    alone = next(entry.loss for entry in contest.entries_ if entry.methods == (NETWORK,))
+    alone = next(candidate.loss for candidate in selection.candidates_ if candidate.methods == (NETWORK,))
     return (
         f"{choice} Its log loss on validation rows was {winner.loss:.3f}, "
         f"against {alone:.3f} for the {NETWORK} alone (less is better)."

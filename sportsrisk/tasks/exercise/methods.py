@@ -2,21 +2,26 @@
 
 from typing import Any
 
-from sportsrisk.modelling.spec import Method, Problem
-from sportsrisk.modelling.train.reference_methods import BASELINES, on_coded_factors
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neural_network import MLPClassifier
+from sklearn.svm import SVC
 
-PAPER_FACTORS = 10
+from sportsrisk.learners.meta.bsl import BorderlineTomek
+from sportsrisk.learners.meta.feature_selection import GainSelector, SelectingClassifier
+from sportsrisk.learners.meta.holdout import HoldoutCalibrated
+from sportsrisk.learners.meta.model_selection import ModelSelectionClassifier
+from sportsrisk.learners.networks.estimators import AECNNClassifier, Autoencoder, ConvClassifier
+from sportsrisk.learners.standard.neighbours import NeighboursClassifier
+from sportsrisk.modelling.spec import Method, Problem
+from sportsrisk.modelling.train.reference_methods import REFERENCE_METHODS, on_coded_factors
+from sportsrisk.tasks.exercise.variables import PAPER_FACTORS
 
 
 def _recommended(problem: Problem) -> Any:
-    from sportsrisk.learners.contest import ContestClassifier
-
-    return ContestClassifier(problem.columns, random_state=problem.seed)
+    return ModelSelectionClassifier(problem.columns, random_state=problem.seed)
 
 
 def _paper(problem: Problem) -> Any:
-    from sportsrisk.learners.networks.estimators import Autoencoder
-
     return _papers_pipeline(problem, Autoencoder(random_state=problem.seed))
 
 
@@ -25,11 +30,6 @@ def _cnn(problem: Problem) -> Any:
 
 
 def _papers_pipeline(problem: Problem, autoencoder: Any) -> Any:
-    from sportsrisk.learners.bsl import BorderlineTomek
-    from sportsrisk.learners.holdout import HoldoutCalibrated
-    from sportsrisk.learners.networks.estimators import AECNNClassifier, ConvClassifier
-    from sportsrisk.learners.selection import GainSelector, SelectingClassifier
-
     pipeline = SelectingClassifier(
         GainSelector(problem.columns, PAPER_FACTORS),
         AECNNClassifier(autoencoder, ConvClassifier(random_state=problem.seed)),
@@ -39,33 +39,19 @@ def _papers_pipeline(problem: Problem, autoencoder: Any) -> Any:
 
 
 def _naive_bayes(problem: Problem) -> Any:
-    from sklearn.naive_bayes import GaussianNB
-
     # With the default smoothing, a level that a class never showed would rule that class out.
     return on_coded_factors(problem, GaussianNB(var_smoothing=0.05))
 
 
 def _knn(problem: Problem) -> Any:
-    from sklearn.neighbors import KNeighborsClassifier
-
-    return on_coded_factors(
-        problem, KNeighborsClassifier(min(15, max(1, problem.rows // 8)), algorithm="brute")
-    )
+    return on_coded_factors(problem, NeighboursClassifier(min(15, max(1, problem.rows // 8))))
 
 
 def _svm(problem: Problem) -> Any:
-    from sklearn.svm import SVC
-
-    from sportsrisk.learners.holdout import HoldoutCalibrated
-
     return HoldoutCalibrated(on_coded_factors(problem, SVC()), most_per_class=5000, random_state=problem.seed)
 
 
 def _mlp(problem: Problem) -> Any:
-    from sklearn.neural_network import MLPClassifier
-
-    from sportsrisk.learners.holdout import HoldoutCalibrated
-
     # Its own early stopping fails on a class of one row, so a firm penalty keeps it from overfitting.
     network = MLPClassifier(
         alpha=0.1, learning_rate_init=0.003, max_iter=500, tol=2e-3, random_state=problem.seed
@@ -73,9 +59,8 @@ def _mlp(problem: Problem) -> Any:
     return HoldoutCalibrated(on_coded_factors(problem, network), random_state=problem.seed)
 
 
-METHODS = {
-    method.name: method
-    for method in (
+def methods() -> dict[str, Method]:
+    listed = (
         Method("recommended", "Recommended model", _recommended, calibrated=True),
         Method("paper", "The paper's model (AE-CNN)", _paper, calibrated=True, decides=True),
         Method("cnn", "CNN without the autoencoder", _cnn, calibrated=True, decides=True),
@@ -83,7 +68,7 @@ METHODS = {
         Method("knn", "Nearest neighbours (KNN)", _knn, personal=True),
         Method("svm", "Support vector machine", _svm, calibrated=True, personal=True),
         Method("mlp", "Multilayer perceptron", _mlp, calibrated=True),
-        BASELINES["gradient_boosting"],
-        BASELINES["ridge"],
+        REFERENCE_METHODS["gradient_boosting"],
+        REFERENCE_METHODS["ridge"],
     )
-}
+    return {method.name: method for method in listed}

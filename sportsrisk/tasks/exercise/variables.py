@@ -312,3 +312,7 @@ def derive_bmi(values: pd.DataFrame) -> pd.DataFrame:
     known = values.select_dtypes("number").reindex(columns=[BMI.name, "weight", "height"])
     bmi = known[BMI.name].fillna(known["weight"] / (known["height"] / 100) ** 2)
     return bmi.to_frame().dropna(axis="columns", how="all")
+
+
+# How many factors the paper keeps.
+PAPER_FACTORS = 10

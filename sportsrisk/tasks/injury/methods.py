@@ -2,16 +2,18 @@
 
 from typing import Any
 
+from sportsrisk.learners.blend.classifier import BlendClassifier
 from sportsrisk.modelling.spec import Method, Problem
-from sportsrisk.modelling.train.reference_methods import BASELINES
+from sportsrisk.modelling.train.reference_methods import REFERENCE_METHODS
 from sportsrisk.tasks.injury.schemes import PAPER, SCHEMES
 
 
 def _recommended(problem: Problem) -> Any:
-    from sportsrisk.learners.blend import BlendClassifier
-
     return BlendClassifier(problem.columns, random_state=problem.seed)
 
 
-RECOMMENDED = Method("recommended", "Recommended model (trees and regression)", _recommended, calibrated=True)
-METHODS = {RECOMMENDED.name: RECOMMENDED, PAPER.name: PAPER, **BASELINES, **SCHEMES}
+def methods() -> dict[str, Method]:
+    recommended = Method(
+        "recommended", "Recommended model (trees and regression)", _recommended, calibrated=True
+    )
+    return {recommended.name: recommended, PAPER.name: PAPER, **REFERENCE_METHODS, **SCHEMES}

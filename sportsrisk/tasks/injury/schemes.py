@@ -4,7 +4,9 @@ from functools import partial
 from itertools import product
 from typing import Any
 
+from sportsrisk.learners.trees.committee.classifier import TreeCommittee
 from sportsrisk.modelling.spec import Method, Problem
+from sportsrisk.tasks.injury.walk import PAPER_METHOD
 
 # In the order of the paper's Tables 1 to 3.
 SCHEME_TITLES = {
@@ -30,8 +32,6 @@ TREE_TITLES = {"c45": "C4.5", "cart": "CART", "adtree": "ADTree", "random_tree":
 
 
 def _committee(scheme: str, tree: str, problem: Problem) -> Any:
-    from sportsrisk.learners.trees.committee import TreeCommittee
-
     return TreeCommittee(problem.columns, scheme, tree, random_state=problem.seed)
 
 
@@ -39,9 +39,9 @@ def _method(scheme: str, tree: str) -> Method:
     family = SCHEME_TITLES[scheme], TREE_TITLES[tree]
     name, title = tree if scheme == "plain" else f"{scheme}_{tree}", f"{family[0]} ({family[1]})"
     if (scheme, tree) == ("cs_smote_bagging", "adtree"):
-        name, title = "paper", "The paper's model (ten trees that vote)"
+        name, title = PAPER_METHOD, "The paper's model (ten trees that vote)"
     return Method(name, title, partial(_committee, scheme, tree), decides=True, family=family)
 
 
 SCHEMES = {method.name: method for method in (_method(*pair) for pair in product(SCHEME_TITLES, TREE_TITLES))}
-PAPER = SCHEMES["paper"]
+PAPER = SCHEMES[PAPER_METHOD]

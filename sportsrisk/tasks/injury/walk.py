@@ -10,17 +10,17 @@ import numpy as np
 import pandas as pd
 
 from sportsrisk.errors import InputError
-from sportsrisk.learners.trees import adtree
-from sportsrisk.learners.trees.schemes import says_yes
+from sportsrisk.learners.trees.alternating import adtree
+from sportsrisk.learners.trees.alternating.adtree import votes_positive
 from sportsrisk.modelling.score.inputs import row_inputs
 from sportsrisk.modelling.score.predictions import RISK_WORDS, UNDETERMINED
 from sportsrisk.modelling.spec import Fitted
 from sportsrisk.modelling.trained import TrainedModel
 from sportsrisk.tables import Choices, as_sheet
-from sportsrisk.tasks.injury.schemes import PAPER
 from sportsrisk.tasks.injury.statuses import HIGH_RISK, LOWER_RISK
 from sportsrisk.tasks.injury.wording import Question, points
 
+PAPER_METHOD = "paper"
 FACTOR_USE = "factor_use"
 
 
@@ -119,11 +119,11 @@ class Reading:
 
 def walk_through(model: TrainedModel, table: object, row: int, choices: Choices = Choices()) -> WalkThrough:
     """Follow data row `row`, counted from 1, through every tree of a `paper` model."""
-    if model.method != PAPER.name:
+    if model.method != PAPER_METHOD:
         raise InputError(
             "not_the_papers_model",
             "Only the {method} method has ten trees to walk through. Train that one.",
-            method=PAPER.name,
+            method=PAPER_METHOD,
         )
     return walk_cells(model, row_inputs(model, as_sheet(table), row, choices).X[row - 1])
 
@@ -181,7 +181,7 @@ def walk_tree(
         if step.rule and step.node:
             steps.append(_step(tests[step.rule.number], step, step.node, read(step.rule)))
     score = steps[-1].total
-    return TreeWalk(number, tuple(steps), score, RISK_WORDS[int(says_yes(np.array(-score)))], tests)
+    return TreeWalk(number, tuple(steps), score, RISK_WORDS[int(votes_positive(np.array(-score)))], tests)
 
 
 def _asking_second_level(tree: adtree.ADTree, two_levels: np.ndarray) -> adtree.ADTree:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sportsrisk.learners.trees.preparation import Preparation
+from sportsrisk.learners.trees.committee.preparation import Preparation
 from sportsrisk.modelling.prepare.factors import value_in_words
 from sportsrisk.tables.variables import Variable
 

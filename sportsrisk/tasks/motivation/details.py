@@ -1,13 +1,14 @@
 """What the Results page shows of a motivation model: its components, its respondents and its searches."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
+from sklearn.base import clone
+from sklearn.decomposition import PCA
 
-from sportsrisk.learners.svm import SVMSearchClassifier
+from sportsrisk.learners.shared.coding import OneHotCoder
+from sportsrisk.learners.svm.search import SVMSearchClassifier
 from sportsrisk.modelling.spec import Fitted
 from sportsrisk.progress import report
 
@@ -16,11 +17,6 @@ MAPPED_RESPONDENTS = 2500
 
 def details(fitted: Fitted) -> Mapping[str, pd.DataFrame]:
     """`scree` for any method. An SVM keeps respondents anyway, so it adds `map` and its searches."""
-    from sklearn.decomposition import PCA
-
-    from sportsrisk.learners.coding import OneHotCoder
-    from sportsrisk.learners.svm import SVMSearchClassifier
-
     pca = PCA(svd_solver="covariance_eigh")
     components = pca.fit_transform(OneHotCoder(fitted.problem.columns).fit_transform(fitted.X))
     shares = pca.explained_variance_ratio_
@@ -37,7 +33,7 @@ def details(fitted: Fitted) -> Mapping[str, pd.DataFrame]:
 
 
 def _map(components: np.ndarray, fitted: Fitted) -> pd.DataFrame:
-    """Shuffled, so that a point cannot be traced to its row of the survey."""
+    """Return respondents' first two components, shuffled so that none can be traced to a row of the survey."""
     rows = np.random.default_rng(fitted.problem.seed).permutation(len(components))[:MAPPED_RESPONDENTS]
     types = np.take(fitted.problem.classes, fitted.y[rows])
     return pd.DataFrame({"first": components[rows, 0], "second": components[rows, 1], "type": types})
@@ -45,8 +41,6 @@ def _map(components: np.ndarray, fitted: Fitted) -> pd.DataFrame:
 
 def _searches(own: SVMSearchClassifier, fitted: Fitted) -> dict[str, pd.DataFrame]:
     """The model's own search beside the other kind, run on the same folds."""
-    from sklearn.base import clone
-
     report("Comparing the grid and genetic searches")
     other = clone(own).set_params(strategy="coarse_to_fine" if own.strategy == "genetic" else "genetic")
     other.fit(fitted.X, fitted.y, groups=fitted.groups)

@@ -9,8 +9,8 @@ from benchmarks.weka import TWO_CLASS_EXAMPLES, example
 from sportsrisk.errors import InputError
 from sportsrisk.learners import ADTreeClassifier, Column
 from sportsrisk.learners.trees import classifiers
-from sportsrisk.learners.trees.adtree import ADTree
-from sportsrisk.learners.trees.adtree_search import fit_adtree
+from sportsrisk.learners.trees.alternating.adtree import ADTree
+from sportsrisk.learners.trees.alternating.search import fit_adtree
 from sportsrisk.learners.trees.codes import from_values
 from tests.learners.trees.samples import mixed_rows
 from tests.weka import weka  # noqa: F401

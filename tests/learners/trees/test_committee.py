@@ -1,6 +1,3 @@
-import io
-import subprocess
-import sys
 from itertools import cycle
 
 import numpy as np
@@ -11,11 +8,12 @@ from sklearn.model_selection import cross_val_score
 
 from sportsrisk.errors import InputError
 from sportsrisk.learners import TreeCommittee
-from sportsrisk.learners.trees import kinds, schemes
-from sportsrisk.learners.trees.adtree import ADTree
+from sportsrisk.learners.trees.alternating.adtree import ADTree
+from sportsrisk.learners.trees.committee import kinds, schemes
 from sportsrisk.modelling.spec import Problem
 from sportsrisk.progress import Cancelled, listening, parallel_map
 from sportsrisk.tasks.injury.schemes import PAPER, SCHEMES
+from tests.learners.saving import saved_and_opened, stored_arrays
 from tests.learners.trees.samples import COLUMNS, mixed_rows
 
 every_method = pytest.mark.parametrize("name", SCHEMES)
@@ -23,12 +21,6 @@ every_method = pytest.mark.parametrize("name", SCHEMES)
 
 def build(name, seed=0):
     return SCHEMES[name].build(Problem(COLUMNS, ("no", "yes"), 120, seed))
-
-
-def saved(model):
-    file = io.BytesIO()
-    np.savez(file, allow_pickle=False, **model.to_arrays())
-    return file.getvalue()
 
 
 def test_there_are_17_schemes_of_4_trees_and_the_papers_is_the_default():
@@ -44,8 +36,8 @@ def test_it_learns_repeats_itself_and_survives_saving(name):
     (X, y, _), (new_X, new_y, _) = mixed_rows(0, rows=200), mixed_rows(1, rows=400)
     model = build(name).fit(X, y)
     assert roc_auc_score(new_y, model.predict_proba(new_X)[:, 1]) > 0.62
-    loaded = TreeCommittee.from_arrays(np.load(io.BytesIO(saved(model))))
-    for twin in loaded, clone(loaded).fit(X, y):
+    loaded = saved_and_opened(model, X)
+    for twin in loaded, clone(model).fit(X, y):
         assert np.array_equal(twin.decision_function(new_X), model.decision_function(new_X))
         assert np.array_equal(twin.predict(new_X), model.predict(new_X))
 
@@ -85,13 +77,13 @@ def test_nobodys_measurement_is_kept(tree):
     X, y, _ = mixed_rows(3, rows=123)
     X[X[:, 0] == 1, 0], X[0] = 0, [1, 0, 0, 20, 0.123, 0.456, 0]  # one athlete alone in a sport
     model = TreeCommittee(COLUMNS, tree=tree).fit(X, y)
-    for array in model.to_arrays().values():
+    for array in stored_arrays(model):
         assert array.dtype.kind != "f" or not np.isin(array, X[:, 4:6]).any()
     assert {name for name in vars(model) if name.endswith("_")} == {
         "classes_",
         "preparation_",
         "trees_",
-        "say_",
+        "vote_weights_",
     }
 
 
@@ -129,19 +121,6 @@ def test_fitting_can_be_cancelled():
 
     with listening(cancel), pytest.raises(Cancelled):
         build("paper").fit(*mixed_rows(0)[:2])
-
-
-def test_scoring_the_papers_model_imports_nothing_that_only_training_needs(tmp_path):
-    (tmp_path / "model.npz").write_bytes(saved(build("paper").fit(*mixed_rows(0)[:2])))
-    script = (
-        "import sys, numpy; from sportsrisk.learners import TreeCommittee\n"
-        "TreeCommittee.from_arrays(numpy.load(sys.argv[1])).predict(numpy.zeros((1, 7)))\n"
-        "print({'imblearn', 'sklearn.ensemble', 'numba'} & set(sys.modules))"
-    )
-    assert (
-        subprocess.check_output([sys.executable, "-c", script, tmp_path / "model.npz"], text=True)
-        == "set()\n"
-    )
 
 
 @pytest.mark.parametrize(

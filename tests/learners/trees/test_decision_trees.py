@@ -8,11 +8,11 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from benchmarks.weka import TWO_CLASS_EXAMPLES, example
 from sportsrisk.learners import C45Classifier, CARTClassifier, Column, RandomTreeClassifier
-from sportsrisk.learners.trees.c45 import expected_errors
-from sportsrisk.learners.trees.cart import cost_limits
 from sportsrisk.learners.trees.codes import from_values
-from sportsrisk.learners.trees.decision_growth import CHILDREN, FIRST_CHILD, finish, grow
-from sportsrisk.learners.trees.decision_splits import CART, new_lesson
+from sportsrisk.learners.trees.decision.c45 import expected_errors
+from sportsrisk.learners.trees.decision.cart import cost_limits
+from sportsrisk.learners.trees.decision.growth import CHILDREN, FIRST_CHILD, finish, grow
+from sportsrisk.learners.trees.decision.splits import CART, new_split_search
 from tests.weka import weka  # noqa: F401
 
 
@@ -66,7 +66,9 @@ def test_trees_that_draw_lots_are_as_accurate_as_wekas(weka, ours, theirs, margi
 def unpruned_cart(X, y, columns, min_leaf, weights=None):
     data = from_values(X, columns)
     return grow(
-        new_lesson(data, y, 2, CART, float(min_leaf)), np.ones(len(y)) if weights is None else weights, 0
+        new_split_search(data, y, 2, CART, float(min_leaf)),
+        np.ones(len(y)) if weights is None else weights,
+        0,
     ), data
 
 
@@ -90,18 +92,18 @@ def test_cart_finds_the_best_of_all_subsets_of_levels(seed):
     def gini(left):
         return sum(side.sum() * y[side].var() for side in (left, ~left))
 
-    draft, _ = unpruned_cart(x[:, None].astype(float), y, [Column("x", "category", 6)], min_leaf=2)
+    raw, _ = unpruned_cart(x[:, None].astype(float), y, [Column("x", "category", 6)], min_leaf=2)
     least = min(gini(np.isin(x, subset)) for size in (1, 2, 3) for subset in combinations(range(6), size))
-    assert gini(draft.routes[x] == 0) == pytest.approx(least)
+    assert gini(raw.routes[x] == 0) == pytest.approx(least)
 
 
 def test_weakest_link_pruning_gives_the_cheapest_subtree_at_every_cost():
     X, y = load_breast_cancer(return_X_y=True)
-    draft, _ = unpruned_cart(X[:, :2], y, [Column("x")] * 2, min_leaf=2)
-    limits, wrong = cost_limits(draft), draft.counts.min(axis=1) / len(y)
+    raw, _ = unpruned_cart(X[:, :2], y, [Column("x")] * 2, min_leaf=2)
+    limits, wrong = cost_limits(raw), raw.counts.min(axis=1) / len(y)
 
     def price(node, cost, choose):
-        first, children = draft.nodes[node, [FIRST_CHILD, CHILDREN]]
+        first, children = raw.nodes[node, [FIRST_CHILD, CHILDREN]]
         split = sum(price(first + branch, cost, choose) for branch in range(children)) if children else np.inf
         return choose(node, cost, wrong[node] + cost, split)
 

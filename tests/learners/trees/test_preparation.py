@@ -4,7 +4,7 @@ import pytest
 
 from sportsrisk.errors import InputError
 from sportsrisk.learners import Column
-from sportsrisk.learners.trees.preparation import Preparation
+from sportsrisk.learners.trees.committee.preparation import Preparation
 from tests.learners.trees.samples import mixed_rows
 
 NAN = np.nan

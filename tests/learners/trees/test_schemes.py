@@ -6,9 +6,9 @@ from imblearn.over_sampling import SMOTE
 from sklearn.ensemble import AdaBoostClassifier
 from sklearn.tree import DecisionTreeClassifier
 
-from sportsrisk.learners.trees.kinds import grow_tree
-from sportsrisk.learners.trees.sampling import Sampler
-from sportsrisk.learners.trees.schemes import SCHEMES, Trainer
+from sportsrisk.learners.trees.committee.kinds import grow_tree
+from sportsrisk.learners.trees.committee.sampling import Sampler
+from sportsrisk.learners.trees.committee.schemes import SCHEMES, Trainer
 
 COSTS = np.array([2.0, 14.0])
 
@@ -104,11 +104,11 @@ class Stump:
     def __init__(self, data, y, weights, random):
         self.tree = DecisionTreeClassifier(max_depth=1, random_state=0).fit(data.codes.T, y, weights)
 
-    def chance(self, X):
+    def probability(self, X):
         return self.tree.predict_proba(X)[:, 1]
 
     def score(self, X):
-        return self.chance(X) - 0.5
+        return self.probability(X) - 0.5
 
 
 def test_adaboost_is_scikit_learns():
@@ -123,13 +123,13 @@ def test_m2_boosting_rebalances_every_round_and_is_judged_by_pseudo_loss(scheme,
     source = sampler()
     given, members = lessons(scheme, source)
     assert [np.count_nonzero(weights) for _, weights in given] == [rows] * 10
-    chances = np.full(120, 1 / 120)
+    probabilities = np.full(120, 1 / 120)
     for tree, say in members[:3]:
-        right = np.where(source.y, tree.chance(source.binned), 1 - tree.chance(source.binned))
-        loss = 0.5 * (chances * (1 - right + (1 - right))).sum()
+        right = np.where(source.y, tree.probability(source.binned), 1 - tree.probability(source.binned))
+        loss = 0.5 * (probabilities * (1 - right + (1 - right))).sum()
         beta = loss / (1 - loss)
         assert say == pytest.approx(np.log(1 / beta))
-        chances = chances * beta**right / (chances * beta**right).sum()
+        probabilities = probabilities * beta**right / (probabilities * beta**right).sum()
 
 
 def test_boosting_fills_its_committee_with_flawless_trees():
@@ -140,7 +140,7 @@ def test_boosting_fills_its_committee_with_flawless_trees():
 def test_metacost_relabels_rows_whose_bagged_chance_reaches_one_in_eight():
     given, members = lessons("metacost", sampler(), "c45")
     bagged = lessons("bagging", sampler(), "c45")[1]
-    chance = np.mean([tree.chance(sampler().binned) for tree, _ in bagged], axis=0)
+    probability = np.mean([tree.probability(sampler().binned) for tree, _ in bagged], axis=0)
     assert (len(given), len(members)) == (11, 1)
-    assert given[-1][0].tolist() == (chance >= 1 / 8).tolist()
+    assert given[-1][0].tolist() == (probability >= 1 / 8).tolist()
     assert 24 < given[-1][0].sum() < 120

@@ -8,8 +8,8 @@ import pytest
 
 import sportsrisk
 from sportsrisk.charts import exercise as charts
-from sportsrisk.learners.bsl import BorderlineTomek
-from sportsrisk.learners.contest import NETWORK, ContestClassifier
+from sportsrisk.learners.meta.bsl import BorderlineTomek
+from sportsrisk.learners.meta.model_selection import NETWORK, ModelSelectionClassifier
 from sportsrisk.learners.networks.estimators import AECNNClassifier, Autoencoder
 from sportsrisk.modelling.prepare.dataset import prepare
 from sportsrisk.modelling.train import training
@@ -128,7 +128,7 @@ def test_held_out_rows_are_never_resampled_or_seen_by_the_autoencoder(monkeypatc
     )
     dataset = prepare(get_task("exercise"), table, "kind")
     # One fit at a time, so that the spies record them in the same order.
-    dataset = replace(dataset, task=replace(dataset.task, workers=1))
+    dataset = replace(dataset, task=replace(dataset.task, validation=replace(TASK.validation, workers=1)))
     split = training.grouped_holdout(dataset.sample.y, dataset.sample.groups, 0.2, 0)[0]
     seen = {}
 
@@ -143,7 +143,7 @@ def test_held_out_rows_are_never_resampled_or_seen_by_the_autoencoder(monkeypatc
 
     for kind, method in ((BorderlineTomek, "fit_resample"), (AECNNClassifier, "fit"), (Autoencoder, "fit")):
         spy(kind, method)
-    monkeypatch.setattr(training, "_plan", lambda *_: ([split], "one split"))
+    monkeypatch.setattr(training, "_splits", lambda *_: ([split], "one split"))
     model = training.fit_model(dataset, "paper")
 
     def marks(rows):
@@ -182,9 +182,9 @@ def test_recommended_matches_gradient_boosting_on_real_data(public_data):
 def test_a_network_wins_where_the_border_is_curved_and_noise_is_dropped():
     X = np.random.default_rng(0).normal(size=(2500, 12))
     y = np.digitize(np.linalg.norm(X[:, :4], axis=1), [1.5, 2.2])
-    contest = ContestClassifier().fit(X[:1500], y[:1500])
-    assert NETWORK in contest.winner_.methods and contest.winner_.factors <= 8
-    chances = contest.predict_proba(X[1500:])
+    selection = ModelSelectionClassifier().fit(X[:1500], y[:1500])
+    assert NETWORK in selection.best_.methods and selection.best_.factors <= 8
+    chances = selection.predict_proba(X[1500:])
     accuracy = np.mean(chances.argmax(axis=1) == y[1500:])
     assert accuracy > 0.88 and chances.max(axis=1).mean() == pytest.approx(accuracy, abs=0.04)
 
@@ -205,11 +205,9 @@ from sportsrisk.tasks.exercise.simulator import simulate
 from sportsrisk.tasks.exercise.screening import clearances
 clearances(as_sheet(simulate(5)))
 assert not {"sklearn", "numba", "keras", "tensorflow", "shap"} & set(sys.modules)
-from dataclasses import replace
-
 import numpy as np
-from sportsrisk.learners.contest import ContestClassifier
-ContestClassifier().fit(np.arange(20.0)[:, None], np.arange(20) // 10)
+from sportsrisk.learners.meta.model_selection import ModelSelectionClassifier
+ModelSelectionClassifier().fit(np.arange(20.0)[:, None], np.arange(20) // 10)
 assert not {"keras", "tensorflow"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], check=True)

@@ -10,8 +10,8 @@ import sportsrisk
 from sportsrisk.charts.injury import detail_figures
 from sportsrisk.errors import InputError
 from sportsrisk.learners import Column
-from sportsrisk.learners.trees.adtree import ADTree
-from sportsrisk.learners.trees.preparation import Preparation
+from sportsrisk.learners.trees.alternating.adtree import ADTree
+from sportsrisk.learners.trees.committee.preparation import Preparation
 from sportsrisk.tables import Choices, Variable
 from sportsrisk.tasks.injury.battery import middle_band
 from sportsrisk.tasks.injury.simulator import simulate

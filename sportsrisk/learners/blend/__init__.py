@@ -1,0 +1,1 @@
+"""The recommended injury model: randomised ADTrees blended with smooth ridge regression."""

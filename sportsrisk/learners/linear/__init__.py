@@ -1,0 +1,1 @@
+"""Ridge logistic regression, and monotone ordinal regression with optional hidden units."""

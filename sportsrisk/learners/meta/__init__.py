@@ -1,0 +1,1 @@
+"""Estimators built from others: averaging, resampling, feature selection and model selection."""

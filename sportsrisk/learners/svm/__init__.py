@@ -1,0 +1,1 @@
+"""RBF support vector machines, with a cross-validated search for C and γ."""

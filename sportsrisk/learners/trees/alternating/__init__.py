@@ -1,0 +1,1 @@
+"""The alternating decision tree (ADTree): growing, scoring and exact SHAP values."""

@@ -1,0 +1,1 @@
+"""The injury paper's ensembles of trees for imbalanced classes."""
