@@ -10,8 +10,8 @@ import numpy as np
 from streamlit.testing.v1 import AppTest
 
 from benchmarks.timing import Ratio, best_of
-from sportsrisk.club.squad.board import COLUMNS
-from sportsrisk.club.squad.imports import Source
+from sportsrisk.club.squad.cells import COLUMNS
+from sportsrisk.club.squad.imports import ImportSource
 from sportsrisk.club.squad.results import Result, add_results
 from sportsrisk.club.store.access import Actor
 from sportsrisk.dashboard.navigation import SCREENS
@@ -43,7 +43,9 @@ def _fill(athletes: int) -> None:
     rng = np.random.default_rng(0)
     for task, step in EVERY_WEEKS.items():
         stop = COLUMNS[task].stop
-        statuses = [code for code in COLUMNS[task].statuses if code != stop]
+        statuses = [
+            status.code for status in COLUMNS[task].statuses if status.decidable and status.code != stop
+        ]
         names = [f"measure_{number}" for number in range(INPUTS[task])]
         results = [
             Result(
@@ -55,4 +57,4 @@ def _fill(athletes: int) -> None:
             for week in range(52 * SEASONS - step, -1, -step)
             for athlete in range(athletes)
         ]
-        add_results(CLUB, task, results, Source())
+        add_results(CLUB, task, results, ImportSource())

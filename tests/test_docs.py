@@ -2,15 +2,15 @@
 
 import re
 import shlex
+import shutil
+import subprocess
 import sys
 from io import StringIO
 from pathlib import Path
-from types import ModuleType
 
 import pytest
 from typer.main import get_command
 
-import sportsrisk
 from sportsrisk.cli import app, main
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -53,16 +53,35 @@ def test_python_examples_run(page, tmp_path, monkeypatch):
     assert len(names) > 1
 
 
-def test_the_task_that_the_manual_adds_trains_scores_and_explains(monkeypatch):
-    module = ModuleType("sportsrisk.tasks.recovery.definition")
-    exec(blocks(ROOT / "docs" / "architecture.md", "python")[0], vars(module))
-    monkeypatch.setitem(sys.modules, module.__name__, module)
-    monkeypatch.setattr("sportsrisk.tasks.TASK_NAMES", ("recovery",))
+USE_THE_NEW_TASK = """
+import datetime, sportsrisk
+from sportsrisk.club import rules
+from sportsrisk.club.squad import board, imports, models
+from sportsrisk.club.store.access import Actor
+from sportsrisk.tables import as_sheet
+from sportsrisk.tasks.scoring import score_sheet
 
-    table = sportsrisk.example("recovery")
-    model = sportsrisk.train("recovery", table, "state")
-    assert (model.score(table)["prediction"] == table["state"]).mean() > 0.7
-    assert model.explain(table, 1).reasons[0].factor == "Sleep"
+demo, table = Actor("demo", owner=True), sportsrisk.example("recovery")
+model = sportsrisk.load(sportsrisk.train("recovery", table, "state").to_bytes())
+sheet = as_sheet(table[:2].assign(sleep=[5, 10]))
+scored = models.save_model(demo, model, "Diaries"), score_sheet(model, sheet)
+source = imports.ImportSource(simulated=True)
+rules.save_sheet(demo, "recovery", sheet, sportsrisk.Choices(), source, datetime.date.today(), scored)
+print(model.explain(table, 1).reasons[0].factor, *(row.cells["recovery"].label for row in board.squad_board(demo)))
+"""
+
+
+def test_the_task_that_the_manual_adds_reaches_the_board_from_its_folder_and_the_registry(tmp_path):
+    tasks = shutil.copytree(ROOT / "sportsrisk", tmp_path / "sportsrisk") / "tasks"
+    (tasks / "recovery").mkdir()
+    (tasks / "recovery" / "__init__.py").touch()
+    (tasks / "recovery" / "definition.py").write_text(blocks(ROOT / "docs" / "architecture.md", "python")[0])
+    registry = tasks / "registry.py"
+    registry.write_text(registry.read_text().replace("FOLDERS = {", 'FOLDERS = {"recovery": "recovery", '))
+    run = subprocess.run(
+        [sys.executable, "-c", USE_THE_NEW_TASK], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert run.stdout == "Sleep Tired Fresh\n", run.stderr
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)

@@ -61,7 +61,7 @@ def read_exposure(sheet: Sheet, choices: Choices) -> list[Exposure]:
     if not headers:
         raise absent_column(sheet, HOURS)
     rows = complete_rows(sheet, EXPOSURE_COLUMNS, (ATHLETE, DATE), choices)
-    values = read_variables(sheet, _LENGTHS, choices).values
+    values = read_variables(sheet, [_with_notation(one, sheet, headers) for one in _LENGTHS], choices).values
     parts = {setting: values[one.name] for setting, one in _BY_SETTING.items() if one.name in headers}
     if len(parts) == 1 and not {HOURS.name, MINUTES.name}.isdisjoint(headers):
         raise InputError(
@@ -97,6 +97,14 @@ def with_time_units(sheet: Sheet, choices: Choices) -> Choices:
         elif variable is not MINUTES and (np.concatenate([bare, clocks]) > _LONGEST_SESSION).any():
             raise which_unit(sheet.name, header, {"min": "minutes", "h": "hours"})
     return replace(choices, units=units)
+
+
+def _with_notation(variable: Variable, sheet: Sheet, headers: dict[str, str]) -> Variable:
+    """Read `1:30` as an hour and a half even under a header in minutes, unless the column has the likes of `90:00`."""
+    if variable.name not in headers:
+        return variable
+    fields = sheet.columns[headers[variable.name]].map(_first_field, float)
+    return variable if (fields > _LONGEST_SESSION).any() else replace(variable, notation="h:mm")
 
 
 def _first_field(text: str) -> float:
