@@ -61,6 +61,8 @@ def test_enter_picks_nothing_and_nothing_carries_over(club):
     for label in ("Any other symptom", "Any other, in words"):
         club.main.get_by_label(label).press_sequentially("none\n")
     assert "Still to answer: known disease" in club.settle().text and f"{ago(40):%d %b %Y}" in club.text
+    shown = club.go("squad").go("exercise").text
+    assert "Still to answer: known disease" in shown and f"Save to Ann for {ago(40):%d %b %Y}" in shown
 
     club.main.get_by_text("Collapse, seizure").click()
     assert "Emergency" in club.settle().text
