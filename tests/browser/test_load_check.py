@@ -70,7 +70,7 @@ def test_nothing_carries_over_to_the_next_athlete_and_symptoms_must_be_answered(
         (ago(0), "hold"),
     ]
 
-    club.main.get_by_text("No symptoms").click()
+    club.main.get_by_text("No symptoms", exact=True).click()
     club.settle().go("squad").go("load_check")
     expect(club.main.get_by_role("checkbox", name="No symptoms")).not_to_be_checked()
     assert "That day cannot be right" in club.type_day("Day of the sample", ago(-2)).text
