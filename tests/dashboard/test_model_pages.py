@@ -41,6 +41,14 @@ def test_an_answer_is_remembered_for_the_next_file_of_that_layout(open_page):
     assert "states no unit" in opened(109).warning[0].value
 
 
+@pytest.mark.parametrize(("answer", "is_code"), [("means missing", True), ("is a real answer", False)])
+def test_a_nine_beside_a_short_scale_is_asked_about(open_page, answer, is_code):
+    table = screening(60).assign(Pain=[0, 1, 2, 3, 4, 9] * 10)
+    app = press(open_page("train", state=uploaded("train", table)), f"9 in Pain {answer}")
+    assert "**60 rows**" in text(app)
+    assert any("9 in Pain" in box.options for box in app.multiselect) == is_code
+
+
 def test_a_column_that_numbers_the_rows_does_not_hide_returning_athletes(open_page):
     table = screening(60).assign(Player=[f"P{row % 30:03d}" for row in range(60)])
     table.insert(0, "ID", range(1, 61))

@@ -53,6 +53,8 @@ EXPORTS = {
     ],
 }
 EXPORTS["Qualtrics for Excel"] = [row for n, row in enumerate(EXPORTS["Qualtrics"]) if n != 2]
+EXPORTS["Qualtrics under a title"] = [["Screening", *[None] * 8], [None] * 9, *EXPORTS["Qualtrics"]]
+EXPORTS["Qualtrics with a gap"] = [EXPORTS["Qualtrics"][0], [None] * 9, *EXPORTS["Qualtrics for Excel"][1:]]
 
 
 def as_csv(rows, separator=",", encoding="utf-8-sig"):

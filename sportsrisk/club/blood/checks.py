@@ -32,7 +32,7 @@ from sportsrisk.tasks.blood import variables as v
 from sportsrisk.tasks.blood.advice import BY_MODEL, advise, oldest_first
 from sportsrisk.tasks.blood.check import Checked, Request, ask_model, assumptions, require_markers, why_not
 from sportsrisk.tasks.blood.rules.baselines import baselines
-from sportsrisk.tasks.blood.rules.findings import Finding, Level, sentences
+from sportsrisk.tasks.blood.rules.findings import Finding, Severity, sentences
 from sportsrisk.tasks.blood.rules.ruling import TRACKED, apply_rules, baseline_results
 from sportsrisk.tasks.blood.rules.thresholds import complete_limits
 from sportsrisk.tasks.blood.scoring import overrule
@@ -179,7 +179,7 @@ class _ClubCheck:
         answers = apply_new_findings(answers, self.readings.values.assign(told=self.told), self.history)
         answers = apply_board_restrictions(self.tx, answers, self.given.values, ids, unsettled)
         said = tuple(assumptions(self.blood, self.readings))
-        in_doubt = self.ruling.levels == Level.WITHHELD
+        in_doubt = self.ruling.levels == Severity.WITHHELD
         need_sex = np.zeros(len(answers), dtype=bool)
         for finding in self.ruling.findings:
             if finding.needs_sex:
@@ -240,9 +240,9 @@ class _ClubCheck:
             names = self.given.values[ATHLETE.name]
             unknown = [name for name in self.names if name not in self.ids and tidy(name) not in self.matches]
             text = "The club does not know this name, until someone says on the Load check page who it is."
-            yield Finding(Level.WITHHELD, names.isin(unknown).to_numpy(), text)
+            yield Finding(Severity.WITHHELD, names.isin(unknown).to_numpy(), text)
             text = "No athlete is named, so injuries and referrals could not be looked up."
-            yield Finding(Level.WITHHELD, names.isna().to_numpy(), text)
+            yield Finding(Severity.WITHHELD, names.isna().to_numpy(), text)
 
     def _basis(self, new: list[str]) -> Iterator[str]:
         """Yield sentences on whose thresholds and records were used."""

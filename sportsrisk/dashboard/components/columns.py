@@ -55,7 +55,7 @@ def remembered_choices(sheet: Sheet, variables: Iterable[Variable], purpose: str
             for name, header in {**answered.mapping, **stored["mapping"]}.items()
             if name in names
         }
-    return Choices(mapping, {**answered.units, **stored["units"]})
+    return Choices(mapping, {**answered.units, **stored["units"]}, missing=answered.missing)
 
 
 def confirm_columns(

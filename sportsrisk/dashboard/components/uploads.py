@@ -22,7 +22,7 @@ _TAKEN = "uploads.taken"
 
 @dataclass
 class Upload:
-    """`options` are the user's answers for `read_sheet`; `mapping` and `units` have those about columns.
+    """`options` are the user's answers for `read_sheet`; `mapping`, `units` and `missing` are about columns.
 
     `said` has them all in words. They are remembered for the `layout`, which is known once the file is read.
     """
@@ -33,6 +33,7 @@ class Upload:
     options: dict[str, Any] = field(default_factory=dict)
     mapping: dict[str, str] = field(default_factory=dict)
     units: dict[str, str] = field(default_factory=dict)
+    missing: dict[str, str] = field(default_factory=dict)
     said: dict[str, str] = field(default_factory=dict)
     layout: str = ""
     sheet: Sheet | None = None
@@ -93,7 +94,7 @@ def asking(sheet: Sheet) -> Iterator[Choices]:
     """Turn an ambiguity in the sheet into a question that stops the page. Yield the answers so far."""
     upload = _upload_of(sheet)
     with _asking(upload):
-        yield Choices(dict(upload.mapping), dict(upload.units))
+        yield Choices(dict(upload.mapping), dict(upload.units), missing=dict(upload.missing))
 
 
 @contextmanager
@@ -130,7 +131,7 @@ def _answer(upload: Upload, error: ChoiceNeededError, answer: str | bool) -> Non
 
 def _apply(upload: Upload, error: ChoiceNeededError, answer: str | bool) -> None:
     upload.said[_question(error)] = error.candidates[answer]
-    if error.option in ("mapping", "units"):
+    if error.option in ("mapping", "units", "missing"):
         getattr(upload, error.option)[error.variable] = str(answer)
     else:
         upload.options[error.option], upload.sheet = answer, None

@@ -44,7 +44,7 @@ _DATED = (
         rf"|report(ed)?|result(ed)?|recorded|submi(tted|ssion)|complet(ed|ion))( {_WHEN})*"
     ),
 )
-_STARTED = re.compile(r"start (date|time)")
+_STARTED = re.compile(r"start ?(date|time)")
 
 
 def find_athlete(sheet: Sheet, free: Sequence[str], named: str | None) -> str | None:

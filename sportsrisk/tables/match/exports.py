@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -26,28 +27,38 @@ _MICROSOFT_FORMS = ("id", "starttime", "completiontime")
 _SPSS = re.compile(r"filter_\$|\$casenum|.*\(FILTER\)", re.IGNORECASE)
 
 
-def qualtrics_headings(rows: list[list[str]]) -> tuple[list[Heading], int] | None:
-    """The headings and how many of these rows they fill, if Qualtrics wrote them.
+def qualtrics_headings(head: list[list[str]]) -> tuple[list[Heading], int, int] | None:
+    """Return the headings and the index of their first and last row, if Qualtrics wrote them.
 
     A column has a name and a question. It goes by the question where the name is only a number, such as Q3.
     """
-    names, *below = rows[:3]
-    marked = [at for at, row in enumerate(below) if any(map(_IMPORT_ID.match, row))]
-    questions = below[0] if below and marked != [0] else [""] * len(names)
-    echoes = any(
-        _QUALTRICS.fullmatch(header_key(name)) and header_key(name) == header_key(question)
-        for name, question in zip(names, questions, strict=True)
-        if name != question
-    )
-    if not (marked or echoes):
+    widest = max(sum(map(bool, row)) for row in head)
+    full = [at for at, row in enumerate(head) if sum(map(bool, row)) > widest / 2]
+    marked = next((place for place, at in enumerate(full) if any(map(_IMPORT_ID.match, head[at]))), None)
+    if marked:
+        rows, last = full[max(marked - 2, 0) : marked], full[marked]
+    elif pair := next((pair for pair in pairwise(full) if _echoes(*(head[at] for at in pair))), None):
+        rows, last = list(pair), pair[1]
+    else:
         return None
+    names, questions = head[rows[0]], head[rows[1]] if rows[1:] else [""] * len(head[0])
     counts, headings = Counter(questions), []
     for position, (name, question) in enumerate(zip(map(tidy, names), questions, strict=True)):
         text, alias = name, tidy(question)
         if _NUMBERED.fullmatch(name) and alias:
             text, alias = alias if counts[question] == 1 else f"{name} {alias}", name
         headings.append(Heading(text, position, text, alias=alias))
-    return headings, marked[0] + 2 if marked else 2
+    return headings, rows[0], last
+
+
+def _echoes(names: list[str], questions: list[str]) -> bool:
+    """Whether one of Qualtrics's own names stands above its spaced twin, as `StartDate` does above `Start Date`."""
+    return any(
+        name != question
+        and _QUALTRICS.fullmatch(header_key(name))
+        and header_key(name) == header_key(question)
+        for name, question in zip(names, questions, strict=True)
+    )
 
 
 def bookkeeping(sheet: Sheet) -> set[str]:

@@ -39,15 +39,12 @@ def find_layout(name: str, head: list[Row]) -> Layout:
     typed, head = head, [[cell.strip() for cell in row] for row in head]
     if not any(map(any, head)):
         raise no_table_in(name)
-    top = next(index for index, row in enumerate(head) if any(row))
-    if survey := qualtrics_headings(head[top:]):
-        note = Message(
-            "qualtrics_header",
-            "Rows {first} to {last} were read as the header of a Qualtrics export.",
-            first=top + 1,
-            last=top + survey[1],
+    if survey := qualtrics_headings(head):
+        headings, first, last = survey
+        text = "Rows {first} to {last} were read as the header of a Qualtrics export."
+        return Layout(
+            headings, first, last + 1, [Message("qualtrics_header", text, first=first + 1, last=last + 1)]
         )
-        return Layout(survey[0], top, top + survey[1], [note])
     at = _header_row(head)
     if _is_data(head[at]):
         raise InputError(

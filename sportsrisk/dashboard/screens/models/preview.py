@@ -59,7 +59,7 @@ def review_table(task: Task, sheet: Sheet) -> Dataset | None:
         st.button("Undo my changes of type", on_click=_kinds(key).clear, icon=":material/undo:")
     dataset, columns = _prepared("as given", task, sheet, label, settings)
     if real := _ask_about_codes(dataset, key):
-        settings["choices"] = replace(choices, missing=real)
+        settings["choices"] = replace(choices, missing={**choices.missing, **real})
         dataset, columns = _prepared("with real numbers", task, sheet, label, settings)
     if suspects := [*dataset.leaks, *dataset.leak_parts]:
         keep = _ask_about_leaks(dataset, f"{key}:{label}")
