@@ -3,6 +3,8 @@
 import json
 import pickle
 import re
+import subprocess
+import sys
 import zipfile
 from io import BytesIO
 from pathlib import Path
@@ -69,3 +71,13 @@ def test_a_forest_with_a_child_out_of_range_is_refused():
     sportsrisk.load(forest(1))
     with refused("damaged_model"):
         sportsrisk.load(forest(10**6))
+
+
+def test_opening_them_imports_no_library_that_leans_on_scikit_learns_private_parts():
+    script = f"""
+import pathlib, sys, sportsrisk
+for path in pathlib.Path({str(FROZEN)!r}).glob("*.model"):
+    sportsrisk.load(path)
+assert not {{"imblearn", "skops", "keras"}} & set(sys.modules)
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)

@@ -9,13 +9,20 @@ from sportsrisk.tasks.motivation.profiles import PROFILES
 
 pytestmark = pytest.mark.filterwarnings("ignore:Not factors")
 
+pytestmark = pytest.mark.filterwarnings("ignore:The model was trained on these very rows")
+
 LABEL = TASK.outcome.name
 SCALE = ["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"]
 
 
 @pytest.fixture(scope="module")
-def model():
-    return sportsrisk.load(sportsrisk.train("motivation", TASK.simulate(240, 0), LABEL).to_bytes())
+def trained():
+    return sportsrisk.train("motivation", TASK.simulate(240, 0), LABEL)
+
+
+@pytest.fixture(scope="module")
+def model(trained):
+    return sportsrisk.load(trained.to_bytes())
 
 
 def own_survey(signal):
@@ -51,7 +58,7 @@ def test_numbers_on_the_scale_mean_what_its_words_do(model):
     pd.testing.assert_frame_equal(model.probabilities(numbered), model.probabilities(worded))
 
 
-def test_results_show_components_respondents_and_both_searches(model):
+def test_results_show_components_respondents_and_both_searches(model, trained):
     figures = {heading: figure for heading, _, figure in detail_figures(model)}
     assert list(figures) == [
         "Scree plot",
@@ -60,7 +67,7 @@ def test_results_show_components_respondents_and_both_searches(model):
         "Progress of the genetic search",
     ]
     assert sum(len(trace.x) for trace in figures["Map of respondents"].data) == 240
-    chosen, params = figures["C and γ surface"].data[-1], model.estimator.members_[0].best_params_
+    chosen, params = figures["C and γ surface"].data[-1], trained.estimator.members_[0].best_params_
     assert (2 ** chosen.y[0], 2 ** chosen.x[0]) == pytest.approx((params["C"], params["gamma"]))
 
 
@@ -68,13 +75,13 @@ def test_any_questionnaire_trains_with_its_answers_in_order():
     model = sportsrisk.train("motivation", own_survey(signal=1), "kind", method="plain_svm")
     assert all(list(factor.levels) == SCALE for factor in model.factors)
     assert model.metrics["auc"] > 0.85
-    assert "incentives" not in model.answers(own_survey(signal=1))
+    assert "incentives" not in model.score(own_survey(signal=1))
 
 
 def test_noise_gets_no_type():
     model = sportsrisk.train("motivation", own_survey(signal=0), "kind")
     assert model.verdict.code == "no_skill"
-    assert set(model.answers(own_survey(signal=0))["prediction"]) == {"undetermined"}
+    assert set(model.score(own_survey(signal=0))["prediction"]) == {"undetermined"}
 
 
 def test_a_model_that_is_not_personal_keeps_no_respondent():
@@ -90,4 +97,4 @@ def test_the_real_survey(public_data):
     assert (kinds["How do you des"], kinds["What motivates"]) == ("ordinal", "multi")
     assert 0.65 < model.metrics["auc"] < 0.9
     assert model.verdict.code == "too_few_cases"
-    assert model.answers(path)["prediction"].isin(model.classes).sum() == 545
+    assert model.score(path)["prediction"].isin(model.classes).sum() == 545

@@ -18,9 +18,10 @@ from sportsrisk.tasks.exercise.definition import TASK, simulate
 from sportsrisk.tasks.exercise.person import planned_factors, shares_by_plan, standing_out, uses_network
 from sportsrisk.tasks.exercise.statuses import ClearanceStatus
 from sportsrisk.tasks.exercise.variables import EVENT, FACTORS
+from sportsrisk.tasks.model import Model
 from sportsrisk.tasks.registry import get_task
 
-pytestmark = pytest.mark.filterwarnings("ignore:Not factors")
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 
 @pytest.fixture(scope="module")
@@ -85,7 +86,7 @@ def test_scores_lead_with_clearance_and_never_speak_of_probability(small_model):
     people.loc[1, "symptoms"] = "fainting"
     people.loc[2, [factor.name for factor in FACTORS if factor.kind != "number"]] = None
     people.loc[2, "systolic"] = 195
-    answers = small_model.answers(people)
+    answers = small_model.score(people).drop(columns=people.columns)
     assert list(answers)[:3] == ["clearance", "likeliest_event_if_any", "share_among_events"]
     assert answers["clearance"][1:].tolist() == [ClearanceStatus.STOP] * 2
     assert answers["likeliest_event_if_any"].isna().tolist() == [False, False, True]
@@ -144,7 +145,7 @@ def test_held_out_rows_are_never_resampled_or_seen_by_the_autoencoder(monkeypatc
     for kind, method in ((BorderlineTomek, "fit_resample"), (AECNNClassifier, "fit"), (Autoencoder, "fit")):
         spy(kind, method)
     monkeypatch.setattr(training, "_splits", lambda *_: ([split], "one split"))
-    model = training.fit_model(dataset, "paper")
+    model = Model(**training.fit_model(dataset, "paper").parts())
 
     def marks(rows):
         return set(rows[:, 0])
@@ -168,7 +169,7 @@ def test_held_out_rows_are_never_resampled_or_seen_by_the_autoencoder(monkeypatc
         "Loss of the classifier",
     ]
     model.save(tmp_path / "paper.model")
-    assert sportsrisk.load(tmp_path / "paper.model").answers(table).equals(model.answers(table))
+    assert sportsrisk.load(tmp_path / "paper.model").score(table).equals(model.score(table))
 
 
 @pytest.mark.filterwarnings("ignore:bodyPerformance.csv")

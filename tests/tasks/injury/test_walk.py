@@ -61,7 +61,7 @@ def test_the_papers_worked_example():
 
 def test_steps_add_up_to_the_models_own_score_for_every_row(model, table):
     X = model.matrix(table)
-    scores, risks = model.estimator.tree_scores(X), model.answers(table)["risk"]
+    scores, risks = model.estimator.tree_scores(X), model.score(table)["risk"]
     for cells, own_scores, risk in zip(X, scores, risks, strict=True):
         walk = walk_cells(model, cells)
         sums = [sum(step.value for step in tree.steps) for tree in walk.trees]

@@ -5,11 +5,10 @@ A sample is a weight for each training row, which says how often it was drawn, a
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from pkgutil import resolve_name
+from typing import NamedTuple
 
 import numpy as np
-from imblearn.over_sampling import RandomOverSampler
-from imblearn.under_sampling import RandomUnderSampler
 from scipy.spatial.distance import cdist
 
 RARE_PER_COMMON = 40 / 60
@@ -58,11 +57,15 @@ class Sampler:
 
     def oversample(self) -> Resample:
         """Every row, and copies of rare ones."""
-        return self._resample(RandomOverSampler, {self.rare_class: self.oversampled_size})
+        return self._resample(
+            "imblearn.over_sampling:RandomOverSampler", {self.rare_class: self.oversampled_size}
+        )
 
     def undersample(self) -> Resample:
         """Every rare row, and some of the common ones."""
-        return self._resample(RandomUnderSampler, {1 - self.rare_class: self.undersampled_size})
+        return self._resample(
+            "imblearn.under_sampling:RandomUnderSampler", {1 - self.rare_class: self.undersampled_size}
+        )
 
     def under_bag(self, replace: bool = True) -> Resample:
         """Every rare row, and a small draw of the common ones. A sampler's checks cost more than a tree."""
@@ -114,8 +117,9 @@ class Sampler:
             nearest.append(order[:, : np.clip(len(rows) - 1, 1, NEIGHBOURS)].copy())
         return np.vstack(nearest)
 
-    def _resample(self, kind: Any, sizes: dict[int, int]) -> Resample:
-        sampler = kind(sampling_strategy=sizes, random_state=int(self.random.integers(2**31)))
+    def _resample(self, path: str, sizes: dict[int, int]) -> Resample:
+        # Imported only to train. It costs 0.3 s, and can fail under a newer scikit-learn, which scoring must not.
+        sampler = resolve_name(path)(sampling_strategy=sizes, random_state=int(self.random.integers(2**31)))
         sampler.fit_resample(self.y[:, None], self.y)
         return Resample(self._count(sampler.sample_indices_))
 
