@@ -17,7 +17,7 @@ import sportsrisk
 from benchmarks.interfaces import by_command, in_python, on_the_page
 from benchmarks.timing import best_of
 from sportsrisk.modelling.prepare.identity import ORIGIN
-from sportsrisk.tasks import RACE, TASK_NAMES
+from sportsrisk.tasks.samples import RACE, TASK_NAMES
 from tests.browser.harness import Server, Tab, launch
 
 UNTUNED_SEEDS = (2031, 2032)
