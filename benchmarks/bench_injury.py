@@ -27,7 +27,7 @@ def run() -> Iterator[Ratio]:
     X, y, size = dataset.sample.X, dataset.sample.y, "{} × {}".format(*dataset.sample.X.shape)
     forest = RandomForestClassifier(500, random_state=0)
 
-    folds = grouped_folds(y, dataset.sample.groups, TASK.splits, 0, TASK.repeats)
+    folds = grouped_folds(y, dataset.sample.groups, TASK.validation.splits, 0, TASK.validation.repeats)
     # Processes, so that the forest has both cores too, free of the interpreter's lock.
     peer = best_of(partial(cross_validate, forest, X, y, cv=folds, scoring="roc_auc", n_jobs=-1), runs=2)
     for method in ("recommended", "paper"):

@@ -49,7 +49,7 @@ def fold_results(table: SmallSet) -> list[tuple[str, str, float, float]]:
         rows = np.random.default_rng(seed).permutation(len(table.y))[: table.rows]
         sample = Sample(table.X[rows], table.y[rows], np.arange(table.rows), 2)
         problem = Problem(table.columns, ("no", "yes"), table.rows, seed)
-        for split in grouped_folds(sample.y, sample.groups, TASK.splits, seed):
+        for split in grouped_folds(sample.y, sample.groups, TASK.validation.splits, seed):
             X, y = sample.X[split.test], sample.y[split.test]
             for method in METHODS:
                 predictor, _ = fit_predictor(fit_config(TASK, method, problem), sample.take(split.train))

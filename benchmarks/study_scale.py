@@ -17,7 +17,8 @@ import sportsrisk
 from benchmarks.interfaces import by_command, in_python, on_the_page
 from benchmarks.timing import best_of
 from sportsrisk.modelling.prepare.identity import ORIGIN
-from sportsrisk.tasks.samples import RACE, TASK_NAMES
+from sportsrisk.tasks.registry import FOLDERS
+from sportsrisk.tasks.samples import RACE
 from tests.browser.harness import Server, Tab, launch
 
 UNTUNED_SEEDS = (2031, 2032)
@@ -59,7 +60,7 @@ def main() -> None:
     print("| Page, cold (s) | Page, warm (s) | Server's peak (MB) |\n|---|--:|---|--:|--:|--:|--:|--:|--:|")
     with sync_playwright() as playwright:
         browser = launch(playwright)
-        for task in sys.argv[1:] or (*TASK_NAMES, RACE):
+        for task in sys.argv[1:] or (*FOLDERS, RACE):
             for scale in (1, 10):
                 with TemporaryDirectory() as folder:
                     os.environ["SPORTSRISK_HOME"] = str(Path(folder, "none"))

@@ -1,6 +1,5 @@
 """Driving a page without a browser. The `open_page` fixture makes the `app`."""
 
-
 import hashlib
 
 from sportsrisk.dashboard.components.uploads import Upload
