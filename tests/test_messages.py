@@ -42,6 +42,7 @@ def test_each_template_has_its_fields_and_none_is_built_from_a_users_text():
         (Option("units", {"Hb": "g/dL"}), '--unit "Hb=g/dL"', "choices=Choices(units={'Hb': 'g/dL'})"),
         (Option("day_first", False), "--month-first", "read_table(FILE, day_first=False)"),
         (Option("ignore", ["Days out"]), '--ignore "Days out"', "choices=Choices(ignore=['Days out'])"),
+        (Option("id", 'a "b" $c'), """--id 'a "b" $c'""", """id='a "b" $c'"""),
         (Option("id", ""), '--id ""', "id=''"),
     ],
 )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 import json
+import shlex
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -26,7 +27,9 @@ _FLAGS = {"mapping": "--map", "units": "--unit", "sex_codes": "--sex-code"}
 _PLACEHOLDERS = ("COL", "NAME", "VALUE", "VARIABLE=HEADER")
 _OPPOSITES = {"--day-first": "--month-first", "--year-first": "--year-last"}
 
-TaskName = Annotated[str, Argument(metavar="TASK", help="injury, exercise, load or motivation.")]
+TaskName = Annotated[
+    str, Argument(metavar="TASK", help="A task, such as injury, load, exercise or motivation.")
+]
 TableFile = Annotated[Path, Argument(metavar="FILE", help="A CSV, TSV, Excel or OpenDocument table.")]
 SheetOut = Annotated[
     Path | None,
@@ -147,7 +150,14 @@ def as_flag(option: messages.Option) -> str:
     if isinstance(value, dict):
         value = [f"{key}={one}" for key, one in value.items()]
     texts = value if isinstance(value, list) else [value]
-    return " ".join(f"{flag} {text}" if text in _PLACEHOLDERS else f'{flag} "{text}"' for text in texts)
+    return " ".join(f"{flag} {_quoted(text)}" for text in texts)
+
+
+def _quoted(text: str) -> str:
+    """Quote a value for the shell. Double quotes suit Windows too, but cannot hold every character."""
+    if text in _PLACEHOLDERS:
+        return text
+    return f'"{text}"' if set(text).isdisjoint('"$`\\!') else shlex.quote(text)
 
 
 def in_words(note: Message | str) -> str:

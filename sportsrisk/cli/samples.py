@@ -26,7 +26,9 @@ def template(
 
 
 def example(
-    task: Annotated[str, Argument(metavar="TASK", help="injury, exercise, load, motivation or race.")],
+    task: Annotated[
+        str, Argument(metavar="TASK", help="A task, such as injury, load, exercise or motivation, or race.")
+    ],
     out: Annotated[Path, Option(metavar="FILE", help="The .csv or .xlsx file to write.")],
     rows: Annotated[
         int | None, Option(metavar="N", help="By default, as many as the task's paper had.")

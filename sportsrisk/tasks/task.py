@@ -35,7 +35,8 @@ class Task(Spec):
     Attributes
     ----------
     simulate : from rows and a seed to a table marked as simulated, with the outcome last.
-    answer : from a model's predictions to the answers that users get. Safety rules go here.
+    answer : from a model's predictions to the answers that users get. Safety rules go here: they find
+        each declared variable in `inputs.readings.values`, once `has_safety_rules` is set.
     explain : why the row at a position got its answer.
     board : its column on the Squad board, if it has one.
     reading_guide : a sentence on how to read its answers.

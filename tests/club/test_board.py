@@ -176,3 +176,16 @@ def test_a_coach_is_told_each_thing_once_and_an_old_stop_is_not_out_of_date():
     assert al.instructions == ["Stop: no exercise until the doctor has decided."]
     assert al.cells["exercise"].remarks == ["13 months ago"]
     assert [line.split()[0] for line in bo.instructions] == ["There", "Ask"]
+
+
+@pytest.mark.parametrize(
+    ("ruled", "decided", "shown"), [("raise", "reduce", "reduce"), ("reduce", "raise", "")]
+)
+def test_only_a_reduce_that_stands_outlasts_a_result_with_no_status(ruled, decided, shown):
+    store("Ann", "hold", days_ago=4)
+    store("Ann", ruled, days_ago=3)
+    decide(CLUB, cell_of("Ann").result_id, decided, "Seen in person.")
+    store("Ann", "", days_ago=2)
+    assert (cell_of("Ann").status, cell_of("Ann").previous) == (shown, "Hold" if shown else "Raise")
+    store("Ann", "", days_ago=1)
+    assert (cell_of("Ann").status, cell_of("Ann").previous) == (shown, "Hold" if shown else "")

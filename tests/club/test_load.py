@@ -3,6 +3,7 @@ from datetime import date, timedelta
 import pandas as pd
 import pytest
 
+import sportsrisk
 from sportsrisk.charts.blood import trend_figures
 from sportsrisk.club.blood import checks
 from sportsrisk.club.blood.settings import get_limits, set_limits
@@ -247,3 +248,10 @@ def test_tests_that_were_not_read_before_reopen_a_lifted_referral_only_on_their_
     assert [checks.check_and_store(CLUB, table).receipt.added for _ in range(2)] == [1, 0]
     assert (cell_of("Player One").status == "refer") is stopped
     assert history(CLUB, "load")["inputs"].iloc[-1].items() >= more.items()
+
+
+def test_a_club_model_that_cannot_be_opened_withholds_raise_and_hides_no_referral(monkeypatch):
+    monkeypatch.setattr(checks, "read_active_model", lambda *_: sportsrisk.load(b"damaged"))
+    checked = checks.preview(CLUB, pd.concat([blood(ck=9000), blood().assign(athlete="Bo")]))
+    assert checked.answers["status"].tolist() == ["refer", "hold"]
+    assert checked.without_model.code == "club_model_unreadable"

@@ -124,6 +124,14 @@ def test_a_saved_model_is_checked_on_a_new_season_but_not_on_its_own_rows():
         model.check(squad().iloc[::-1])
 
 
+def test_a_check_on_a_running_file_counts_only_the_rows_after_training():
+    first, second = squad().assign(Date="2025-07-01"), squad(100, seed=1, signal=0).assign(Date="2026-07-01")
+    model = train(first)
+    assert model.check(pd.concat([first, second])).evidence.later.metrics["held_out_rows"] == 100
+    with refused("too_few_to_check"):
+        model.check(first[:60])
+
+
 def test_compare_lists_the_68_methods_and_the_baselines_on_the_same_folds():
     comparison = sportsrisk.compare("injury", squad(60), "hurt")
     table = comparison.table.set_index("name")

@@ -23,6 +23,7 @@ from sportsrisk.club.squad.origin import is_simulated
 from sportsrisk.club.squad.results import Result, insert_results, read_history
 from sportsrisk.club.store.access import Actor, Permission
 from sportsrisk.club.store.transaction import AuditEntry, Transaction, log_action, transaction
+from sportsrisk.errors import InputError
 from sportsrisk.messages import Message
 from sportsrisk.modelling.prepare.identity import ATHLETE, DATE
 from sportsrisk.modelling.score.inputs import Inputs
@@ -40,6 +41,11 @@ from sportsrisk.tasks.blood.statuses import NAME, REFER
 from sportsrisk.tasks.task import Answers
 
 _MOST_NAMED = 3
+_NO_MODEL = Message("no_club_model", "The club has no load model.")
+_UNREADABLE_MODEL = Message(
+    "club_model_unreadable",
+    "The club's load model cannot be opened. A doctor has to delete it or restore a backup.",
+)
 
 
 @dataclass(frozen=True)
@@ -149,16 +155,18 @@ class _ClubCheck:
         self.changed_limits = read_changed_limits(tx)
         limits = complete_limits({**self.changed_limits, **request.limits})
         found = [*self.blood.findings(), *self.blood.doubts(), *self._unknown_names()]
+        self.model_id: int | None = None
+        try:
+            self.model_id, model = read_active_model(tx, NAME) or (None, None)
+            self.without_model = why_not(model) if model else _NO_MODEL
+        except InputError:  # The safety rules must still answer, but the model might have added caution.
+            model, self.without_model = None, _UNREADABLE_MODEL
+            found.append(Finding(Severity.WITHHELD, np.ones(len(self.sheet), bool), str(_UNREADABLE_MODEL)))
         self.ruling = apply_rules(self.readings, limits, found, _stored(self.history, "exact"))
         self.told = sentences(
             [one for one in self.ruling.findings if one.reaches_the_doctor], len(self.sheet)
         )
 
-        model_id, model = read_active_model(tx, NAME) or (None, None)
-        self.model_id: int | None = model_id
-        self.without_model = (
-            why_not(model) if model else Message("no_club_model", "The club has no load model.")
-        )
         self.opinions = [
             opinion for one in (model, request.model) for opinion in ask_model(one, self.blood, self.readings)
         ]

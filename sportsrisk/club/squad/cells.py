@@ -5,7 +5,7 @@ from datetime import date
 from functools import cache
 from typing import Any, NamedTuple
 
-from sqlalchemy import Date, Select, bindparam, case, func, select
+from sqlalchemy import Date, Select, bindparam, case, func, select, tuple_
 
 from sportsrisk.club.squad.athletes import one_or_squad
 from sportsrisk.club.store.schema import athletes, decisions, models, results, reviews, stops
@@ -131,7 +131,7 @@ class _LatestResults(NamedTuple):
 
 @cache
 def _latest_two() -> Select:
-    """Select each athlete's last two results and their decisions, by index, so that old seasons cost nothing."""
+    """Select each athlete's current result, the one before, and their decisions. Old seasons cost nothing."""
     last, before = results.alias(), results.alias()
     decision, decision_before = decisions.alias(), decisions.alias()
     newest_first = (
@@ -141,11 +141,21 @@ def _latest_two() -> Select:
         .limit(1)
     )
 
-    judged = newest_first.where(results.c.status != "")
+    last_word = (
+        select(decisions.c.status)
+        .where(decisions.c.result_id == results.c.id)
+        .order_by(decisions.c.id.desc())
+    )
+    status = func.coalesce(last_word.limit(1).scalar_subquery(), results.c.status)
+    judged = newest_first.where(status != "")
     outlasts = (
-        judged.with_only_columns(results.c.status).scalar_subquery().in_(bindparam("lasting", expanding=True))
+        judged.with_only_columns(status)
+        .select_from(results)
+        .scalar_subquery()
+        .in_(bindparam("lasting", expanding=True))
     )
     current = case((outlasts, judged.scalar_subquery()), else_=newest_first.scalar_subquery())
+    earlier = newest_first.where(tuple_(*results.c["taken_on", "id"]) < tuple_(*last.c["taken_on", "id"]))
 
     def final_decision(result: Any) -> Any:
         return select(func.max(decisions.c.id)).where(decisions.c.result_id == result.c.id).scalar_subquery()
@@ -161,7 +171,7 @@ def _latest_two() -> Select:
             decision_before.c.overrides,
         )
         .join_from(athletes, last, last.c.id == current)
-        .outerjoin(before, before.c.id == newest_first.offset(1).scalar_subquery())
+        .outerjoin(before, before.c.id == earlier.scalar_subquery())
         .outerjoin(models, models.c.id == last.c.model_id)
         .outerjoin(decision, decision.c.id == final_decision(last))
         .outerjoin(decision_before, decision_before.c.id == final_decision(before))

@@ -67,16 +67,25 @@ def in_blocks(work: Callable[[np.ndarray], None], rows: np.ndarray, predictor: P
 
 
 def read_inputs(
-    model: TrainedModel, sheet: Sheet, choices: Choices, spell: Spelling | None = as_argument
+    model: TrainedModel,
+    sheet: Sheet,
+    choices: Choices,
+    spell: Spelling | None = as_argument,
+    dated: bool = False,
 ) -> Inputs:
-    """Read a sheet for a model. `spell` words the options that the rows' notes name."""
+    """Read a sheet for a model. `spell` words the options that the rows' notes name.
+
+    Dates are read only if the model or a `dated` caller needs them, so that ambiguous ones block nothing else.
+    """
     if not isinstance(choices, Choices):
         raise InputError(
             "not_choices",
             "After the table come `choices=Choices(...)`, and for `score`, `policy=Policy(...)`.",
         )
     task = model.spec
-    if not (task.scores_by_date or any(variable.name == DATE.name for variable in model.schema.inputs)):
+    if not (
+        dated or task.scores_by_date or any(variable.name == DATE.name for variable in model.schema.inputs)
+    ):
         choices = replace(choices, mapping={DATE.name: "", **choices.mapping})
     variables = model.schema.readable(task)
     check_mapping((*variables, *task.declared), choices)

@@ -21,7 +21,7 @@ Checked = TypeVar("Checked", bound=TrainedModel)
 
 def check_on_new_season(model: Checked, sheet: Sheet, label: str, choices: Choices) -> Checked:
     """Test a model on new outcomes. Rows dated within its training period are left out, as it may have seen them."""
-    inputs, label = read_inputs(model, sheet, choices), find_header(sheet, label)
+    inputs, label = read_inputs(model, sheet, choices, dated=True), find_header(sheet, label)
     values = inputs.readings.values
     if is_simulated(values) and not model.simulated:
         raise InputError(
