@@ -13,6 +13,7 @@ from sportsrisk.learners.networks.layout import Layout
 from sportsrisk.modelling.prepare.dataset import prepare
 from sportsrisk.tables import as_sheet
 from sportsrisk.tasks.registry import get_task
+from sportsrisk.tasks.scoring import score_sheet
 from sportsrisk.tasks.training import train_model
 from sportsrisk.validation.folds import grouped_holdout
 
@@ -28,7 +29,13 @@ def run() -> Iterator[Ratio]:
     dataset = prepare(get_task("exercise"), BODY_PERFORMANCE, "class")
     model = train_model(dataset)
     person = as_sheet(BODY_PERFORMANCE).take([0])
-    yield Ratio("One person's exercise answer", "limit", best_of(lambda: model.score(person)), 1 / 3, 1)
+    yield Ratio(
+        "One person's exercise answer",
+        "limit",
+        best_of(lambda: score_sheet(model, as_sheet(person))),
+        1 / 3,
+        1,
+    )
     yield Ratio("Its reasons", "limit", best_of(lambda: model.explain(person, 1)), 2, 1)
 
     everyone = dataset.sample

@@ -1,5 +1,7 @@
 """The command line. Results go to standard output; progress, notes and errors go to standard error."""
 
+import atexit
+import gc
 import sys
 from typing import Annotated
 
@@ -52,6 +54,9 @@ def main(arguments: list[str] | None = None) -> None:
 
     So is one from the system, such as a full disk under standard output.
     """
+    # Imports make many objects and little garbage. Looking for it, then and at exit, costs a squad's job 0.3 s.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     # Under the C locale or a Windows code page, the streams could not write a degree sign or every name.
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]

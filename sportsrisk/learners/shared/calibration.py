@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.optimize import minimize
+import scipy
 from scipy.special import expit, log_softmax, softmax
 
 # Not zero, so that a flattened model still orders its rows.
@@ -101,5 +101,5 @@ def _fit_temperature(scores: np.ndarray, y: np.ndarray) -> tuple[float, np.ndarr
         return precision @ parameters**2 / 2 - log_shares[np.arange(rows), y].sum(), gradient
 
     bounds = [(LEAST_SLOPE, None)] + [(None, None)] * classes
-    best = minimize(loss, np.r_[1.0, np.zeros(classes)], jac=True, bounds=bounds).x
+    best = scipy.optimize.minimize(loss, np.r_[1.0, np.zeros(classes)], jac=True, bounds=bounds).x
     return float(best[0] / spread), best[1:]
