@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from sportsrisk.tables import Choices, Sheet
 
 READING = "Reading the file"
-_FLAGS = {"mapping": "--map", "units": "--unit", "sex_codes": "--sex-code"}
+_FLAGS = {"mapping": "--map", "units": "--unit"}
 _PLACEHOLDERS = ("COL", "NAME", "VALUE", "VARIABLE=HEADER")
 _OPPOSITES = {"--day-first": "--month-first", "--year-first": "--year-last"}
 
